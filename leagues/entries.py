@@ -7,6 +7,8 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from itertools import pairwise
+from math import inf
 from typing import Any
 
 from django.db.models import QuerySet
@@ -14,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.models import Event, Game, PlacesFrom, Placing, Seat
-from leagues.places import event_places, game_places, places_from_scores
+from leagues.places import event_places, game_places, places_from_scores, team_places
 
 
 @dataclass(slots=True)
@@ -27,6 +29,10 @@ class SeatEntry:
     team: str = ""
     turns_submitted: int | None = None
     guest_name: str = ""
+
+    @property
+    def finished(self) -> bool:
+        return self.status == "finished"
 
 
 @dataclass(slots=True)
@@ -58,17 +64,48 @@ class GameEntry:
     def has_teams(self) -> bool:
         return self.sides < len(self.seats)
 
-    def normalise_places(self) -> None:
-        for seat, place in zip(self.seats, game_places([seat.place for seat in self.seats]), strict=True):
+    @property
+    def places(self) -> list[float | None]:
+        return [seat.place for seat in self.seats]
+
+    def set_places(self, places: Sequence[float | None]) -> None:
+        for seat, place in zip(self.seats, places, strict=True):
             seat.place = place
 
-    def place_by_scores(self, lowest_wins: bool) -> None:
-        """Winners that were named as such stay first."""
-        has_winners = self.places_from == PlacesFrom.WINNERS_THEN_SCORES
+    def normalise_places(self) -> None:
+        self.set_places(game_places(self.places))
+
+    def place_by_scores(self, lowest_wins: bool, winners: Sequence[bool] | None = None) -> None:
+        """Work out the places, and note where they came from. Without `winners`, any named before stay first."""
+        if winners is None:
+            winners = [self.places_from == PlacesFrom.WINNERS_THEN_SCORES and place == 1 for place in self.places]
         scores, teams = [seat.score for seat in self.seats], [seat.team for seat in self.seats]
-        winners = [has_winners and seat.place == 1 for seat in self.seats]
-        for seat, place in zip(self.seats, places_from_scores(scores, lowest_wins, winners, teams), strict=True):
-            seat.place = place
+        self.set_places(places_from_scores(scores, lowest_wins, winners, teams, [seat.finished for seat in self.seats]))
+        source = PlacesFrom.WINNERS_THEN_SCORES if any(winners) else PlacesFrom.SCORES
+        self.places_from = (source if any(score is not None for score in scores) else PlacesFrom.GIVEN).value
+
+    def share_team_places(self) -> bool:
+        """Give team-mates their best place. Returns whether any place moved."""
+        before = self.places
+        self.set_places(team_places(before, [seat.team for seat in self.seats]))
+        return self.places != before
+
+    def unfinished_winners(self) -> list[int]:
+        """The rows placed first that did not finish, while another did. A team has finished if one of it has."""
+        teams = {seat.team for seat in self.seats if seat.finished and seat.team}
+        out = [row for row, seat in enumerate(self.seats) if not seat.finished and seat.team not in teams]
+        places = game_places(self.places)
+        return [row for row in out if places[row] == 1] if len(out) < len(self.seats) else []
+
+    def contradicts_scores(self, lowest_wins: bool) -> bool:
+        """Whether, among those who finished with a score, the scores give other winners or turn any two round."""
+        seats = [seat for seat in self.seats if seat.finished and seat.score is not None]
+        if all(place is None for place in self.places):
+            return False
+        given = game_places([inf if seat.place is None else seat.place for seat in seats])
+        scored = places_from_scores([seat.score for seat in seats], lowest_wins, teams=[seat.team for seat in seats])
+        pairs = sorted((place or 0, by_score or 0) for place, by_score in zip(given, scored, strict=True))
+        return any((a == 1) != (b == 1) for a, b in pairs) or any(a[1] > b[1] for a, b in pairwise(pairs))
 
     def why_uncounted(self) -> str:
         """Blank for a game that counts."""

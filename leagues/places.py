@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
 
 
 def game_places(places: Sequence[float | None]) -> list[int | None]:
@@ -27,18 +27,33 @@ def event_places(places: Sequence[float | None]) -> list[int | None]:
 
 
 def places_from_scores(
-    scores: Sequence[float | None], lowest_wins: bool, winners: Sequence[bool] = (), teams: Sequence[str] = ()
+    scores: Sequence[float | None],
+    lowest_wins: bool,
+    winners: Sequence[bool] = (),
+    teams: Sequence[str] = (),
+    finished: Sequence[bool] = (),
 ) -> list[int | None]:
-    """Winners first, then by score. Team-mates share their best; with nothing to go on, nobody is placed."""
-    if not any(winners) and all(score is None for score in scores):
+    """Named winners, then those who finished, then the rest, each by score. Team-mates share their best.
+
+    With no scores the losers are level, and with no winner either, nobody is placed.
+    """
+    has_scores = any(score is not None for score in scores)
+    if not has_scores and not any(winners):
         return [None] * len(scores)
     sign = 1 if lowest_wins else -1
     merits = [
-        (0, 0.0) if won else (2, 0.0) if score is None else (1, sign * score)
-        for score, won in zip(scores, winners or [False] * len(scores), strict=True)
+        (0, 0.0) if won else (2 if has_scores and not stayed else 1, inf if score is None else sign * score)
+        for score, won, stayed in zip(
+            scores, winners or [False] * len(scores), finished or [True] * len(scores), strict=True
+        )
     ]
-    if any(teams):
-        best = {team: merit for merit, team in sorted(zip(merits, teams, strict=True), reverse=True) if team}
-        merits = [best.get(team, merit) for merit, team in zip(merits, teams, strict=True)]
     order = sorted(merits)
-    return [order.index(merit) + 1 for merit in merits]
+    places = [order.index(merit) + 1 for merit in merits]
+    return game_places(team_places(places, teams)) if any(teams) else [*places]
+
+
+def team_places(places: Sequence[float | None], teams: Sequence[str]) -> list[float | None]:
+    """Team-mates all take the best place that any of them has."""
+    placed = sorted((place, team) for place, team in zip(places, teams, strict=True) if team and place is not None)
+    best = {team: place for place, team in reversed(placed)}
+    return [best.get(team, place) for place, team in zip(places, teams, strict=True)]
