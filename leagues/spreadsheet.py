@@ -1,7 +1,6 @@
 """Writing CSV that a spreadsheet shows as text and never runs."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -20,9 +19,22 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and RISKY.match(cell) else cell
 
 
+class Lines(list[str]):
+    """The csv module quotes a carriage return only if its own lines end in one, so they do until they get here."""
+
+    def write(self, line: str) -> None:
+        self.append(line.removesuffix("\r\n") + "\n")
+
+
 def csv_chunks(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
     stream = iter(rows)
     while chunk := list(islice(stream, 1000)):
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([guard(cell) for cell in row] for row in chunk)
-        yield text.getvalue()
+        lines = Lines()
+        csv.writer(lines).writerows([guard(cell) for cell in row] for row in chunk)
+        yield "".join(lines)
+
+
+def csv_file(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """For a file or a download. Without the byte-order mark, Excel garbles accents."""
+    yield "\ufeff"
+    yield from csv_chunks(rows)

@@ -8,7 +8,7 @@ from laurels.desk.access import DeskRequest, desk_view
 from leagues.database import snapshot
 from leagues.files.export import FILES, Export
 from leagues.models import League, Role
-from leagues.spreadsheet import csv_chunks
+from leagues.spreadsheet import csv_file
 
 
 @desk_view(Role.STAFF)
@@ -22,9 +22,8 @@ def download(request: DeskRequest, league: League, kind: str) -> StreamingHttpRe
         raise Http404
 
     def chunks() -> Iterator[str]:
-        yield "\ufeff"  # Without it, Excel garbles accents.
         with snapshot():
-            yield from csv_chunks(FILES[name](Export(league)))
+            yield from csv_file(FILES[name](Export(league)))
 
     headers = {"Content-Disposition": content_disposition_header(True, f"{league.slug}-{name}")}
     return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)

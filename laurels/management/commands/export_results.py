@@ -7,7 +7,7 @@ from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues.database import snapshot
 from leagues.errors import Refused
 from leagues.files.export import FILES, Export
-from leagues.spreadsheet import csv_chunks
+from leagues.spreadsheet import csv_file
 
 
 class Command(LaurelsCommand):
@@ -26,7 +26,7 @@ class Command(LaurelsCommand):
             with snapshot():
                 export = Export(league)
                 for name, rows in FILES.items():
-                    write(folder / name, csv_chunks(rows(export)))
+                    write(folder / name, csv_file(rows(export)))
         except OSError as error:
             raise Refused(f"“{error.filename or folder}” cannot be written: {error.strerror}.") from None
         self.stderr.write(f"Wrote {' and '.join(FILES)} in {folder}")

@@ -51,7 +51,7 @@ def rich(db):
 
 def export(league, folder):
     call_command("export_results", league.slug, str(folder), stderr=io.StringIO())
-    return {name: (folder / name).read_text("utf-8") for name in ("games.csv", "events.csv")}
+    return {name: (folder / name).read_text("utf-8-sig") for name in ("games.csv", "events.csv")}
 
 
 def tables(league):
