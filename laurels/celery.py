@@ -1,30 +1,54 @@
 """The Celery app, on Redis or on a folder of messages."""
 
+import logging
+import os
 from typing import Any
 
 from celery import Celery
 from django.conf import settings
 
+log = logging.getLogger(__name__)
+
 QUEUE_FOLDER = settings.DATA / "queue"
 
 
-def transport_options() -> dict[str, Any]:
-    if settings.REDIS_URL:
-        return {**settings.REDIS_TIMEOUTS, "max_retries": 0}
-    QUEUE_FOLDER.mkdir(exist_ok=True)
+def ignore_celery_variables() -> None:
+    """Celery puts them above its configuration. They are another program's, and would send our work to its broker."""
+    for name in sorted(name for name in os.environ if name.startswith("CELERY_")):
+        del os.environ[name]
+        log.warning("%s is ignored: Laurels takes its broker from REDIS_URL.", name)
+
+
+def redis_broker() -> dict[str, Any]:
+    tls = {name: value for name, value in settings.REDIS_OPTIONS.items() if name.startswith("ssl_")}
+    tuning = {name: value for name, value in settings.REDIS_OPTIONS.items() if name not in tls}
+    # Under their usual names, these are shared with any other Celery program in the same Redis database.
+    keys = {f"{name}_key": f"laurels:{name}" for name in ("unacked", "unacked_index", "unacked_mutex")}
     return {
-        "data_folder_in": str(QUEUE_FOLDER),
-        "data_folder_out": str(QUEUE_FOLDER),
-        "polling_interval": 0.05,
-        "max_retries": 0,
+        "broker_url": settings.REDIS_URL,
+        "broker_use_ssl": tls,
+        "broker_transport_options": {**tuning, **keys, "max_retries": 0},
     }
 
 
+def folder_broker() -> dict[str, Any]:
+    QUEUE_FOLDER.mkdir(exist_ok=True)
+    return {
+        "broker_url": "filesystem://localhost",
+        "broker_transport": "laurels.broker:Transport",
+        "broker_transport_options": {
+            "data_folder_in": str(QUEUE_FOLDER),
+            "data_folder_out": str(QUEUE_FOLDER),
+            "polling_interval": 0.05,
+            "max_retries": 0,
+        },
+    }
+
+
+ignore_celery_variables()
 app = Celery("laurels", include=["ratings.tasks", "laurels.jobs"])
 app.conf.update(
-    broker_url=settings.REDIS_URL or "filesystem://localhost",
-    broker_transport=None if settings.REDIS_URL else "laurels.broker:Transport",
-    broker_transport_options=transport_options(),
+    redis_broker() if settings.REDIS_URL else folder_broker(),
     broker_connection_max_retries=None,
     task_default_queue="laurels",
     task_ignore_result=True,

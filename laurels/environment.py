@@ -3,26 +3,37 @@
 No message repeats DATABASE_URL or REDIS_URL, which may hold a password.
 """
 
+import fcntl
 import os
 import re
 import secrets
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from redis.connection import parse_url
 
 KEY_LENGTH = 50
+SQLITE_TIMEOUT = 60
+ESCAPES = "with any # / ? [ ] % in the password written as %23 %2F %3F %5B %5D %25"
 EXAMPLES = {
     "LAURELS_URL": "https://league.example.org, with no path",
-    "DATABASE_URL": "postgres://user:password@host:5432/laurels or sqlite:////full/path/laurels.sqlite3, "
-    "with any # / ? in the password written as %23 %2F %3F",
-    "REDIS_URL": "redis://127.0.0.1:6379/0, or rediss://… for TLS",
+    "DATABASE_URL": f"postgres://user:password@host:5432/laurels or sqlite:////full/path/laurels.sqlite3, {ESCAPES}",
+    "REDIS_URL": f"redis://:password@127.0.0.1:6379/0, or rediss://… for TLS, {ESCAPES}",
 }
+
+# A frozen Redis must not hold up a save.
+REDIS_TIMEOUTS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
+# Those of redis-py's options that the broker can be given too.
+REDIS_TUNING = {*REDIS_TIMEOUTS, "socket_keepalive", "retry_on_timeout", "health_check_interval", "client_name"}
+REDIS_TLS_FILES = {"ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile"}
+REDIS_TLS = {*REDIS_TLS_FILES, "ssl_cert_reqs", "ssl_check_hostname", "ssl_password", "ssl_ciphers", "ssl_min_version"}
 
 POSTGRES_SESSION = {
     # A machine that vanishes keeps its leagues' locks until the server notices, which by default takes two hours.
@@ -40,11 +51,6 @@ POSTGRES_SESSION = {
     # Planning a page's queries takes longer than running them, so a plan is kept and used again.
     "plan_cache_mode": "force_generic_plan",
 }
-POSTGRES_OPTIONS = {
-    "connect_timeout": 5,
-    "options": " ".join(f"-c {name}={value}" for name, value in POSTGRES_SESSION.items()),
-    "prepare_threshold": 2,
-}
 
 
 def malformed(variable: str) -> ImproperlyConfigured:
@@ -57,8 +63,10 @@ def url_in(variable: str, *schemes: str) -> SplitResult | None:
     if not (given := os.environ.get(variable, "").strip()):
         return None
     with suppress(ValueError):
-        url = urlsplit(given)
-        if url.scheme in schemes and url.port != 0 and not url.fragment and given.partition(":")[2].startswith("//"):
+        url = urlsplit(given.replace("+", "%2B"))  # Only in a web form does it stand for a space.
+        is_whole = given.partition(":")[2].startswith("//") and "#" not in given
+        has_several_hosts = url.scheme.startswith("postgres") and "," in url.netloc.rpartition("@")[2]
+        if url.scheme in schemes and is_whole and (has_several_hosts or url.port != 0):
             return url
     raise malformed(variable)
 
@@ -85,12 +93,12 @@ def keep_private(file: Path) -> None:
 
 def secret_key(file: Path) -> str:
     try:
-        if not file.exists():
-            # Linking is all or nothing, so processes that start together all read the same whole key.
-            with tempfile.NamedTemporaryFile(dir=file.parent, buffering=0) as draft, suppress(FileExistsError):
-                draft.write(secrets.token_urlsafe(KEY_LENGTH).encode())
-                os.fsync(draft.fileno())
-                os.link(draft.name, file)
+        if not file.exists() or not file.stat().st_size:
+            with file.open("ab", buffering=0) as new:
+                fcntl.flock(new, fcntl.LOCK_EX)  # Of processes that start together, only the first finds it empty.
+                if not file.stat().st_size:
+                    new.write(secrets.token_urlsafe(KEY_LENGTH).encode())
+                    os.fsync(new.fileno())
         keep_private(file)
         key = file.read_text("latin-1").strip()
     except OSError as error:
@@ -123,12 +131,39 @@ def proxy_count() -> int:
     return int(given)
 
 
-def redis_address() -> str:
+def redis() -> tuple[str, dict[str, Any]]:
+    """REDIS_URL as redis-py documents it: an address so plain that every library reads it alike, and the options."""
     if not (url := url_in("REDIS_URL", "redis", "rediss")):
-        return ""
-    if not url.hostname or not re.fullmatch("/?[0-9]*", url.path):
+        return "", {}
+    try:
+        given = parse_url(url.geturl())  # type: ignore[no-untyped-call]
+    except ValueError:
+        raise malformed("REDIS_URL") from None
+    host, port, number = given.pop("host", ""), given.pop("port", 6379), given.pop("db", 0)
+    if not re.fullmatch(r"[\w.:-]+", host) or not re.fullmatch("/?[0-9]*", url.path) or number < 0:
         raise malformed("REDIS_URL")
-    return url.geturl()
+    user, password = (quote(given.pop(name, ""), safe="") for name in ("username", "password"))
+    account = f"{user}:{password}@" if user or password else ""
+    server = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    given.pop("connection_class", None)
+    return f"{url.scheme}://{account}{server}/{number}", redis_options(given, url.scheme == "rediss")
+
+
+def redis_options(given: dict[str, Any], has_tls: bool) -> dict[str, Any]:
+    if not given.keys() <= REDIS_TUNING | (REDIS_TLS if has_tls else set()):
+        raise ImproperlyConfigured(
+            f"REDIS_URL has an option that Laurels cannot use. It takes db, {', '.join(sorted(REDIS_TUNING))}, "
+            f"and with rediss:// {', '.join(sorted(REDIS_TLS))}."
+        )
+    if not has_tls:
+        return {**REDIS_TIMEOUTS, **given}
+    for name in given.keys() & REDIS_TLS_FILES:
+        if not os.access(given[name], os.R_OK):
+            raise ImproperlyConfigured(f"Cannot read {given[name]}, which is the {name} in REDIS_URL.")
+    checking = given.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")  # As Celery's manual spells it.
+    if checking not in ("required", "optional", "none"):
+        raise ImproperlyConfigured("The ssl_cert_reqs in REDIS_URL must be required, optional or none.")
+    return {**REDIS_TIMEOUTS, "ssl_check_hostname": checking != "none", **given, "ssl_cert_reqs": checking}
 
 
 def database(default_file: Path) -> dict[str, Any]:
@@ -136,14 +171,30 @@ def database(default_file: Path) -> dict[str, Any]:
         return sqlite(default_file)
     if url.path in ("", "/", "/:memory:") or (url.scheme == "sqlite" and url.netloc):
         raise malformed("DATABASE_URL")
-    given = environ.Env.db_url_config(os.environ["DATABASE_URL"].strip())
-    if url.scheme == "sqlite":
-        return sqlite(Path(given["NAME"]).resolve())
-    options = {**POSTGRES_OPTIONS, **given.get("OPTIONS", {})}
-    return {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **given, "OPTIONS": options}
+    if url.scheme != "sqlite":
+        return postgres(url)
+    options = dict(parse_qsl(url.query, keep_blank_values=True))
+    timeout = options.pop("timeout", str(SQLITE_TIMEOUT))
+    if options or not timeout.isdecimal():
+        raise ImproperlyConfigured(
+            "For SQLite, DATABASE_URL takes only ?timeout=, in whole seconds. Write a ? in the path as %3F."
+        )
+    return sqlite(Path(unquote(url.path[1:])).resolve(), int(timeout))
 
 
-def sqlite(file: Path) -> dict[str, Any]:
+def postgres(url: SplitResult) -> dict[str, Any]:
+    given = environ.Env.db_url_config(f"postgres://{url.netloc}{url.path}?{url.query}")
+    options = {"connect_timeout": 5, "prepare_threshold": 2, **given.get("OPTIONS", {})}
+    if sys.platform == "darwin":  # There, looking for Kerberos tickets crashes a process that has forked.
+        options.setdefault("gssencmode", os.environ.get("PGGSSENCMODE", "disable"))
+    # The operator's come last, and so win. Tools that write addresses put a + between the words.
+    theirs = re.sub(r"(?<=-c)\+|\+(?=-)", " ", str(options.get("options", os.environ.get("PGOPTIONS", ""))))
+    options["options"] = " ".join([*(f"-c {name}={value}" for name, value in POSTGRES_SESSION.items()), theirs])
+    host = unquote(given["HOST"])  # A socket's folder, such as %2Frun%2Fpostgresql.
+    return {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **given, "HOST": host, "OPTIONS": options}
+
+
+def sqlite(file: Path, timeout: int = SQLITE_TIMEOUT) -> dict[str, Any]:
     if not os.access(file.parent, os.W_OK) or (file.exists() and not os.access(file, os.W_OK)):
         raise ImproperlyConfigured(
             f"Cannot write to the database {file}. Make this user the owner of it and its folder, "
@@ -158,7 +209,7 @@ def sqlite(file: Path) -> dict[str, Any]:
         "OPTIONS": {
             # A deferred transaction that starts to write fails at once if another is writing; an immediate one waits.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 60,
+            "timeout": timeout,
             "init_command": "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA secure_delete=FAST;"
             "PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
         },

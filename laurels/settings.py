@@ -17,7 +17,9 @@ os.umask(0o077)
 
 LAURELS_URL = environment.site_address()
 PROXIES = environment.proxy_count()
-REDIS_URL = environment.redis_address()
+# Every client is given both, as in Redis.from_url(REDIS_URL, **REDIS_OPTIONS).
+REDIS_URL, REDIS_OPTIONS = environment.redis()
+REDIS_TIMEOUTS = REDIS_OPTIONS or environment.REDIS_TIMEOUTS
 DATA = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA / "secret-key")
 
@@ -31,9 +33,9 @@ if LAURELS_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = LAURELS_URL.removeprefix("https://")
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-    # Browsers' preload lists ask for a year, so half of one commits the domain to nothing lasting.
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These ask for HSTS on subdomains and in browsers' preload lists, which would reach sites that are not Laurels's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 WEB_THREADS = 4
 # For a signed-in organiser, a 20 MB paste with every byte percent-encoded. laurels.middleware allows others less.
@@ -45,11 +47,14 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 DATABASES = {"default": environment.database(DATA / "laurels.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 
-# A frozen Redis must not hold up a save.
-REDIS_TIMEOUTS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
 CACHES: dict[str, dict[str, Any]] = {
     "default": (
-        {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL, "OPTIONS": REDIS_TIMEOUTS}
+        {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": REDIS_OPTIONS,
+            "KEY_PREFIX": "laurels",
+        }
         if REDIS_URL
         else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA / "cache"}
     ),
@@ -124,12 +129,14 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"wrong_host": {"()": "laurels.logs.WrongHost"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Any stranger can cause a 404 or a 400, and the proxy already logs those.
     "loggers": {
         "django.request": {"level": "ERROR"},
         "django.security": {"level": "CRITICAL"},
+        "django.security.DisallowedHost": {"level": "WARNING", "filters": ["wrong_host"]},
         "django.security.csrf": {"level": "WARNING"},
     },
 }

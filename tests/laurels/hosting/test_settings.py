@@ -12,7 +12,7 @@ from tests.processes import answers, eventually, free_port
 READERS = {
     "LAURELS_URL": environment.site_address,
     "LAURELS_PROXIES": environment.proxy_count,
-    "REDIS_URL": environment.redis_address,
+    "REDIS_URL": environment.redis,
     "DATABASE_URL": lambda: environment.database(None),
 }
 
@@ -85,7 +85,7 @@ def test_a_key_that_was_copied_in_is_made_private_and_a_short_one_refused(tmp_pa
 
 def test_an_https_address_is_all_that_the_deployment_check_needs(tmp_path):
     output = succeeds(tmp_path, "check", "--deploy", "--fail-level", "WARNING", LAURELS_URL="https://example.org")
-    assert "no issues (0 silenced)" in output
+    assert "no issues (2 silenced)" in output
 
 
 @pytest.fixture(scope="module")
