@@ -16,9 +16,14 @@ def tidy(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", name).split()))
 
 
+def folded(name: str) -> str:
+    """Without its case, spacing or Unicode form. Stored hashes are made from this, so it must never change."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", tidy(name)).casefold())
+
+
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or Unicode form. Accents count."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", tidy(name)).casefold())
+    return folded(name)
 
 
 def plain(name: str) -> str:
