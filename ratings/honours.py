@@ -28,7 +28,7 @@ class Position(NamedTuple):
     def qualifies(self, rules: SeasonRules) -> bool:
         if self.faction_id:
             return formula.qualifies_by_faction(self.rank, self.total, rules.faction_threshold)
-        return formula.qualifies_by_rank(self.rank, rules.qualifiers)
+        return formula.qualifies_overall(self.rank, self.total, rules.qualifiers)
 
 
 @dataclass

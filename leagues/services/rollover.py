@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +13,13 @@ from django.utils.translation import gettext as _
 from leagues.errors import Fault, Refused
 from leagues.models import Event, League, Placing, Season
 from leagues.services.season_plans import Plan, assign
-from leagues.services.seasons import DAY, after, free_name, require_open, season_between
+from leagues.services.seasons import DAY, after, before, require_open, season_between, year_start
 
 YEAR = relativedelta(years=1)
 # Seasons of these many months fill a year evenly, so the next is offered at the same length.
-REPEATING_MONTHS = (1, 2, 3, 4, 6, 12)
+REPEATING_MONTHS = (1, 2, 3, 4, 6)
+# What a season that ends early gives up goes to the next, up to this much. More is a season in itself.
+MOST_TAKEN_OVER = relativedelta(months=3)
 
 
 @dataclass
@@ -38,8 +41,8 @@ def plan_rollover(
     """`following` holds whatever should differ from the next season as offered. Its faults' fields start `next-`."""
     plan = Plan(league)
     closing = plan.season(season_id)
-    successor = existing_successor(plan.seasons, closing) or plan.add(new_successor(league, plan.seasons, closing))
-    plan.change(closing, last_day=last_day or closing.last_day)
+    require_open(closing)
+    successor = end_on(plan, closing, last_day or closing.last_day)
     if following:
         try:
             change_successor(successor, closing, following)
@@ -47,6 +50,23 @@ def plan_rollover(
             raise type(refusal)(*(each._replace(field=f"next-{each.field}") for each in refusal.faults)) from None
     plan.settle()
     return Rollover(plan, closing, successor)
+
+
+def end_on(plan: Plan, closing: Season, last_day: dt.date) -> Season:
+    """Gives the season that then follows."""
+    assign(ended := copy(closing), {"last_day": last_day})
+    league, start = plan.league, last_day + DAY
+    usual = existing_successor(plan.seasons, closing) or new_successor(league, plan.seasons, closing)
+    gives_up_much = start + MOST_TAKEN_OVER <= closing.last_day or start <= year_start(league, closing.last_day)
+    takes_its_place = usual.pk is None and usual.last_day <= last_day < closing.last_day + YEAR
+    if gives_up_much or takes_its_place:
+        successor = season_between(league, [ended if each is closing else each for each in plan.seasons], start)
+    else:
+        successor = usual
+    if successor.pk is None:
+        plan.add(successor)
+    plan.change(closing, last_day=last_day)
+    return successor
 
 
 def change_successor(successor: Season, closing: Season, values: dict[str, Any]) -> None:
@@ -64,15 +84,23 @@ def existing_successor(seasons: Sequence[Season], season: Season) -> Season | No
 
 
 def new_successor(league: League, seasons: Sequence[Season], season: Season) -> Season:
-    """With this one's rules, and its length if that repeats; else up to the league's next season start."""
-    start = season.last_day + DAY
-    successor = season_between(league, seasons, start)
-    for months in REPEATING_MONTHS:
-        if season.first_day + relativedelta(months=months) == start:
-            successor.last_day = start + relativedelta(months=months) - DAY
-            if months == 12:
-                successor.name = free_name(seasons, start)
+    """With this one's rules, up to the league's next season start, or for this one's length if that repeats."""
+    successor = season_between(league, seasons, season.last_day + DAY)
+    if months := repeating_months(league, seasons, season):
+        successor.last_day = min(successor.last_day, successor.first_day + relativedelta(months=months) - DAY)
     return successor
+
+
+def repeating_months(league: League, seasons: Sequence[Season], season: Season) -> int | None:
+    """A lone short season that ends at the season start only bridged the way to it."""
+    months, earlier, start = months_of(season), before(seasons, season.first_day), season.last_day + DAY
+    is_bridge = year_start(league, start) == start and not (earlier and months_of(earlier) == months)
+    return None if is_bridge else months
+
+
+def months_of(season: Season) -> int | None:
+    end = season.last_day + DAY
+    return next((each for each in REPEATING_MONTHS if season.first_day + relativedelta(months=each) == end), None)
 
 
 def overdue_seasons(league: League) -> QuerySet[Season]:

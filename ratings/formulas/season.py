@@ -82,5 +82,10 @@ def qualifies_by_rank(rank: int, qualifiers: int) -> bool:
     return rank <= qualifiers
 
 
+def qualifies_overall(rank: int, total: int, qualifiers: int) -> bool:
+    """Equals share a rank, so everyone level on the line goes through, unless they have no points."""
+    return rank <= qualifiers and total > 0
+
+
 def qualifies_by_faction(rank: int, total: int, threshold: int) -> bool:
     return rank == 1 and total > 100 * threshold
