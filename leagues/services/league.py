@@ -5,11 +5,12 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from leagues.entries import game_entries
 from leagues.models import Action, Board, Game, League, PlacesFrom
 from leagues.services.editing import Actor, Edit, check_fields, editing, values_of
 from leagues.services.games import change_games
+from leagues.services.reassigning import entries_in_batches
 
 
 @transaction.atomic
@@ -44,12 +45,22 @@ def replay_between(edit: Edit, old: dt.date | None, new: dt.date | None) -> None
         edit.replay()
 
 
+def games_without_a_time(league: League) -> QuerySet[Game]:
+    """Those that a new time zone rewrites."""
+    return league.games.filter(has_time=False)
+
+
+def games_placed_by_scores(board: Board) -> QuerySet[Game]:
+    """Those that a new direction rewrites."""
+    return board.games.exclude(places_from=PlacesFrom.GIVEN)
+
+
 def keep_days(edit: Edit, old_zone: ZoneInfo) -> None:
     """A game with only a date stays on that date in the new time zone."""
-    games = game_entries(edit.league.games.filter(has_time=False))
-    for game in games.values():
-        game.played_at = edit.league.start_of(game.played_at.astimezone(old_zone).date())
-    change_games(edit, games)
+    for games in entries_in_batches(games_without_a_time(edit.league)):
+        for game in games.values():
+            game.played_at = edit.league.start_of(game.played_at.astimezone(old_zone).date())
+        change_games(edit, games)
 
 
 def change_board(edit: Edit, board: Board) -> None:
@@ -63,7 +74,7 @@ def change_board(edit: Edit, board: Board) -> None:
 
 
 def place_by_scores(edit: Edit, board: Board) -> None:
-    games = game_entries(board.games.exclude(places_from=PlacesFrom.GIVEN))
-    for game in games.values():
-        game.place_by_scores(board.lowest_wins)
-    change_games(edit, games)
+    for games in entries_in_batches(games_placed_by_scores(board)):
+        for game in games.values():
+            game.place_by_scores(board.lowest_wins)
+        change_games(edit, games)

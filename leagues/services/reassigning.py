@@ -20,7 +20,7 @@ Reassigned: TypeAlias = Mapping[int, tuple[EventEntry, EventEntry]]
 # Brings a closed season's tables into line with its reassigned events, or refuses. Tables are not this package's.
 Archivist: TypeAlias = Callable[[Season, Reassigned], None]
 
-BATCH = 20_000
+BATCH = 5_000
 
 
 def leave_closed(season: Season, events: Reassigned) -> None:
@@ -30,6 +30,11 @@ def leave_closed(season: Season, events: Reassigned) -> None:
 def batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
     """So that memory does not grow with the size of a change."""
     return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+
+
+def entries_in_batches(games: QuerySet[Game]) -> Iterator[dict[int, GameEntry]]:
+    for ids in batches(sorted(games.values_list("id", flat=True))):
+        yield game_entries(Game.objects.filter(id__among=ids))
 
 
 def results_of(record: Named) -> tuple[QuerySet[Game], QuerySet[Event]]:
@@ -44,14 +49,13 @@ def results_of(record: Named) -> tuple[QuerySet[Game], QuerySet[Event]]:
 
 
 def reassign(edit: Edit, old: Named, new: Named | None, archivist: Archivist = leave_closed) -> None:
-    game_ids, event_ids = (sorted(results.values_list("id", flat=True)) for results in results_of(old))
-    before = event_entries(Event.objects.filter(id__among=event_ids))
+    played, held = results_of(old)
+    before = event_entries(Event.objects.filter(id__among=list(held.values_list("id", flat=True))))
     after = deepcopy(before)
     for event in after.values():
         swap(event.placings, old, new)
     reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, archivist)
-    for ids in batches(game_ids):
-        games = game_entries(Game.objects.filter(id__among=ids))
+    for games in entries_in_batches(played):
         for game in games.values():
             if isinstance(old, Board):
                 move_to_board(game, old, new if isinstance(new, Board) else Board())
