@@ -1,21 +1,24 @@
 """What can be wrong with a game or an event. Every fault is reported, not just the first."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from math import isfinite
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from leagues import limits
 from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
 from leagues.errors import Fault
-from leagues.models import Status
+from leagues.models import League, Status
 from leagues.places import event_places
 
 STATUSES = frozenset(Status.values)
+BREAKS = re.compile("[\x01-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def game_faults(game: GameEntry) -> Iterator[Fault]:
@@ -27,7 +30,7 @@ def game_faults(game: GameEntry) -> Iterator[Fault]:
     yield from range_faults("round", game.round, 0, limits.ROUNDS)
     yield from range_faults("turns", game.turns, 1, limits.TURNS)
     yield from range_faults("difficulty", game.difficulty, 1, limits.DIFFICULTY)
-    yield from text_faults("reference", game.reference)
+    yield from line_faults("reference", game.reference)
     yield from text_faults("note", game.note, limits.NOTE_LENGTH)
     yield from identity_faults(game)
     yield from entrant_faults(game.seats)
@@ -38,8 +41,8 @@ def game_faults(game: GameEntry) -> Iterator[Fault]:
         if seat.turns_submitted is not None:
             yield from submitted_faults(seat.turns_submitted, game.turns, row)
         if seat.team or seat.guest_name:
-            yield from text_faults("team", seat.team, row=row)
-            yield from text_faults("guest", seat.guest_name, row=row)
+            yield from line_faults("team", seat.team, row=row)
+            yield from line_faults("guest", seat.guest_name, row=row)
         if seat.team and team_places.setdefault(seat.team, seat.place) != seat.place:
             yield Fault(_("Team-mates must share a place."), "team", row)
 
@@ -61,7 +64,7 @@ def event_faults(event: EventEntry) -> Iterator[Fault]:
         yield Fault(_("An event needs a name."), "name")
     yield from date_faults(event.date)
     yield from text_faults("name", event.name)
-    yield from text_faults("venue", event.venue)
+    yield from line_faults("venue", event.venue)
     yield from text_faults("note", event.note, limits.NOTE_LENGTH)
     yield from link_faults(event.link)
     yield from identity_faults(event)
@@ -71,7 +74,7 @@ def event_faults(event: EventEntry) -> Iterator[Fault]:
     yield from decimal_faults("weight", event.weight, limits.WEIGHT, 3)
     for row, placing in enumerate(event.placings):
         yield from decimal_faults("season_points", placing.season_points, limits.SEASON_POINTS, 2, row)
-        yield from text_faults("award", placing.award, row=row)
+        yield from line_faults("award", placing.award, row=row)
     faults = list(entrant_faults(event.placings))
     yield from faults
     if not any(fault.field == "place" for fault in faults):
@@ -98,7 +101,7 @@ def entrant_faults(entrants: Sequence[SeatEntry | PlacingEntry]) -> Iterator[Fau
 
 
 def identity_faults(result: GameEntry | EventEntry) -> Iterator[Fault]:
-    yield from text_faults("id", result.uid, 64)
+    yield from line_faults("id", result.uid, 64)
     yield from text_faults("reference", result.import_key, 255)
 
 
@@ -106,6 +109,43 @@ def date_faults(date: dt.date) -> Iterator[Fault]:
     if not limits.FIRST_YEAR <= date.year <= limits.LAST_YEAR:
         message = _("The year must be between %(first)s and %(last)s.")
         yield Fault(message % {"first": limits.FIRST_YEAR, "last": limits.LAST_YEAR}, "date")
+
+
+class DateCheck:
+    """Which days a league's results may have, as of now. Make one for a whole file."""
+
+    def __init__(self, league: League) -> None:
+        self.league = league
+        self.last_day = league.today() + dt.timedelta(days=1)  # Where the players are, it may be tomorrow.
+        self.start = league.start_of(dt.date(limits.FIRST_YEAR, 1, 1))
+        self.end = league.start_of(self.last_day + dt.timedelta(days=1))
+
+    def faults(self, result: GameEntry | EventEntry, before: GameEntry | EventEntry | None = None) -> list[Fault]:
+        """One that is stored with such a date (`before`) can keep it through a correction, but not start to count."""
+        if isinstance(result, GameEntry) and self.start <= result.played_at < self.end:
+            return []
+        if isinstance(result, EventEntry) and not result.placings:  # An upcoming event.
+            return []
+        if not (faults := self.day_faults(self.day_of(result))) or before is None:
+            return faults
+        was_so = self.faults(before) and self.day_of(before) == self.day_of(result)
+        return [] if was_so and (counts(before) or not counts(result)) else faults
+
+    def day_faults(self, day: dt.date) -> list[Fault]:
+        if day <= self.last_day or day.year > limits.LAST_YEAR:
+            return list(date_faults(day))
+        message = _("%(day)s has not come yet. A result cannot be dated after tomorrow.")
+        return [Fault(message % {"day": date_format(day, "j F Y")}, "date")]
+
+    def day_of(self, result: GameEntry | EventEntry) -> dt.date:
+        if isinstance(result, EventEntry):
+            return result.date
+        can_move = dt.MINYEAR < result.played_at.year < dt.MAXYEAR  # Or another zone could overflow.
+        return self.league.day_of(result.played_at) if can_move else result.played_at.date()
+
+
+def counts(result: GameEntry | EventEntry) -> bool:
+    return not (result.why_uncounted() if isinstance(result, GameEntry) else result.is_draft)
 
 
 def range_faults(
@@ -135,6 +175,14 @@ def text_faults(field: str, text: str, most: int = limits.NAME_LENGTH, row: int 
     if not text.isprintable() and any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in text):
         return [Fault(_("“%(field)s” holds a character that is not text.") % {"field": field}, field, row)]
     return []
+
+
+def line_faults(field: str, text: str, most: int = limits.NAME_LENGTH, row: int | None = None) -> list[Fault]:
+    """For text of one line, which must come back from an export as it went out."""
+    if not text.isprintable() and BREAKS.search(text):
+        message = _("“%(field)s” cannot hold a line break or another control character.")
+        return [Fault(message % {"field": field}, field, row)]
+    return text_faults(field, text, most, row)
 
 
 def link_faults(link: str) -> list[Fault]:

@@ -66,7 +66,7 @@ def post_event(request: HttpRequest, league: str, event: schemas.EventIn) -> Any
     with editing_by_token(request, league, Action.ADD) as edit:
         entry = event_entry(edit, event)
         for pk, earlier in event_entries(same_events(edit, entry, event.reference)).items():
-            events.prepare(edit, [entry])
+            events.prepare(edit, [(entry, earlier)])
             entry.slug = earlier.slug
             require_same(entry, earlier, f"{request.path}/{pk}")
             return Status(200, saved_event(pk))

@@ -1,8 +1,7 @@
 """Adding, correcting and deleting events with their placings."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
 from operator import attrgetter
 
@@ -12,15 +11,14 @@ from django.utils.translation import gettext as _
 from leagues import text
 from leagues.checks import event_faults
 from leagues.database import delete_rows, insert_rows
-from leagues.entries import EventEntry, PlacingEntry, columns, event_entries, game_entries
-from leagues.errors import Refused
+from leagues.entries import EventEntry, PlacingEntry, columns, event_entries
 from leagues.models import Event, Faction, Game, Placing, Player, Season
 from leagues.models.league import new_token
 from leagues.services.addresses import Addresses
 from leagues.services.editing import Edit
-from leagues.services.games import change_games
-from leagues.services.results import keep_identity, require_all_found, require_version
-from leagues.services.seasons import require_open, season_for
+from leagues.services.games import set_events
+from leagues.services.results import keep_identity, require_all_found, require_played, require_sound, require_version
+from leagues.services.seasons import drop_unused, require_open, season_for
 
 PLACING_COLUMNS = columns(PlacingEntry)
 placing_values = attrgetter(*PLACING_COLUMNS)
@@ -28,7 +26,7 @@ placing_values = attrgetter(*PLACING_COLUMNS)
 
 def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()) -> list[Event]:
     """An undo passes the ids that they had before."""
-    prepare(edit, events)
+    prepare(edit, [(event, None) for event in events])
     addresses = Addresses(edit.league, Event)
     seasons = seasons_by_day(edit, events)
     for season in set(seasons.values()):
@@ -62,39 +60,44 @@ def add_event(edit: Edit, event: EventEntry) -> Event:
 def change_event(edit: Edit, event_id: int, event: EventEntry, version: int | None = None) -> None:
     """`version` is the one that the person was looking at."""
     require_version(edit, Event, event_id, version)
-    prepare(edit, [event])
-    before = load_own(edit, [event_id])[event_id]
-    keep_identity(event, before)
-    event.slug = before.slug
-    if event == before:
-        return
-    touch(edit, Season.objects.get(events=event_id))
-    season = season_for(edit, event.date)
-    touch(edit, season)
-    Event.objects.filter(pk=event_id).update(season=season, version=F("version") + 1, **stored_values(event))
-    delete_rows(Placing.objects.filter(event=event_id))
-    write_placings({event_id: event})
-    edit.log("event", [(event_id, before, event)])
+    change_events(edit, {event_id: event})
+
+
+def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
+    before = load_own(edit, list(events))
+    prepare(edit, [(event, before[pk]) for pk, event in events.items()])
+    for pk, event in events.items():
+        keep_identity(event, before[pk])
+        event.slug = before[pk].slug
+    changed = {pk: event for pk, event in events.items() if event != before[pk]}
+    left, seasons = touch_seasons_of(edit, changed), seasons_by_day(edit, list(changed.values()))
+    for pk, event in changed.items():
+        touch(edit, season := seasons[event.date])
+        Event.objects.filter(pk=pk).update(season=season, version=F("version") + 1, **stored_values(event))
+    delete_rows(Placing.objects.filter(event__id__among=changed))
+    write_placings(changed)
+    edit.log("event", ((pk, before[pk], event) for pk, event in changed.items()))
+    drop_unused(edit, left)
 
 
 def delete_events(edit: Edit, ids: Sequence[int]) -> None:
-    """Their games stay, as games of no event."""
+    """Their games stay, as games of no event, whoever entered them."""
     before = load_own(edit, ids)
-    for season in Season.objects.filter(events__id__among=ids).distinct():
-        touch(edit, season)
-    games = game_entries(Game.objects.filter(event__id__among=ids))
-    change_games(edit, {pk: replace(game, event_id=None) for pk, game in games.items()})
+    left = touch_seasons_of(edit, ids)
+    set_events(edit, dict.fromkeys(Game.objects.filter(event__id__among=ids).values_list("id", flat=True)))
     delete_rows(Placing.objects.filter(event__id__among=ids))
     delete_rows(Event.objects.filter(id__among=ids))
     edit.log("event", ((pk, event, None) for pk, event in before.items()))
+    drop_unused(edit, left)
 
 
-def prepare(edit: Edit, events: Sequence[EventEntry]) -> None:
-    """Refuse faulty events, and put the rest into the form that is kept."""
+def prepare(edit: Edit, pairs: Sequence[tuple[EventEntry, EventEntry | None]]) -> None:
+    """Refuse faulty events, and put the rest into the form that is kept. Each comes with what is stored, if any."""
+    events = [event for event, _before in pairs]
     for event in events:
         event.name = text.tidy(event.name)
-    if faults := [fault for event in events for fault in event_faults(event)]:
-        raise Refused(*faults)
+    require_sound(edit, event_faults, pairs)
+    require_played(edit, pairs)
     edit.require_in_league(Player, (placing.player_id for event in events for placing in event.placings))
     edit.require_in_league(Faction, (placing.faction_id for event in events for placing in event.placings))
     for event in events:
@@ -107,6 +110,13 @@ def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, EventEntry]:
     for event in events.values():
         edit.require_own(event.entered_by_id)
     return events
+
+
+def touch_seasons_of(edit: Edit, ids: Collection[int]) -> list[Season]:
+    seasons = list(Season.objects.filter(events__id__among=ids).distinct())
+    for season in seasons:
+        touch(edit, season)
+    return seasons
 
 
 def touch(edit: Edit, season: Season) -> None:

@@ -2,19 +2,20 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from django.db import connection
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from leagues.checks import game_faults
 from leagues.database import delete_rows, insert_rows, reserve_ids
 from leagues.entries import GameEntry, SeatEntry, columns, game_entries
-from leagues.errors import Refused
-from leagues.models import Board, Event, Faction, Game, Player, Seat
+from leagues.models import Board, Event, Faction, Game, League, Player, Seat
 from leagues.models.league import new_token
 from leagues.services.editing import Edit
-from leagues.services.results import keep_identity, require_all_found, require_version
+from leagues.services.results import keep_identity, require_all_found, require_played, require_sound, require_version
 
 GAME_COLUMNS = [name for name in columns(GameEntry) if name != "played_at"]
 SEAT_COLUMNS = columns(SeatEntry)
@@ -23,6 +24,8 @@ game_values, seat_values = attrgetter(*GAME_COLUMNS), attrgetter(*SEAT_COLUMNS)
 
 def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -> Sequence[int]:
     """Enter games in the order given, and return their ids. An undo passes the ids that they had before."""
+    require_sound(edit, game_faults, ((game, None) for game in games))
+    require_played(edit, ((game, None) for game in games))
     prepare(edit, games)
     for game in games:
         game.uid = game.uid or new_token()
@@ -39,9 +42,34 @@ def add_game(edit: Edit, game: GameEntry) -> Game:
     return Game.objects.get(pk=add_games(edit, [game])[0])
 
 
+def time_if_today(league: League, game: GameEntry) -> None:
+    """A game typed in for today, with no time and no round, is played now: after today's other games."""
+    now = timezone.now()
+    if not game.has_time and not game.round and league.day_of(game.played_at) == league.day_of(now):
+        game.played_at, game.has_time = now, True
+
+
 def change_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
-    prepare(edit, list(games.values()))
+    """For what follows from something else, such as a merge or a new time zone, so any date may stand."""
+    save_changes(edit, games, load_own(edit, list(games)))
+
+
+def correct_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
+    """For what a person, a file or a program says about the games themselves."""
     before = load_own(edit, list(games))
+    require_played(edit, ((game, before[pk]) for pk, game in games.items()))
+    save_changes(edit, games, before)
+
+
+def set_events(edit: Edit, events: Mapping[int, int | None]) -> None:
+    """By game id, as an event goes or comes back. That is up to whoever may change the event, not each game."""
+    before = game_entries(Game.objects.filter(league=edit.league, id__among=events))
+    save_changes(edit, {pk: replace(game, event_id=events[pk]) for pk, game in before.items()}, before)
+
+
+def save_changes(edit: Edit, games: Mapping[int, GameEntry], before: Mapping[int, GameEntry]) -> None:
+    require_sound(edit, game_faults, ((game, before[pk]) for pk, game in games.items()))
+    prepare(edit, list(games.values()))
     for pk, game in games.items():
         keep_identity(game, before[pk])
     changed = {pk: game for pk, game in games.items() if game != before[pk]}
@@ -58,7 +86,7 @@ def change_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
 def change_game(edit: Edit, game_id: int, game: GameEntry, version: int | None = None) -> None:
     """`version` is the one that the person was looking at."""
     require_version(edit, Game, game_id, version)
-    change_games(edit, {game_id: game})
+    correct_games(edit, {game_id: game})
 
 
 def delete_games(edit: Edit, ids: Sequence[int]) -> None:
@@ -69,9 +97,7 @@ def delete_games(edit: Edit, ids: Sequence[int]) -> None:
 
 
 def prepare(edit: Edit, games: Sequence[GameEntry]) -> None:
-    """Refuse faulty games, and put the rest into the form that is kept."""
-    if faults := [fault for game in games for fault in game_faults(game)]:
-        raise Refused(*faults)
+    """Put sound games into the form that is kept."""
     edit.require_in_league(Player, (seat.player_id for game in games for seat in game.seats))
     edit.require_in_league(Faction, (seat.faction_id for game in games for seat in game.seats))
     edit.require_in_league(Board, (game.board_id for game in games))

@@ -1,13 +1,38 @@
 """Guards shared by games and events."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
+from leagues.checks import DateCheck
 from leagues.entries import EventEntry, GameEntry
-from leagues.errors import Stale
+from leagues.errors import Fault, Refused, Stale
 from leagues.models import ChangeItem, Event, Game
 from leagues.services.editing import Edit
+
+R = TypeVar("R", GameEntry, EventEntry)
+
+
+def require_sound(edit: Edit, faults_of: Callable[[R], Iterable[Fault]], results: Iterable[tuple[R, R | None]]) -> None:
+    """Each comes with what is stored, if anything. What an earlier release let in must not block a merge or an undo."""
+    if edit.change.undoes:
+        return
+    faults = [
+        fault
+        for result, before in results
+        for fault in faults_of(result)
+        if before is None or fault not in faults_of(before)
+    ]
+    if faults:
+        raise Refused(*faults)
+
+
+def require_played(edit: Edit, results: Iterable[tuple[R, R | None]]) -> None:
+    """Refuse dates in the future, unless an undo is putting them back."""
+    dates = DateCheck(edit.league)
+    if not edit.change.undoes and (faults := [fault for pair in results for fault in dates.faults(*pair)]):
+        raise Refused(*faults)
 
 
 def require_version(edit: Edit, model: type[Game] | type[Event], pk: int, version: int | None) -> None:

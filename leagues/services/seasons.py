@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.errors import SeasonClosed
-from leagues.models import League, Season
+from leagues.models import ChangeItem, League, Season
 from leagues.services.editing import Edit
 
 DAY = dt.timedelta(days=1)
@@ -18,6 +18,24 @@ def season_for(edit: Edit, day: dt.date) -> Season:
     if season.pk is None:
         edit.save(season)
     return season
+
+
+def drop_unused(edit: Edit, seasons: Sequence[Season]) -> None:
+    """A season that was only made to hold an event goes with its last one, so a wrong date leaves nothing behind."""
+    if edit.change.undoes:  # An undo puts the seasons back as they were.
+        return
+    for season in seasons:
+        if not season.holds(edit.league.today()) and not season.events.exists() and is_automatic(season):
+            edit.seasons.discard(season.pk)
+            edit.delete(season)
+
+
+def is_automatic(season: Season) -> bool:
+    """It came with an event, and nobody has changed it since."""
+    history = ChangeItem.objects.filter(kind="season", object_id=season.pk)
+    made_in = history.order_by("id").values_list("change", flat=True).first()
+    came_with_event = ChangeItem.objects.filter(change=made_in or 0, kind="event").exists()
+    return came_with_event and not history.exclude(before="").exclude(after="").exists()
 
 
 def season_holding(league: League, day: dt.date) -> Season:
