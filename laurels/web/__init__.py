@@ -1,0 +1,1 @@
+"""What the public pages, the desk and the API share."""
