@@ -1,11 +1,25 @@
 """What an import has to say about a file, and what the person has said in return."""
 
+import re
+import shlex
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
 MOST_PROBLEMS = 1_000
+# The keys of answers that may be given unasked, each named as the command's option is.
+HEADER_LINE = "header-line"  # A line's number, or 0 for a sheet with no header.
+SKIP_LINES = "skip-line"  # Numbers, with commas between.
+LAYOUT = "layout"
+ORDER_BY = "order-by"  # Headers, with commas between. One may end in ":lowest".
+# Starts the key of every other question about what the file says.
+READING = "reading:"
+
+
+def quoted(value: str) -> str:
+    """As it would be typed in a shell."""
+    return shlex.quote(value) if re.search(r'["$`\\!]', value) else f'"{value}"'
 
 
 @dataclass

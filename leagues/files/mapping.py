@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from leagues import text
 from leagues.files import cells
@@ -33,7 +34,17 @@ class Layout(StrEnum):
     LONG = "long"
     WIDE = "wide"
     STANDINGS = "standings"
+    PLAYER_COLUMNS = "player-columns"
     BG_STATS = "bgstats"
+
+
+# Those that a person may choose.
+LAYOUTS = {
+    Layout.STANDINGS: gettext_lazy("An event's standings: a row per entrant"),
+    Layout.LONG: gettext_lazy("Games: a row per player"),
+    Layout.WIDE: gettext_lazy("Games: a row per game"),
+    Layout.PLAYER_COLUMNS: gettext_lazy("Games: a column per player"),
+}
 
 
 @dataclass
