@@ -103,6 +103,14 @@ class EventIndex:
         return list(dict.fromkeys([*self.ids.get((event.date, text.name_key(event.name)), ()), *alike]))
 
 
+def is_same_event(one: EventEntry, other: EventEntry) -> bool:
+    """One name, date and field, in any order."""
+    ours, theirs = (
+        (text.name_key(each.name), each.date, {placing.player_id for placing in each.placings}) for each in (one, other)
+    )
+    return ours == theirs
+
+
 def is_much_the_same(one: EventEntry, other: EventEntry, shared: int) -> bool:
     if shared < LEAST_SHARED * min(len(one.placings), len(other.placings)):
         return False

@@ -12,10 +12,10 @@ from leagues import text
 from leagues.checks import date_faults, event_faults, game_faults, text_faults
 from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, spell_teams_alike
 from leagues.errors import Fault, Refused
-from leagues.models import Board, Faction, Named, PlacesFrom, Player
-from leagues.places import places_from_scores
+from leagues.models import Board, Faction, Named, Player, Scheme
 from leagues.services import names
 from leagues.services.editing import Edit
+from leagues.services.seasons import season_holding
 
 
 def key_for(reference: str) -> str:
@@ -51,8 +51,7 @@ def game_entry(edit: Edit, sent: GameIn) -> GameEntry:
     factions = ids_of(edit, Faction, [seat.faction for seat in sent.seats])
     for seat, player, faction in zip(seats, players, factions, strict=True):
         seat.player_id, seat.faction_id = player, faction
-    if all(seat.place is None for seat in seats):
-        work_out_places(game, [seat.winner for seat in sent.seats])
+    settle_places(game, [seat.winner for seat in sent.seats])
     return game
 
 
@@ -62,13 +61,27 @@ def seat_faults(seats: Sequence[SeatIn]) -> Iterator[Fault]:
             yield Fault(_("A seat has a player or a guest, not both."), "guest", row)
 
 
-def work_out_places(game: GameEntry, winners: list[bool]) -> None:
-    lowest_wins = Board.objects.filter(pk=game.board_id or 0, lowest_wins=True).exists()
-    scores, teams = [seat.score for seat in game.seats], [seat.team for seat in game.seats]
-    for seat, place in zip(game.seats, places_from_scores(scores, lowest_wins, winners, teams), strict=True):
-        seat.place = place
-    if any(score is not None for score in scores):
-        game.places_from = PlacesFrom.WINNERS_THEN_SCORES if any(winners) else PlacesFrom.SCORES
+def settle_places(game: GameEntry, winners: list[bool]) -> None:
+    """Places that were sent stand, since a program cannot be asked and a game may have other ways to win."""
+    if all(seat.place is None for seat in game.seats):
+        game.place_by_scores(Board.objects.filter(pk=game.board_id or 0, lowest_wins=True).exists(), winners)
+
+
+def require_points_used(edit: Edit, event: EventEntry, before: EventEntry | None = None) -> None:
+    """Those that are stored already can be sent back, so that what is read can be corrected."""
+    stored = {(each.player_id, each.season_points) for each in before.placings} if before else set()
+    rows = [
+        row
+        for row, each in enumerate(event.placings)
+        if each.season_points is not None and (each.player_id, each.season_points) not in stored
+    ]
+    if rows and (season := season_holding(edit.league, event.date)).scheme != Scheme.PUBLISHED:
+        message = _(
+            "These season points would go unused: season %(season)s is scored by “%(scheme)s”. "
+            "Leave them out, or have staff change the season to “Points as published”."
+        )
+        values = {"season": season.name, "scheme": season.get_scheme_display()}
+        raise Refused(Fault(message % values, "season_points", rows[0]))
 
 
 def event_entry(edit: Edit, sent: EventIn) -> EventEntry:

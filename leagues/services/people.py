@@ -39,7 +39,7 @@ def add(edit: Edit, record: N, as_namesake: bool = False) -> N:
 def change(edit: Edit, record: N, name: str, keep_old: bool = False, as_namesake: bool = False, **fields: Any) -> N:
     """Its address stays as it is, so that links go on working. `keep_old` makes the old name an alias."""
     record = require_named(current(edit, record))
-    old_name, is_new_name = record.name, text.name_key(name) != record.key
+    old_name, is_new_name = record.name, text.name_key(name) != text.name_key(record.name)
     if is_new_name:
         require_usable(edit, record, name, as_namesake)
     record.spell(name)

@@ -3,23 +3,31 @@
 from django.utils.translation import gettext as _
 
 from leagues.errors import NotAllowed, Refused
-from leagues.history import RECORDS, RESULTS, items_about, origin
+from leagues.history import RECORDS, RESULTS, items_about, origin, read
 from leagues.labels import change_label
 from leagues.models import Action, Change
 from leagues.services.editing import Actor, Edit
 from leagues.services.reassigning import Archivist, leave_closed
 from leagues.services.undo import records, results, seasons
+from leagues.services.undo.preview import undo_basis
 from leagues.services.undo.undoing import Undoing
 
+RESULTS_LOOKED_AT = 20
 
-def undo(edit: Edit, change_id: int, archivist: Archivist = leave_closed) -> list[str]:
-    """Returns the names of what the change added on the way, but which stays because something else now uses it."""
+
+def undo(edit: Edit, change_id: int, archivist: Archivist = leave_closed, basis: str | None = None) -> list[str]:
+    """Returns the names of what the change added on the way, but which stays because something else now uses it.
+
+    `basis` is the `undo_basis` that the person was shown.
+    """
     change = edit.league.changes.get(pk=change_id)
     require_undoable(change, edit.actor)
     edit.change.undoes = change
     undoing = Undoing(edit, change)
     records.check(undoing)
     results.check(undoing)
+    if basis is not None:
+        undo_basis(change).require(basis)
     records.put_back(undoing)
     seasons.put_back(undoing)
     results.put_back(undoing, archivist if origin(change).action == Action.MERGE else None)
@@ -36,10 +44,27 @@ def require_undoable(change: Change, actor: Actor) -> None:
     kinds = set(change.tally)
     if reason := why_permanent(change, kinds):
         raise Refused(reason)
-    if not actor.is_staff and (change.user_id is None or change.user_id != actor.user_id):
+    if not actor.is_staff:
+        require_organisers_own(change, actor)
+
+
+def require_organisers_own(change: Change, actor: Actor) -> None:
+    """Someone who was staff when they made the change has only an organiser's rights over it now."""
+    if change.user_id is None or change.user_id != actor.user_id:
         raise NotAllowed(_("Someone else made this change. Only they or the league's staff can undo it."))
-    if not actor.is_staff and (kinds.isdisjoint(RESULTS) or origin(change).action == Action.MERGE):
+    if RESULTS.keys().isdisjoint(change.tally) or needed_staff(origin(change)):
         raise NotAllowed(_("Only the league's staff can undo this."))
+    kind = "event" if "event" in change.tally else "game"  # Anyone's games go and come back with an event.
+    # Enough to take the button away. The undo looks at every one.
+    for before in change.items.filter(kind=kind).order_by("id").values_list("before", flat=True)[:RESULTS_LOOKED_AT]:
+        if before:
+            actor.require_own(read(kind, before).entered_by_id)
+
+
+def needed_staff(change: Change) -> bool:
+    """A merge, or a name or a setting that was changed or deleted and took its results along."""
+    kinds = change.tally.keys() & RECORDS.keys() - {"season"}
+    return change.action != Action.IMPORT and change.items.filter(kind__in=kinds).exclude(before="").exists()
 
 
 def why_permanent(change: Change, kinds: set[str]) -> str:

@@ -14,6 +14,7 @@ from leagues.services import names, people
 from leagues.services.editing import kind_of, values_of
 from leagues.services.league import change_settings
 from leagues.services.merging import move_alias
+from leagues.services.undo.logged import altered_since, known, rebuilt
 from leagues.services.undo.undoing import Undoing
 
 OWNERS = ("player", "board", "faction")
@@ -30,7 +31,7 @@ USES: dict[str, list[tuple[type[Model], str]]] = {
 
 def old_values(step: Step) -> dict[str, Any]:
     """Only what the change altered, so that a later change to another field stays."""
-    return {name: step.before[name] for name in step.altered}
+    return known(step.kind, {name: step.before[name] for name in step.altered})
 
 
 def check(undoing: Undoing) -> None:
@@ -56,16 +57,16 @@ def require_merged_names_unmoved(undoing: Undoing) -> None:
     """An alias that a later merge passed on belongs to that merge."""
     steps = undoing.steps["alias"]
     stored = undoing.stored("alias", steps.added)
-    for step in steps.of(list(stored)):
-        if step.after["slug"] and values_of(stored[step.pk]) != step.after:
-            raise undoing.changed_since("alias", step.pk)
+    traces = [step for step in steps.of(list(stored)) if step.after["slug"]]
+    if moved := altered_since(undoing.change, traces, stored):
+        raise undoing.changed_since("alias", moved[0])
 
 
 def put_back(undoing: Undoing) -> None:
     remove(undoing, "alias", list(undoing.stored("alias", undoing.steps["alias"].added).values()))
     for kind in NAMES:
         steps = undoing.steps[kind]
-        restore(undoing, kind, [RECORDS[kind](**step.before) for step in steps.of(steps.deleted)])
+        restore(undoing, kind, [rebuilt(step) for step in steps.of(steps.deleted)])
         stored = undoing.stored(kind, steps.edited)
         for step in steps.of(steps.edited):
             revert(undoing, stored[step.pk], old_values(step))
@@ -130,7 +131,7 @@ def remove_added(undoing: Undoing) -> list[Obstacle]:
     obstacles = []
     for kind in (*OWNERS, "season"):
         stored = undoing.stored(kind, undoing.steps[kind].added)
-        staying = {step.pk for step in undoing.steps[kind].of(list(stored)) if values_of(stored[step.pk]) != step.after}
+        staying = set(altered_since(undoing.change, undoing.steps[kind].of(list(stored)), stored))
         for found, path in uses(kind, list(stored)):
             staying.update(found.values_list(path, flat=True).distinct())
         remove(undoing, kind, [record for pk, record in stored.items() if pk not in staying])

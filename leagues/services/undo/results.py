@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, OuterRef, Subquery
 
-from leagues.entries import EventEntry, GameEntry, entrants_of, event_entries, game_entries
+from leagues.entries import GameEntry, entrants_of, event_entries, game_entries
 from leagues.history import RESULTS, Step, items_about, steps_since
 from leagues.models import ChangeItem, Event, Game, PlacesFrom
 from leagues.services import events, games
 from leagues.services.reassigning import Archivist, batches, reassign_placings
+from leagues.services.undo.logged import altered_since, brought_up_to_date, lacks_fields
+from leagues.services.undo.returning import require_not_entered_again
 from leagues.services.undo.undoing import Undoing
-
-KEYS_AT_A_TIME = 900  # Within any SQLite's limit on parameters.
 
 
 def check(undoing: Undoing) -> None:
@@ -24,10 +24,8 @@ def check(undoing: Undoing) -> None:
         for ids in batches(sorted(steps.first)):
             later = items_about(kind, ids).filter(change__gt=undoing.change).values_list("object_id", flat=True)
             suspects = sorted(set(later))
-            stored = entries(kind, suspects)
-            for step in steps.of(suspects):
-                if content(stored.get(step.pk)) != content(step.after):
-                    raise undoing.changed_since(kind, step.pk)
+            if altered := altered_since(undoing.change, steps.of(suspects), entries(kind, suspects)):
+                raise undoing.changed_since(kind, altered[0])
 
 
 def entries(kind: str, ids: Sequence[int]) -> dict[int, Any]:
@@ -36,11 +34,10 @@ def entries(kind: str, ids: Sequence[int]) -> dict[int, Any]:
     return event_entries(Event.objects.filter(id__among=ids))
 
 
-def content(result: GameEntry | EventEntry | None) -> object:
-    """Leaves out what can alter without anyone correcting the result."""
-    if isinstance(result, EventEntry):
-        result = replace(result, slug="")
-    return result and replace(result, entered_by_id=None)
+def edits(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Step]:
+    steps = undoing.steps[kind].of(ids)
+    stored = entries(kind, old) if (old := [step.pk for step in steps if lacks_fields(step)]) else {}
+    return [brought_up_to_date(step, stored[step.pk]) if step.pk in stored else step for step in steps]
 
 
 def put_back(undoing: Undoing, archivist: Archivist | None) -> None:
@@ -51,9 +48,9 @@ def put_back(undoing: Undoing, archivist: Archivist | None) -> None:
     if restored := restorable(undoing, "event", held.deleted):
         events.add_events(edit, restored, held.deleted)
         outdate_forms("event", held.deleted)
-    revert_events(undoing, held.of(held.edited), archivist)
+    revert_events(undoing, edits(undoing, "event", held.edited), archivist)
     for ids in batches(played.edited):
-        games.change_games(edit, dict(zip(ids, earlier(undoing, played.of(ids)), strict=True)))
+        revert_games(undoing, edits(undoing, "game", ids))
     for ids in batches(played.deleted):
         games.add_games(edit, restorable(undoing, "game", ids), ids)
         outdate_forms("game", ids)
@@ -62,13 +59,29 @@ def put_back(undoing: Undoing, archivist: Archivist | None) -> None:
     events.delete_events(edit, held.added)
 
 
+def revert_games(undoing: Undoing, steps: list[Step]) -> None:
+    """Those that only lost or gained their event, as it went or came back, may be anyone's."""
+    earlier(undoing, steps)
+    held = undoing.steps["event"]
+    passing = {None, *held.added, *held.deleted}
+    followers = {
+        step.pk: step.before.event_id
+        for step in steps
+        if step.before.event_id != step.after.event_id
+        and {step.before.event_id, step.after.event_id} <= passing
+        and replace(step.before, event_id=step.after.event_id) == step.after
+    }
+    if followers:
+        games.set_events(undoing.edit, followers)
+    games.change_games(undoing.edit, {step.pk: step.before for step in steps if step.pk not in followers})
+
+
 def revert_events(undoing: Undoing, steps: list[Step], archivist: Archivist | None) -> None:
     earlier(undoing, steps)
     if archivist:
         reassign_placings(undoing.edit, {step.pk: (step.after, step.before) for step in steps}, archivist)
-    else:
-        for step in steps:
-            events.change_event(undoing.edit, step.pk, step.before)
+    elif steps:
+        events.change_events(undoing.edit, {step.pk: step.before for step in steps})
 
 
 def earlier(undoing: Undoing, steps: list[Step]) -> list[Any]:
@@ -101,19 +114,10 @@ def restorable(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Any]:
     accounts = User.objects.filter(id__among={result.entered_by_id for result in results} - {None})
     remaining = set(accounts.values_list("id", flat=True))
     for result in results:
+        undoing.edit.require_own(result.entered_by_id)
         if result.entered_by_id not in remaining:
             result.entered_by_id = None
     return results
-
-
-def require_not_entered_again(undoing: Undoing, kind: str, results: list[Any]) -> None:
-    stored = RESULTS[kind].objects.filter(league=undoing.edit.league)
-    for start in range(0, len(results), KEYS_AT_A_TIME):
-        some = results[start : start + KEYS_AT_A_TIME]
-        by_uid = Q(uid__in=[result.uid for result in some])
-        by_key = Q(import_key__gt="", import_key__in=[result.import_key for result in some])
-        if copies := [*stored.filter(by_uid)[:1], *stored.filter(by_key)[:1]]:
-            raise undoing.in_the_way(copies[0])
 
 
 def outdate_forms(kind: str, ids: Sequence[int]) -> None:

@@ -2,9 +2,9 @@
 
 from leagues import text
 from leagues.models import Season
-from leagues.services.editing import values_of
 from leagues.services.season_plans import Plan, assign
 from leagues.services.seasons import require_open
+from leagues.services.undo.logged import altered_since, rebuilt
 from leagues.services.undo.records import old_values
 from leagues.services.undo.undoing import Undoing
 
@@ -22,7 +22,7 @@ def put_back(undoing: Undoing) -> None:
     for pk in steps.edited:
         make_room(undoing, plan, plan.season(pk))
     for step in steps.of(steps.deleted):
-        restore(undoing, plan, Season(**step.before))
+        restore(undoing, plan, rebuilt(step))
     if undoing.has_results:  # Its seasons came with the results, so no dates move and an organiser may do it.
         for season in plan.changed:
             undoing.edit.save(season)
@@ -55,9 +55,8 @@ def rivals(plan: Plan, season: Season) -> list[Season]:
 def make_room(undoing: Undoing, plan: Plan, season: Season) -> None:
     """A season that the same change made, to hold the events that it left out, gives them back."""
     steps = undoing.steps["season"]
-    made = {step.pk: step.after for step in steps.of(steps.added)}
     for rival in rivals(plan, season):
-        if values_of(rival) != made.get(rival.pk):
+        if rival.pk not in steps.added or altered_since(undoing.change, steps.of([rival.pk]), {rival.pk: rival}):
             raise undoing.in_the_way(rival)
         rival.events.update(season=season)
         plan.seasons.remove(rival)
