@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from ninja.security import HttpBearer
 
 from laurels.api.reading import league_at
-from laurels.models.tokens import Token, digest_of
+from laurels.models.tokens import Token, digest_of, maker_is_staff
 from laurels.throttle import WRONG_SECRETS, Limit, visitor
 from leagues.errors import NotAllowed
 from leagues.models import Action
@@ -22,7 +22,7 @@ A_WHILE = dt.timedelta(minutes=1)
 
 class LeagueToken(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        found = Token.objects.filter(digest=digest_of(token), revoked_at=None).first()
+        found = Token.objects.filter(maker_is_staff(), digest=digest_of(token), revoked_at=None).first()
         if found is None:
             WRONG_SECRETS.take(visitor(request))
             return None

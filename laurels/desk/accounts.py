@@ -1,6 +1,6 @@
 """The owner's list of accounts. Only a superuser has Django's permissions for it."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.admin import ModelAdmin
@@ -11,11 +11,30 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from laurels.desk.invitations import password_link
+from laurels.desk.access import refused
+from laurels.desk.forms import EditForm
+from laurels.desk.invitations import new_secret, password_link, secret_for
+from laurels.desk.rights import end_lapsed_rights
 from laurels.pages.addresses import in_full
+from leagues.errors import Refused
+from leagues.text import name_key
 
 
-class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
+class UsernameForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_username(self) -> str:
+        """The history names people by it, so two may not differ only in case. SQL would miss “É” and “é”."""
+        username: str = self.cleaned_data["username"]
+        others = User.objects.exclude(pk=self.instance.pk).values_list("username", flat=True)
+        if username != self.instance.username and name_key(username) in map(name_key, others):
+            raise self.instance.unique_error_message(User, ["username"])
+        return username
+
+
+class AccountForm(UsernameForm, EditForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.track_changes()
+
     class Meta:
         model = User
         fields = ["username", "is_active", "is_superuser"]
@@ -53,9 +72,18 @@ class Accounts(ModelAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any) -> Any:
+        return super().render_change_form(request, context | {"once": new_secret()}, *args, **options)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.save(update_fields=form.changed_data)
+        end_lapsed_rights(request, obj)
+
     def response_change(self, request: HttpRequest, obj: User) -> HttpResponse:
         if "link" not in request.POST or not obj.is_active:
             return super().response_change(request, obj)
-        return render(
-            request, "admin/password_link.html", {"account": obj, "link": in_full(request, password_link(obj))}
-        )
+        try:
+            path = password_link(obj, cast("User", request.user), secret_for(request, obj.pk))
+        except Refused as refusal:
+            return refused(request, refusal)
+        return render(request, "admin/password_link.html", {"account": obj, "link": in_full(request, path)})

@@ -42,7 +42,7 @@ def plain_password_help(form: F) -> F:
     return form
 
 
-class EditForm(forms.Form):
+class EditForm(forms.BaseForm):
     """Writes only what its user changed, and so never puts back what a colleague has replaced in the meantime."""
 
     touched: Sequence[str] = ()

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm, UsernameField
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.forms import Form
@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from laurels.desk.accounts import UsernameForm
 from laurels.desk.forms import plain_password_help, refusals_on
 from laurels.desk.invitations import invitation_with, use_up
 from laurels.models import Invitation
@@ -44,6 +45,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     return render(request, "desk/join.html", {"invitation": invitation, "form": form})
 
 
+class NewAccountForm(UsernameForm, BaseUserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username"]
+        field_classes = {"username": UsernameField}
+
+
 class SameAccountForm(Form):
     """Nothing to fill in: the account is the one that is signed in."""
 
@@ -62,7 +70,7 @@ def form_for(request: HttpRequest, invitation: Invitation) -> Any:
     if invitation.league and isinstance(request.user, User) and "new" not in request.GET:
         return SameAccountForm(request.user, data)
     is_owner = invitation.league is None
-    return plain_password_help(UserCreationForm(data, instance=User(is_superuser=is_owner, is_staff=is_owner)))
+    return plain_password_help(NewAccountForm(data, instance=User(is_superuser=is_owner, is_staff=is_owner)))
 
 
 @transaction.atomic

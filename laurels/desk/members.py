@@ -10,6 +10,8 @@ from django.views.decorators.http import require_POST
 
 from laurels.desk import invitations
 from laurels.desk.access import DeskRequest, desk_view
+from laurels.desk.forms import refusals_on
+from laurels.desk.rights import end_lapsed_rights
 from laurels.pages.addresses import in_full
 from leagues import limits
 from leagues.errors import Refused
@@ -27,12 +29,18 @@ class InvitationForm(forms.Form):
 def members(request: DeskRequest, league: League) -> HttpResponse:
     form, link = InvitationForm(request.POST or None), ""
     if form.is_valid():
-        path = invitations.invite(league, made_by=request.user, **form.cleaned_data)
-        form, link = InvitationForm(), in_full(request, path)
+        with refusals_on(form):
+            secret = invitations.secret_for(request, league.pk, form.cleaned_data)
+            path = invitations.invite(league, made_by=request.user, secret=secret, **form.cleaned_data)
+            form, link = InvitationForm(), in_full(request, path)
+    every = league.memberships.select_related("user").order_by("-role", "user__username")
     context = {
         "form": form,
+        "once": invitations.new_secret(),
         "link": link,
-        "members": league.memberships.select_related("user").order_by("-role", "user__username"),
+        "members": every.filter(user__is_active=True),
+        "switched_off": every.filter(user__is_active=False),
+        "tokens": league.tokens.filter(revoked_at=None).order_by("name"),
         "invitations": invitations.unexpired().filter(league=league).order_by("-pk"),
     }
     return render(request, "desk/members.html", context)
@@ -47,8 +55,7 @@ def member(request: DeskRequest, league: League, member_id: int) -> HttpResponse
         if role not in ("none", *Role.values):
             raise Refused(_("Choose a role."))
         change_role(edit, membership, None if role == "none" else Role(role))
-        if role != Role.STAFF:
-            league.invitations.filter(made_by=membership.user).delete()
+        end_lapsed_rights(request, membership.user)
     done = _("%(name)s no longer organises this league.") if role == "none" else _("%(name)s's role is now %(role)s.")
     messages.success(request, done % {"name": membership.user, "role": membership.get_role_display().lower()})
     return redirect("desk:members", league.slug)

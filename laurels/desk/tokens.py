@@ -1,9 +1,12 @@
 """Making and revoking a league's API tokens."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.db.models import F
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,12 +24,13 @@ class TokenForm(forms.Form):
     name = forms.CharField(
         label=gettext_lazy("Name"),
         max_length=100,
+        error_messages={"required": gettext_lazy("A name is needed.")},
         help_text=gettext_lazy(
             "What will use it, such as “Discord bot”. The history shows its changes under this name."
         ),
     )
 
-    def __init__(self, league: League, data: QueryDict | None) -> None:
+    def __init__(self, league: League, data: Mapping[str, Any] | None) -> None:
         super().__init__(data)
         self.league = league
 

@@ -1,11 +1,20 @@
 import hashlib
 import secrets
 
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from leagues.models import League
+from leagues.models import League, Membership, Role
+
+
+def maker_is_staff() -> Q:
+    """For a token or a link: whoever made it could make it again today. One made by command has no maker."""
+    role = Membership.objects.filter(league=OuterRef("league"), user=OuterRef("made_by"), role=Role.STAFF)
+    return Q(made_by=None) | (Q(made_by__is_active=True) & (Q(made_by__is_superuser=True) | Q(Exists(role))))
 
 
 def digest_of(secret: str) -> str:
@@ -21,12 +30,16 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
     created_by = models.CharField(max_length=200)
+    made_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+", db_index=False
+    )
     used_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
     @classmethod
     def issue(cls, league: League, name: str, created_by: str) -> str:
-        """Returns the secret, which cannot be had again."""
+        """`created_by` is an account's name, or says what else made it. Returns the secret, which is not kept."""
         secret = f"laurels_{secrets.token_urlsafe(32)}"
-        cls.objects.create(league=league, name=name, digest=digest_of(secret), created_by=created_by)
+        made_by = User.objects.filter(username=created_by).first()
+        cls.objects.create(league=league, name=name, digest=digest_of(secret), created_by=created_by, made_by=made_by)
         return secret
