@@ -175,7 +175,7 @@ def under_load(site: Site) -> Iterator[Figure]:
 
 def save_with_redis_frozen(site: Site) -> float:
     """CLIENT PAUSE makes the server take connections and answer nothing, as a frozen one does."""
-    Redis.from_url(settings.REDIS_URL).client_pause(5000)
+    Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS).client_pause(5000)
     slowest = max(median_time(site.post) for _ in range(5))
     site.settle()
     return slowest

@@ -1,10 +1,14 @@
 """/healthz, for a monitor or a load balancer."""
 
-import os
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import Error
+from django.core.cache import cache
+from django.db import connection
 from django.db.models import Min
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
@@ -17,34 +21,73 @@ from ratings.models import Tables
 
 # Longer than a full recompute of a very large league.
 SECONDS_UNTIL_LATE = 120
+SECONDS_TO_ANSWER = 3
+# More than a file system keeps beside a file's name, so it needs real space.
+TRIAL = bytes(16384)
+NO_DATABASE = {"database": "down", "oldest_pending_seconds": None, "failing_leagues": None}
+
+# Each check has a thread, so one that hangs holds up neither the answer nor the others.
+threads: dict[Callable[[], Any], ThreadPoolExecutor] = {}
 
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """503 only without the database: with no broker, or with late tables, the site still serves and saves."""
-    report = {**database_report(), "broker": "ok" if broker_answers() else "down"}
-    if report["database"] != "ok":
-        return JsonResponse({"status": "down", **report}, status=503)
-    is_late = (report["oldest_pending_seconds"] or 0) > SECONDS_UNTIL_LATE
-    is_well = report["broker"] == "ok" and not is_late and not report["failing_leagues"]
-    return JsonResponse({"status": "ok" if is_well else "degraded", **report})
+    """503 only without the database: whatever else is wrong, the site still serves its pages."""
+    database, *parts = outcomes(database_report, broker_answers, cache_takes_writes, disk_takes_writes)
+    states = {name: "ok" if works else "down" for name, works in zip(("broker", "cache", "disk"), parts, strict=True)}
+    if not database:
+        return JsonResponse({"status": "down", **NO_DATABASE, **states}, status=503, headers={"Retry-After": "15"})
+    is_late = (database["oldest_pending_seconds"] or 0) > SECONDS_UNTIL_LATE
+    is_well = all(parts) and not is_late and not database["failing_leagues"]
+    return JsonResponse({"status": "ok" if is_well else "degraded", **database, **states})
+
+
+def outcomes(*checks: Callable[[], Any]) -> list[Any]:
+    """What each check returned; None for one that failed or took too long."""
+    started = [threads.setdefault(check, ThreadPoolExecutor(1)).submit(check) for check in checks]
+    wait(started, SECONDS_TO_ANSWER)
+    return [outcome(each) for each in started]
+
+
+def outcome(check: Future[Any]) -> Any:
+    return None if check.cancel() or not check.done() or check.exception() else check.result()
 
 
 def database_report() -> dict[str, Any]:
     try:
         oldest = PendingWork.objects.aggregate(oldest=Min("created_at"))["oldest"]
         failing = Tables.objects.filter(failures__gt=0).count()
-    except Error:
-        return {"database": "down", "oldest_pending_seconds": None, "failing_leagues": None}
+    finally:
+        connection.close()
     age = round((timezone.now() - oldest).total_seconds(), 1) if oldest else None
     return {"database": "ok", "oldest_pending_seconds": age, "failing_leagues": failing}
 
 
 def broker_answers() -> bool:
+    """With a write, because a Redis that is full or read-only still answers a ping."""
     if not settings.REDIS_URL:
-        return os.access(QUEUE_FOLDER, os.W_OK)
+        return takes_writes(QUEUE_FOLDER)
     try:
-        with Redis.from_url(settings.REDIS_URL, **settings.REDIS_TIMEOUTS) as redis:
-            return bool(redis.ping())
+        with Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS) as redis:
+            return bool(redis.set("laurels:health", 1, ex=1))
     except RedisError:
         return False
+
+
+def cache_takes_writes() -> bool:
+    cache.set("health", True, 60)
+    return bool(cache.get("health"))
+
+
+def disk_takes_writes() -> bool:
+    beside_the_database = [Path(connection.settings_dict["NAME"]).parent] if connection.vendor == "sqlite" else []
+    return all(map(takes_writes, {settings.DATA, *beside_the_database}))
+
+
+def takes_writes(folder: Path) -> bool:
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(TRIAL)
+    except OSError:
+        return False
+    return True

@@ -1,5 +1,6 @@
 """Running long work in the worker, once, whatever is lost or killed on the way."""
 
+import datetime as dt
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,7 @@ from django.utils.translation import gettext as _
 from redis import RedisError
 
 from laurels.models import Job
+from leagues.database import is_outage
 from leagues.errors import Refused
 from leagues.locks import exclusive
 from leagues.models import League
@@ -25,6 +27,8 @@ log = logging.getLogger(__name__)
 
 # A job that keeps killing its worker is given up.
 MOST_ATTEMPTS = 3
+# Long enough for whoever asked to come back for the answer, which may name people.
+KEPT_FOR = dt.timedelta(days=1)
 
 
 def start(league: League, user: User | None, handler: Callable[[Job], Any], **arguments: Any) -> Job:
@@ -53,18 +57,26 @@ def attempt(job: Job) -> None:
         job.result = import_string(job.handler)(job)
     except Refused as refusal:
         job.error = str(refusal)
-    except Exception:
+    except Exception as error:
+        if is_outage(error) and job.attempts < MOST_ATTEMPTS:
+            raise  # It stays unfinished, for the sweep.
         log.exception("Job %s failed", job.pk)
         job.error = _("Something went wrong. The site's log has the details.")
 
 
+def purge_finished_jobs() -> None:
+    old = Job.objects.filter(finished_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():  # Asked first, so that an idle site never takes SQLite's write lock.
+        old.delete()
+
+
 def report_progress(job: Job, stage: str, done: int, total: int) -> None:
     """Through the cache, because nobody else can see the job's transaction until it ends."""
-    with suppress(RedisError):
+    with suppress(RedisError, OSError):
         cache.set(f"job-{job.pk}", (stage, done, total), 600)
 
 
 def progress_of(job: Job) -> tuple[str, int, int]:
-    with suppress(RedisError):
+    with suppress(RedisError, OSError):
         return cache.get(f"job-{job.pk}") or ("", 0, 0)
     return "", 0, 0

@@ -1,15 +1,17 @@
-"""What guards every request: a limit on its size, the sign-in throttle, and the content security policy."""
+"""What every request goes through."""
 
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from laurels.pages.shell import show
+from laurels.health import healthz
+from laurels.later import TryLater
+from laurels.pages.errors import notice, passing_trouble, try_later
+from laurels.saves import taking_turns
 from laurels.signing_in import throttled_sign_in
-from laurels.throttle import TooMany
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
@@ -19,8 +21,41 @@ POLICY = (
 MOST_BYTES_SIGNED_OUT = 4 * 2**20
 
 
+class Availability:
+    """Early in the list: a monitor may ask by any host name, and saving a session is a write like any other."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if request.method != "HEAD":
+            return self.respond(request)
+        request.method = "GET"  # So that no view has to know of HEAD.
+        return without_body(self.respond(request))
+
+    def respond(self, request: HttpRequest) -> HttpResponseBase:
+        if request.path == "/healthz":
+            return healthz(request)
+        with taking_turns(request):
+            return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return passing_trouble(request, exception)
+
+
+def without_body(response: HttpResponseBase) -> HttpResponseBase:
+    if isinstance(response, StreamingHttpResponse):
+        response.streaming_content = []
+    elif isinstance(response, HttpResponse):
+        response.content = b""
+    return response
+
+
 class Protection:
-    """Last in the list, yet it runs before any body is read: CSRF is checked when the view is about to be called."""
+    """A limit on a request's size, the sign-in throttle, and the content security policy.
+
+    Last in the list, yet it runs before any body is read: CSRF is checked when the view is about to be called.
+    """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -39,12 +74,9 @@ class Protection:
         if request.method == "POST" and request.path == reverse(settings.LOGIN_URL):
             try:
                 return throttled_sign_in(request, self.get_response)
-            except TooMany as refusal:
-                return slow_down(request, refusal)
+            except TryLater as refusal:
+                return try_later(request, refusal)
         return self.get_response(request)
-
-    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return slow_down(request, exception) if isinstance(exception, TooMany) else None
 
 
 def is_too_large(request: HttpRequest) -> bool:
@@ -53,20 +85,3 @@ def is_too_large(request: HttpRequest) -> bool:
     if size <= MOST_BYTES_SIGNED_OUT:
         return False
     return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE or not request.user.is_authenticated
-
-
-def slow_down(request: HttpRequest, refusal: TooMany) -> HttpResponse:
-    response = notice(request, _("One moment"), str(refusal), 429)
-    response["Retry-After"] = refusal.seconds
-    if request.method == "GET":
-        response["Refresh"] = refusal.seconds
-    return response
-
-
-def notice(request: HttpRequest, title: str, message: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        response: HttpResponse = JsonResponse({"detail": message, "faults": []}, status=status)
-    else:
-        response = show(request, "errors/notice.html", status=status, title=title, message=message)
-    response["Cache-Control"] = "no-store"
-    return response

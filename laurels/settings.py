@@ -19,7 +19,6 @@ LAURELS_URL = environment.site_address()
 PROXIES = environment.proxy_count()
 # Every client is given both, as in Redis.from_url(REDIS_URL, **REDIS_OPTIONS).
 REDIS_URL, REDIS_OPTIONS = environment.redis()
-REDIS_TIMEOUTS = REDIS_OPTIONS or environment.REDIS_TIMEOUTS
 DATA = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA / "secret-key")
 
@@ -37,7 +36,7 @@ if LAURELS_URL.startswith("https://"):
     # These ask for HSTS on subdomains and in browsers' preload lists, which would reach sites that are not Laurels's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-WEB_THREADS = 4
+WEB_THREADS = 8
 # For a signed-in organiser, a 20 MB paste with every byte percent-encoded. laurels.middleware allows others less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 60_000  # Twelve for each of an event's 5,000 entrants.
@@ -78,6 +77,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "laurels.middleware.Availability",
     "laurels.pages.caching.PageCache",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

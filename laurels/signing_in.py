@@ -6,34 +6,38 @@ that has signed in before has tries of its own, so even a stranger on the same n
 
 import secrets
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from django.http import HttpRequest, HttpResponse
 
 from laurels.throttle import Limit, visitor
 from leagues.text import name_key
 
-TRIES = Limit("sign-in", 5, seconds=300)  # At one account, from one address or browser.
-TRIES_FROM_AN_ADDRESS = Limit("sign-in from", 30, seconds=600)
-FAILURES_AT_AN_ACCOUNT = Limit("sign-in at", 50, seconds=3600)
-TRIES_UNDER_ATTACK = Limit("sign-in under attack", 2, seconds=1800)
+TRIES = Limit("sign-in", 5, seconds=300, is_strict=True)  # At one account, from one address or browser.
+TRIES_FROM_AN_ADDRESS = Limit("sign-in from", 30, seconds=600, is_strict=True)
+FAILURES_AT_AN_ACCOUNT = Limit("sign-in at", 50, seconds=3600, is_strict=True)
+TRIES_UNDER_ATTACK = Limit("sign-in under attack", 2, seconds=1800, is_strict=True)
 
 COOKIE, COOKIE_SECONDS = "known_browser", 365 * 24 * 3600
 
 
 def throttled_sign_in(request: HttpRequest, sign_in: Callable[[HttpRequest], HttpResponse]) -> HttpResponse:
-    """A try is taken before the password is checked, so that guesses sent together all count."""
+    """A try is taken before the password is checked, so that guesses sent together all count, and then given back."""
     username = request.POST.get("username", "").strip()[:200]
     account = name_key(username)
     browser = request.get_signed_cookie(COOKIE, "", salt=username, max_age=COOKIE_SECONDS)
     limits = [(TRIES, browser)] if browser else limits_on_strangers(visitor(request), account)
-    for limit, who in limits:
-        limit.take(who)
-    response = sign_in(request)
-    if response.status_code != 302 or name_key(request.user.get_username()) != account:
-        FAILURES_AT_AN_ACCOUNT.spend(account, 1, ceiling=FAILURES_AT_AN_ACCOUNT.seconds * 2)
-        return response
-    for limit, who in limits:
-        limit.spend(who, -1)
+    with ExitStack() as tries:
+        for limit, who in limits:
+            tries.callback(limit.count, who, -1)
+            limit.take(who)
+        response = sign_in(request)
+        if response.status_code == 503:  # The site's failure, and not a wrong password.
+            return response
+        if response.status_code != 302 or name_key(request.user.get_username()) != account:
+            tries.pop_all()
+            FAILURES_AT_AN_ACCOUNT.count(account)
+            return response
     response.set_signed_cookie(
         COOKIE,
         secrets.token_hex(16),

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import close_old_connections, connection
 
 from laurels.importing.uploads import discard_stale_uploads
-from laurels.jobs import run_job
+from laurels.jobs import purge_finished_jobs, run_job
 from laurels.models import Job
 from ratings.tasks import due_work, update_tables
 
@@ -33,6 +33,7 @@ def waiting_work() -> list[tuple[Any, int]]:
     try:
         close_old_connections()
         discard_stale_uploads()
+        purge_finished_jobs()
         leagues = due_work().values_list("league", flat=True).distinct()
         jobs = Job.objects.filter(finished_at=None).values_list("id", flat=True)
         return [*((update_tables, pk) for pk in leagues), *((run_job, pk) for pk in jobs)]

@@ -1,48 +1,44 @@
-"""Limits on what one visitor may do. Going past one raises TooMany, which the site answers with a 429.
+"""Rate limits. Going past one raises TooMany, which the site answers with a 429.
 
-    REPORTS = Limit("report", 10, seconds=3600)
-    REPORTS.take(visitor(request))        # For a form: just before saving.
-    WRONG_SECRETS.take(visitor(request))  # For a link or token: only once it has proved wrong.
+REPORTS = Limit("report", 10, seconds=3600)
+REPORTS.take(visitor(request))        # For a form: just before saving.
+WRONG_SECRETS.take(visitor(request))  # For a link or token: only once it has proved wrong.
 
-    @league_page
-    @costly                               # Inside the cache, so that a cached page is free.
-    def search(request, league): ...
-
-Counts are in a small file that a machine's web processes share, so they need neither Redis nor the site's database.
+@league_page
+@costly                               # Inside the cache, so that a cached page is free.
+def search(request, league): ...
 """
 
 import ipaddress
-import os
-import random
-import sqlite3
-import threading
+import logging
+import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from hashlib import blake2s
-from math import ceil
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from django.conf import settings
-from django.http import HttpRequest, StreamingHttpResponse
-from django.utils.translation import ngettext
-from filelock import FileLock
+from django.http import HttpRequest
+from limits import RateLimitItem, RateLimitItemPerSecond
+from limits.errors import StorageError
+from limits.storage import RedisStorage, Storage
+from limits.strategies import FixedWindowRateLimiter
+
+from laurels.counts import FileStorage
+from laurels.later import TooMany, Unavailable
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-
-class TooMany(Exception):
-    def __init__(self, seconds: float) -> None:
-        self.seconds = max(1, ceil(seconds))
-        message = ngettext(
-            "Too many requests just now. Try again in %(count)s second.",
-            "Too many requests just now. Try again in %(count)s seconds.",
-            self.seconds,
-        )
-        super().__init__(message % {"count": self.seconds})
+# Some proxies add the visitor's port: 203.0.113.9:51234, or [2001:db8::9]:51234.
+WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")
+# A store that has failed is left alone this long, so that a frozen Redis does not slow every request.
+SECONDS_OF_REST = 5
 
 
 def visitor(request: HttpRequest) -> str:
@@ -52,6 +48,8 @@ def visitor(request: HttpRequest) -> str:
         # Each proxy appends whom it heard from. Anything further left is the visitor's own claim.
         hops = request.headers.get("X-Forwarded-For", address).split(",")
         address = hops[-min(settings.PROXIES, len(hops))].strip()
+    if found := WITH_PORT.fullmatch(address):
+        address = found[1] or found[2]
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:
@@ -69,151 +67,93 @@ def comes_through_proxy(peer: str) -> bool:
     return address.is_loopback or (settings.LAURELS_URL.startswith("https:") and not address.is_global)
 
 
+@dataclass
+class Store:
+    storage: Storage
+    rests_until: float = 0
+
+
+@cache
+def stores() -> list[Store]:
+    """Redis, which all machines share, where there is one; then this machine's file."""
+    file = Store(FileStorage(settings.DATA / "throttle.sqlite3"))
+    if not settings.REDIS_URL:
+        return [file]
+    redis = RedisStorage(
+        settings.REDIS_URL, key_prefix="laurels:limits", wrap_exceptions=True, **settings.REDIS_OPTIONS
+    )
+    return [Store(redis), file]
+
+
 @dataclass(frozen=True)
 class Limit:
-    """`most` at once, given back evenly over `seconds`. What is stored is when all of it will be back."""
+    """`most` in the `seconds` from the first. Where nothing can be counted, only a strict limit refuses."""
 
     name: str
-    most: float
-    seconds: float
+    most: int
+    seconds: int
+    is_strict: bool = False
+
+    @property
+    def rate(self) -> RateLimitItem:
+        return RateLimitItemPerSecond(self.most, self.seconds)
 
     def take(self, who: str) -> None:
-        """Use one, or raise TooMany. It is one statement, so simultaneous requests cannot slip past."""
-        if not self.spend(who, 1, ceiling=self.seconds):
-            raise TooMany(self.wait(who))
+        """Use one, or raise TooMany."""
+        if not self.count(who):
+            raise TooMany(max(self.wait(who), 1))
 
-    def spend(self, who: str, amount: float, ceiling: float = float("inf")) -> bool:
-        """Use an amount, running into debt if need be. A negative amount gives some back."""
-        now = time.time()
-        if random.random() < 0.01:
-            counts().execute("DELETE FROM used WHERE back_at < ?", [now])
-        written = counts().execute(
-            "INSERT INTO used VALUES (:key, :now + :cost) ON CONFLICT (key) DO UPDATE "
-            "SET back_at = max(back_at, :now) + :cost WHERE max(back_at - :now, 0) + :cost <= :ceiling + 0.001",
-            {"key": self.key(who), "now": now, "cost": amount * self.seconds / self.most, "ceiling": ceiling},
-        )
-        return written.rowcount == 1
+    def count(self, who: str, amount: int = 1) -> bool:
+        """Whether it is still within the limit. A negative amount gives some back."""
+        return self.ask(lambda limiter: limiter.hit(self.rate, self.key(who), cost=amount), True)
 
-    def wait(self, who: str) -> float:
+    def wait(self, who: str) -> int:
         """Seconds until one more is free."""
-        rows = counts().execute("SELECT back_at FROM used WHERE key = ?", [self.key(who)]).fetchall()
-        return max(0.0, rows[0][0] - time.time() - self.seconds + self.seconds / self.most) if rows else 0.0
+        window = self.ask(lambda limiter: limiter.get_window_stats(self.rate, self.key(who)), None)
+        if window is None or window.remaining:
+            return 0
+        return min(round(window.reset_time - time.time()) + 1, self.seconds)
 
-    def key(self, who: str) -> bytes:
-        return blake2s(repr((self.name, who)).encode(), digest_size=16).digest()
+    def ask(self, question: Callable[[FixedWindowRateLimiter], R], otherwise: R) -> R:
+        for store in stores():
+            try:
+                if time.monotonic() >= store.rests_until:
+                    return question(FixedWindowRateLimiter(store.storage))
+            except StorageError as error:
+                store.rests_until = time.monotonic() + SECONDS_OF_REST
+                log.warning("%s cannot keep the limits' counts: %s", type(store.storage).__name__, error.storage_error)
+        if self.is_strict:
+            raise Unavailable
+        return otherwise
 
-
-local = threading.local()
-
-
-def counts() -> sqlite3.Connection:
-    if getattr(local, "process", None) != os.getpid():  # A connection must not cross a fork.
-        with FileLock(settings.DATA / "throttle.lock"):  # Of two that switch to WAL at once, one would fail.
-            local.counts = sqlite3.connect(settings.DATA / "throttle.sqlite3", isolation_level=None)
-            local.counts.executescript(
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-                "CREATE TABLE IF NOT EXISTS used (key BLOB PRIMARY KEY, back_at REAL) WITHOUT ROWID"
-            )
-        local.process = os.getpid()
-    connection: sqlite3.Connection = local.counts
-    return connection
+    def key(self, who: str) -> str:
+        return blake2s(repr((self.name, who)).encode(), digest_size=16).hexdigest()
 
 
 # Links and tokens are too long to guess, so a right one always works and a stranger cannot shut anyone out.
-WRONG_SECRETS = Limit("wrong secret", 10, seconds=600)
-
-# Seconds of processor time. A request that costs no more than an ordinary page uses none, so a room full of players
-# behind one address can search all they like.
-WORK = Limit("work", 30, seconds=120)
-FREE_SECONDS = 0.05
-
-
-class Lanes:
-    """Costly requests may have all but one of a web process's threads, whoever sends them."""
-
-    PATIENCE = 1.0
-    # Slow work is remembered for four times as long as it took. Two seconds' worth of that is strain.
-    MEMORY, STRAIN = 4, 2
-
-    def __init__(self) -> None:
-        self.free = threading.BoundedSemaphore(settings.WEB_THREADS - 1)
-        self.calm_at = 0.0
-
-    @contextmanager
-    def one(self) -> Iterator[None]:
-        # Waiting uses the last thread, so it is only worth doing while those ahead are quick.
-        is_strained = self.calm_at - time.monotonic() > self.STRAIN
-        if not self.free.acquire(timeout=0 if is_strained else self.PATIENCE):
-            self.note_slow_work(self.PATIENCE)
-            raise TooMany(self.STRAIN)
-        try:
-            yield
-        finally:
-            self.free.release()
-
-    def note_slow_work(self, seconds: float) -> None:
-        now = time.monotonic()
-        self.calm_at = min(max(self.calm_at, now) + self.MEMORY * seconds, now + 2 * self.STRAIN)
+WRONG_SECRETS = Limit("wrong secret", 10, seconds=600, is_strict=True)
+# A hall of 200 players may be behind one address. Each kind of page is counted apart, so none can use up another's.
+COSTLY_PAGES = Limit("costly page", 600, seconds=60)
+# One is asked for at every pause in typing.
+SUGGESTIONS = Limit("suggestion", 3000, seconds=60)
 
 
-lanes = Lanes()
-
-
-class Meter:
-    """A lane, held until closed, and the processor time used in it."""
-
-    def __init__(self, request: HttpRequest) -> None:
-        self.who, self.used, self.held = visitor(request), 0.0, ExitStack()
-        if seconds := WORK.wait(self.who):
-            raise TooMany(seconds)
-        self.held.enter_context(lanes.one())
-        self.held.callback(self.charge)
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        start = time.thread_time()
-        try:
-            yield
-        finally:
-            self.used += time.thread_time() - start
-
-    def charge(self) -> None:
-        if self.used > FREE_SECONDS:
-            lanes.note_slow_work(self.used - FREE_SECONDS)
-            WORK.spend(self.who, self.used - FREE_SECONDS)
-
-
-class MeteredStream:
-    """A download does its work after the view has returned. Django closes this when the response ends."""
-
-    def __init__(self, chunks: Any, meter: Meter) -> None:
-        self.chunks, self.meter, self.close = chunks, meter, meter.held.pop_all().close
-
-    def __iter__(self) -> "MeteredStream":
-        return self
-
-    def __next__(self) -> Any:
-        with self.meter.running():
-            return next(self.chunks)
+def count_as_costly(request: HttpRequest) -> None:
+    """For a view that is only sometimes costly, such as a table with `as_of`."""
+    kind = request.resolver_match.view_name if request.resolver_match else ""
+    (SUGGESTIONS if kind == "suggest" else COSTLY_PAGES).take(f"{visitor(request)} {kind}")
 
 
 @contextmanager
-def costly_work(request: HttpRequest) -> Iterator[Meter]:
-    """For a view that is only sometimes costly, such as a table with `as_of`."""
-    meter = Meter(request)
-    with meter.held, meter.running():
-        yield meter
+def costly_work(request: HttpRequest) -> Iterator[None]:
+    count_as_costly(request)
+    yield
 
 
 def costly(view: Callable[Concatenate[HttpRequest, P], R]) -> Callable[Concatenate[HttpRequest, P], R]:
-    """For a view, or any function that takes the request first. It also covers a streamed response."""
-
     @wraps(view)
-    def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        with costly_work(request) as meter:
-            response = view(request, *args, **kwargs)
-            if isinstance(response, StreamingHttpResponse):
-                response.streaming_content = MeteredStream(response.streaming_content, meter)
-            return response
+    def limited(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        count_as_costly(request)
+        return view(request, *args, **kwargs)
 
-    return guarded
+    return limited

@@ -1,13 +1,11 @@
 from django.urls import include, path
 
-from laurels.health import healthz
 from laurels.robots import robots
 
 urlpatterns = [
     path("", include("laurels.pages.urls")),
     path("admin/", include("laurels.desk.urls")),
     path("", include("laurels.api.urls")),
-    path("healthz", healthz, name="healthz"),
     path("robots.txt", robots),
 ]
 

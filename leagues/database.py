@@ -1,14 +1,23 @@
 """The few things that SQLite and PostgreSQL do differently, behind one face."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from django.db import connection, connections, models, transaction
+from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
 from django.db.models.fields.related_lookups import RelatedExact
 from numpy.typing import NDArray
+
+SQLITE_OUTAGES = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
 
 
 @models.IntegerField.register_lookup
@@ -48,10 +57,40 @@ def snapshot() -> Iterator[None]:
         connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
         with transaction.atomic():
             if connection.vendor == "postgresql":
-                connection.connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                run_directly("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield
     finally:
         connection.transaction_mode = mode  # type: ignore[attr-defined]
+
+
+def run_directly(sql: str) -> None:
+    """On the open connection, without the cost of one of Django's cursors."""
+    with connection.wrap_database_errors:
+        connection.connection.execute(sql)
+
+
+def set_lock_timeout(seconds: float | None) -> None:
+    """How long a statement waits for another writer. None puts back the configured time."""
+    if connection.vendor == "sqlite":
+        seconds = seconds or connection.settings_dict["OPTIONS"]["timeout"]
+        run_directly(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+    else:
+        run_directly(f"SET lock_timeout = {round(seconds * 1000) if seconds else 'DEFAULT'}")
+
+
+def is_lock_timeout(error: BaseException) -> bool:
+    return sqlite_code(error) == sqlite3.SQLITE_BUSY or getattr(error.__cause__, "sqlstate", "") == "55P03"
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database is locked, unreachable or out of space, rather than the query at fault."""
+    if code := sqlite_code(error):
+        return code in SQLITE_OUTAGES
+    return isinstance(error, OperationalError | InterfaceError)
+
+
+def sqlite_code(error: BaseException) -> int:
+    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
 
 
 def raw_rows(rows: models.QuerySet[Any, Any]) -> list[Any]:

@@ -6,9 +6,9 @@ import pytest
 from django.core.cache import caches
 from hypothesis import settings as hypothesis_settings
 
-from laurels import throttle
 from ratings import memory
 from tests.factories import make_league
+from tests.limits import forget_limits
 from tests.processes import ROOT, RedisServer, serving
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,7 +28,7 @@ def empty_caches():
     for cache in caches.all():
         cache.clear()
     memory.pages.clear()
-    throttle.counts().execute("DELETE FROM used")
+    forget_limits()
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from ninja.renderers import JSONRenderer
 from pydantic_core import from_json, to_json
 
 from laurels.api.schemas import Problem
-from laurels.throttle import TooMany
 from leagues.errors import Fault, NotAllowed, Refused, SeasonClosed, Stale
 
 MOST_FAULTS = 100
@@ -89,11 +88,4 @@ def unknown_token(request: HttpRequest, error: AuthenticationError) -> HttpRespo
     message = _("This needs a header “Authorization: Bearer …” with a token that has not been revoked.")
     response = problem(request, 401, message)
     response["WWW-Authenticate"] = "Bearer"
-    return response
-
-
-@api.exception_handler(TooMany)
-def too_many(request: HttpRequest, refusal: TooMany) -> HttpResponse:
-    response = problem(request, 429, str(refusal))
-    response["Retry-After"] = refusal.seconds
     return response

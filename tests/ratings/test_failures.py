@@ -25,6 +25,7 @@ def broken(db):
     return league
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_failing_league_backs_off_and_holds_up_no_other(broken, league, client):
     with pytest.raises(ValueError, match="buffer size"):
         update_tables(broken.pk)
@@ -48,6 +49,7 @@ def test_damaged_pages_are_rebuilt_without_anyone_stepping_in(broken):
     assert list(differences(broken)) == []
 
 
+@pytest.mark.django_db(transaction=True)
 def test_healthz_gives_the_age_of_the_oldest_pending_work(league, client):
     assert client.get("/healthz").json()["oldest_pending_seconds"] is None
     play(league, "Ann", "Bob")

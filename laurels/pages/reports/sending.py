@@ -4,13 +4,13 @@ from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from laurels.throttle import Limit, TooMany, visitor
+from laurels.throttle import Limit, visitor
 from leagues import limits, text
 from leagues.models import League
 
-# A whole club may be behind one address.
-FROM_ONE_VISITOR = Limit("report", 15, seconds=3600)
-TO_ONE_LEAGUE = Limit("reports to a league", 300, seconds=24 * 3600)
+# A hall of 200 players may be behind one address, each sending a game for three rounds an hour.
+FROM_ONE_VISITOR = Limit("report", 600, seconds=3600)
+TO_ONE_LEAGUE = Limit("reports to a league", 3000, seconds=24 * 3600)
 
 
 class SenderForm(forms.Form):
@@ -26,12 +26,8 @@ class SenderForm(forms.Form):
         return text.tidy(self.cleaned_data["sender"])
 
     def may_be_sent(self, request: HttpRequest, league: League) -> bool:
-        """Being throttled is a fault on the form like any other, so that nothing typed is lost."""
-        try:
-            if self.is_valid():
-                FROM_ONE_VISITOR.take(visitor(request))
-                TO_ONE_LEAGUE.take(league.slug)
-        except TooMany as refusal:
-            self.add_error(None, str(refusal))
-            self.status = 429
+        """Whether it is valid. Raises TooMany in a flood."""
+        if self.is_valid():
+            FROM_ONE_VISITOR.take(visitor(request))
+            TO_ONE_LEAGUE.take(league.slug)
         return self.is_valid()

@@ -51,11 +51,3 @@ def test_a_browser_known_for_one_account_gains_no_tries_at_another():
     for _ in range(5):
         sign_in("192.0.2.1")
     assert sign_in("192.0.2.1", browser=rival) == 429
-
-
-def test_it_is_throttled_and_works_while_redis_is_frozen(settings, redis_server):
-    redis = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": redis_server.url}
-    settings.CACHES = {**settings.CACHES, "default": {**redis, "OPTIONS": settings.REDIS_TIMEOUTS}}
-    redis_server.freeze()
-    assert [sign_in("192.0.2.1") for _ in range(6)][-1] == 429
-    assert sign_in("192.0.2.2", PASSWORD) == 302

@@ -1,11 +1,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 import pytest
-from django.http import StreamingHttpResponse
+from django.urls import resolve
 
-from laurels.throttle import WORK, Limit, TooMany, costly, costly_work, visitor
+from laurels.later import TooMany
+from laurels.throttle import COSTLY_PAGES, SUGGESTIONS, Limit, visitor
 from ratings.recompute import catch_up
 from tests.factories import play
 
@@ -22,6 +23,9 @@ from tests.factories import play
         ("http://192.168.1.20:8000", 1, "192.168.1.7", "192.0.2.1", "192.168.1.7"),
         ("https://example.org", 1, "::1", "2001:db8:0:1:2:3:4:5", "2001:db8:0:1::/64"),
         ("https://example.org", 1, "::1", "::ffff:192.0.2.1", "192.0.2.1"),
+        ("https://example.org", 1, "::1", "203.0.113.9:51234", "203.0.113.9"),
+        ("https://example.org", 1, "::1", "[2001:db8:0:1::9]:51234", "2001:db8:0:1::/64"),
+        ("https://example.org", 1, "::1", "[2001:db8:0:1::9]", "2001:db8:0:1::/64"),
         ("https://example.org", 1, "::1", "nonsense", "unknown"),
     ],
 )
@@ -41,42 +45,17 @@ def test_simultaneous_requests_cannot_slip_past_a_limit():
         assert sum(pool.map(passes, range(40))) == 5
 
 
-def test_a_limit_is_given_back_evenly(monkeypatch):
+def test_a_limit_says_when_it_ends_and_then_starts_afresh(monkeypatch):
     limit = Limit("test", 2, seconds=600)
     monkeypatch.setattr(time, "time", lambda: 1000)
     limit.take("Ann")
     limit.take("Ann")
-    with pytest.raises(TooMany, match="300 seconds"):
+    monkeypatch.setattr(time, "time", lambda: 1301)
+    with pytest.raises(TooMany, match="5 minutes") as refusal:
         limit.take("Ann")
-    monkeypatch.setattr(time, "time", lambda: 1300)
-    assert (limit.wait("Ann"), limit.wait("Bob")) == (0, 0)
-
-
-def test_quick_requests_are_free_and_slow_ones_use_up_the_allowance(rf, monkeypatch):
-    clock = [0.0]
-    monkeypatch.setattr(time, "thread_time", lambda: clock[0])
-
-    def work(seconds):
-        with costly_work(rf.get("/")):
-            clock[0] += seconds
-
-    for _ in range(1000):
-        work(0.04)
-    work(35)
-    with pytest.raises(TooMany):
-        work(0.04)
-
-
-def test_downloads_hold_their_lanes_until_closed_and_leave_a_thread_free(rf, settings, db):
-    download = costly(lambda request: StreamingHttpResponse(iter(["a", "b"])))
-    with ExitStack() as open_downloads:
-        for _ in range(settings.WEB_THREADS - 1):
-            open_downloads.callback(download(rf.get("/")).close)
-        with pytest.raises(TooMany):
-            download(rf.get("/", REMOTE_ADDR="192.0.2.1"))
-    response = download(rf.get("/"))
-    assert response.getvalue() == b"ab"
-    response.close()
+    assert (refusal.value.seconds, limit.wait("Bob")) == (300, 0)
+    monkeypatch.setattr(time, "time", lambda: 1601)
+    assert [limit.count("Ann") for _ in range(3)] == [True, True, False]
 
 
 COSTLY = [
@@ -93,11 +72,13 @@ COSTLY = [
 
 
 @pytest.mark.parametrize("path", COSTLY)
-def test_a_visitor_past_the_allowance_waits_for_costly_pages_only(client, league, path):
+def test_a_visitor_past_the_allowance_waits_for_that_kind_of_page_only(client, league, path):
     play(league, "Ann", "Bob")
     catch_up(league)
-    WORK.spend("127.0.0.1", 60)
+    limit, most = (SUGGESTIONS, 3000) if "names" in path else (COSTLY_PAGES, 600)
+    limit.count(f"127.0.0.1 {resolve(path.partition('?')[0]).view_name}", most)
     refused = client.get(path)
     assert refused.status_code == 429 and int(refused["Retry-After"]) > 0
     assert client.get("/leagues/club/rankings/elo/").status_code == 200
+    assert 429 not in {client.get(other).status_code for other in COSTLY if other != path}
     assert client.get(path, REMOTE_ADDR="192.0.2.1").getvalue() != refused.content

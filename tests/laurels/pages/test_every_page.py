@@ -9,7 +9,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
-from laurels import throttle
 from laurels.pages.addresses import url
 from leagues.models import Action
 from leagues.services import events, games
@@ -81,7 +80,6 @@ def test_nonsense_in_a_query_string_never_breaks_a_page(client, full):
         for count in (1, 2, 3, 3, 5, 5, 8, 8, 12, 36):
             names = chance.sample(PARAMETERS.split(), count) + chance.sample(sorted(given), min(len(given), 1))
             asked = f"{path}?{urlencode(given | {name: chance.choice(NONSENSE) for name in names})}"
-            throttle.counts().execute("DELETE FROM used")
             response = client.get(asked)
             body(response)
             assert response.status_code in (200, 302, 400, 404), asked

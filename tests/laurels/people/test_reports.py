@@ -1,5 +1,6 @@
 import pytest
 
+from laurels.pages.reports.sending import FROM_ONE_VISITOR
 from leagues.models import Player
 from leagues.services import games, people
 from tests.factories import hold_event, make_league, play, values
@@ -81,10 +82,11 @@ def test_a_second_tap_sends_nothing_twice(league, client):
 
 
 def test_a_flood_is_throttled_without_losing_what_was_typed(league, client):
+    FROM_ONE_VISITOR.count("127.0.0.1", 585)
     for number in range(15):
         assert client.post(REPORT, {"message": f"Number {number}"}).status_code == 302
     for refused in (client.post(REPORT, {"message": "Mine"}), client.post(SUBMIT, game_of("Mine", "Bob"))):
-        assert refused.status_code == 429 and "Mine" in refused.text
+        assert refused.status_code == 429 and "Mine" in refused.text and int(refused["Retry-After"]) > 3000
     assert client.post(REPORT, {"message": "Mine"}, REMOTE_ADDR="192.0.2.7").status_code == 302
     assert league.reports.count() == 16
 

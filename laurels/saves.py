@@ -1,0 +1,120 @@
+"""Saves that wait for the database may hold only some of a web process's threads, so readers never wait for them.
+
+A request needs a place in line from its first write until it commits or, on SQLite, has the lock. When the places are
+taken it waits for one, but only while the line moves: a burst of short saves all get through, and behind a long write
+the rest get a 503.
+
+Watching the statements, rather than the views, covers sessions and signing in, and spares a form that saves nothing.
+"""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, OperationalError, connection
+from django.http import HttpRequest
+
+from laurels.later import Busy
+from leagues.database import is_lock_timeout, set_lock_timeout
+
+# A line that has not moved for this long is behind a long write. A flood of saves can hold up a reader no longer.
+SECONDS_UNTIL_STUCK = 0.75
+# How long a save that has a place waits for the lock.
+SECONDS_OF_PATIENCE = 15
+# SQLite has no queue, and looks for the lock less and less often. Starting afresh keeps new saves from overtaking.
+SECONDS_A_TRY_ON_SQLITE = 0.02
+WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE|BEGIN IMMEDIATE)\b", re.IGNORECASE)
+
+
+class Line:
+    def __init__(self, places: int) -> None:
+        self.free = threading.Semaphore(places)
+        self.moved_at = 0.0
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        while not self.free.acquire(timeout=max(self.time_left(), 0)):
+            if self.time_left() <= 0:
+                raise Busy
+        self.moved_at = time.monotonic()
+        try:
+            yield
+        finally:
+            self.moved_at = time.monotonic()
+            self.free.release()
+
+    def time_left(self) -> float:
+        return self.moved_at + SECONDS_UNTIL_STUCK - time.monotonic()
+
+
+all_saves = Line(settings.WEB_THREADS * 3 // 4)
+lines: dict[str, Line] = {}
+
+
+def line_for(request: HttpRequest) -> Line:
+    """SQLite has one writer for the whole site; PostgreSQL, one for each league."""
+    arguments = request.resolver_match.kwargs if request.resolver_match and connection.vendor != "sqlite" else {}
+    league = arguments.get("league") or arguments.get("slug", "")
+    return lines.setdefault(league, Line(settings.WEB_THREADS // 2))
+
+
+class Writer:
+    """One request's wrapper for `connection.execute_wrapper`."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self.request, self.places = request, ExitStack()
+        self.has_written = self.is_in_line = False
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        is_sqlite = connection.vendor == "sqlite"
+        # On SQLite a transaction has the lock from its beginning.
+        if (is_sqlite and connection.in_atomic_block) or not WRITE.match(sql):
+            return execute(sql, *arguments)
+        self.has_written = True
+        if not (was_in_line := self.is_in_line):
+            self.join()
+        set_lock_timeout(SECONDS_A_TRY_ON_SQLITE if is_sqlite else SECONDS_OF_PATIENCE)
+        result = patiently(partial(execute, sql, *arguments))
+        if not was_in_line:
+            connection.on_commit(self.leave)  # At once, outside a transaction.
+        return result
+
+    def join(self) -> None:
+        with ExitStack() as places:
+            places.enter_context(line_for(self.request).place())
+            places.enter_context(all_saves.place())
+            self.places, self.is_in_line = places.pop_all(), True
+
+    def leave(self) -> None:
+        self.is_in_line = False
+        self.places.close()
+
+
+def patiently(write: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + SECONDS_OF_PATIENCE
+    while True:
+        try:
+            return write()
+        except OperationalError as error:
+            if not is_lock_timeout(error):
+                raise
+            if connection.vendor != "sqlite" or time.monotonic() > deadline:
+                raise Busy from None
+
+
+@contextmanager
+def taking_turns(request: HttpRequest) -> Iterator[None]:
+    writer = Writer(request)
+    try:
+        with connection.execute_wrapper(writer):
+            yield
+    finally:
+        writer.leave()
+        if writer.has_written and connection.connection:
+            with suppress(Error):  # The connection is lost, and the setting with it.
+                set_lock_timeout(None)

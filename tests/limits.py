@@ -1,0 +1,7 @@
+from laurels import throttle
+
+
+def forget_limits():
+    for store in throttle.stores():
+        store.storage.reset()
+        store.rests_until = 0
