@@ -1,14 +1,16 @@
 """Reading what the replay has worked out. Read inside `snapshot()`, so that every part is from one recompute."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
+from leagues.checks import DateCheck
 from leagues.database import raw_rows
-from leagues.models import Game, League, PendingWork, Player
+from leagues.models import Game, League, PendingWork, Player, Season
 from leagues.models.names import PlayerQuerySet
 from leagues.prepared import prepared
 from ratings.arrays import pick
@@ -26,9 +28,10 @@ from ratings.records import (
     Kind,
     Point,
     moment_of,
+    owners_of,
     time_of,
 )
-from ratings.standings import holders, rewound
+from ratings.standings import distinct, holders, rewound, slot, starting, taken_from
 
 # "Recent" is the week up to the latest game, or about the last 4,000 seats if that is shorter.
 RECENT_DAYS = 7
@@ -61,14 +64,18 @@ def player_names(ids: list[int], *, must_be_public: bool) -> QuerySet[Any, Any]:
 
 
 class Books:
-    """A league's standings and history, now or as of the end of a past day."""
+    """A league's standings and history: after every game, as of the end of a day, or just before a point."""
 
-    def __init__(self, league: League, as_of: dt.date | None = None) -> None:
+    def __init__(self, league: League, as_of: dt.date | None = None, until: Point = END) -> None:
         self.league, self.as_of = league, as_of
         ((generation, pending),) = state_of(league.pk)
         self.is_updating = bool(pending)
         self.shelf = Shelf(league.pk, generation or 0)
-        self.until = END if as_of is None else Point(moment_of(league.start_of(as_of + dt.timedelta(days=1))))
+        self.until = until if as_of is None else Point(moment_of(league.start_of(as_of + dt.timedelta(days=1))))
+
+    def has_whole(self, season: Season) -> bool:
+        """Whether the season's stored lines are its table in these books."""
+        return self.as_of is None or self.as_of >= season.last_day
 
     @property
     def players(self) -> PlayerQuerySet:
@@ -89,17 +96,24 @@ class Books:
         """BOARD_STANDING records, by player."""
         return self.as_it_stood(self.shelf.read(BOARDS, [board_id]), BOARD_LOG, board_id)
 
+    def standings_of(self, kind: Kind, board_id: int, player_ids: Sequence[int]) -> Array:
+        """OVERALL or BOARDS records, in the order given. Guests, whose id is 0, and newcomers have starting values."""
+        slots = slot(board_id, np.array(player_ids))
+        if self.until != END:
+            return taken_from(self.overall if kind is OVERALL else self.board(board_id), slots)
+        return taken_from(self.shelf.read(kind, distinct(owners_of(kind, starting(kind.record, slots)))), slots)
+
     @cached_property
     def holders(self) -> Array:
         """HOLDER records: everyone with Championship Points, by board and then rank."""
-        if self.as_of is None:
+        if self.until == END:
             return self.shelf.read(HOLDERS)
         return holders(self.as_it_stood(self.shelf.read(BOARDS), BOARD_LOG))
 
     def career(self, player_id: int) -> Array:
         """CAREER records: each of the player's counted games, oldest first."""
         career = self.shelf.read(CAREERS, [player_id])
-        return career if self.as_of is None else pick(career, ~self.until.reached(career))
+        return career if self.until == END else pick(career, ~self.until.reached(career))
 
     def at_game(self, game: Game, player_ids: Collection[int]) -> dict[int, Any]:
         """Each player's CAREER record for one game. Empty until the game has been replayed."""
@@ -112,10 +126,12 @@ class Books:
         return found
 
     def recent(self, board_id: int | None = None) -> Array:
-        """Log records of the latest week of play."""
+        """Log records from the latest week of play on. A game stored with a future date does not move that week."""
         log = self.latest(BOARD_LOG if board_id else OVERALL_LOG, RECENT_PAGES)
         if len(log):
-            first_day = self.league.day_of(time_of(log["moment"][-1])) - dt.timedelta(days=RECENT_DAYS - 1)
+            played = np.searchsorted(log["moment"], moment_of(DateCheck(self.league).end))
+            last_day = self.league.day_of(time_of(log["moment"][max(played - 1, 0)]))
+            first_day = last_day - dt.timedelta(days=RECENT_DAYS - 1)
             log = pick(log, log["moment"] >= moment_of(self.league.start_of(first_day)))
         return pick(log, log["before"]["board"] == board_id) if board_id else log
 
@@ -130,7 +146,7 @@ class Books:
         return pick(records, wanted)
 
     def as_it_stood(self, standings: Array, log: Kind, board_id: int | None = None) -> Array:
-        return standings if self.as_of is None else rewound(standings, self.played_since(log, board_id))
+        return standings if self.until == END else rewound(standings, self.played_since(log, board_id))
 
     def played_since(self, log: Kind, board_id: int | None) -> Iterator[Array]:
         """Latest first, a few pages at a time, so that memory does not grow with the history."""

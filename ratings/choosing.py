@@ -1,12 +1,13 @@
 """From the words in an address or a command to a table's board, season, faction and date."""
 
 import datetime as dt
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from leagues import limits, text
+from leagues import history, limits, search, text
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Faction, League, Season
 from leagues.prepared import prepared
@@ -15,6 +16,7 @@ from ratings.models import SeasonStanding
 from ratings.tables import Choice, Table
 
 N = TypeVar("N", Board, Faction)
+MOST_ALIKE = 10
 
 
 def choose(
@@ -44,32 +46,63 @@ def named(league: League, model: type[N], name: str) -> N:
         or public.filter(id__among=names.find(league, model, [name])[name]).first()
         or public.filter(aliases__slug=name or None).exclude(aliases=None).first()
     )
-    if found is None:
-        raise Refused(
-            Fault(_("There is no %(kind)s “%(name)s”.") % {"kind": model._meta.verbose_name, "name": name}, kind)
-        )
-    return found
+    if found:
+        return found
+    alike = search.same_as(name, search.matches(league, kind, name, MOST_ALIKE))
+    if len(alike) == 1:
+        return public.get(pk=alike[0].id)
+    message = (
+        _("The %(kind)s “%(name)s” could be any of: %(alike)s.") if alike else _("There is no %(kind)s “%(name)s”.")
+    )
+    facts = {"kind": model._meta.verbose_name, "name": name, "alike": ", ".join(match.name for match in alike)}
+    raise Refused(Fault(message % facts, kind))
 
 
 def season_named(league: League, name: str = "", as_of: dt.date | None = None) -> Season:
+    """A name that a season once had still finds it, so links and embeds outlast a renaming."""
+    if not name:
+        if current := current_season(league, as_of):
+            return current
+        reason = _("No season has begun yet.") if league.seasons.exists() else _("There are no seasons yet.")
+        raise Refused(Fault(reason, "season"))
     seasons: list[Season] = seasons_of.records(league.pk)
-    if name:
-        found = [season for season in seasons if text.name_key(season.name) == text.name_key(name)]
-    else:
-        found = [current_season(league, seasons, as_of)] if seasons else []
-    if not found:
-        known = ", ".join(season.name for season in seasons) or _("none yet")
-        message = _("There is no season “%(name)s”. Seasons: %(known)s.") if name else _("There are no seasons yet.")
-        raise Refused(Fault(message % {"name": name, "known": known}, "season"))
-    return found[0]
+    for known_as, season in names_of(seasons):
+        if text.name_key(known_as) == text.name_key(name):
+            return season
+    known = ", ".join(season.name for season in seasons) or _("none yet")
+    message = _("There is no season “%(name)s”. Seasons: %(known)s.")
+    raise Refused(Fault(message % {"name": name, "known": known}, "season"))
 
 
-def current_season(league: League, seasons: list[Season], as_of: dt.date | None = None) -> Season:
-    """The latest that has a table or, on a past day, the latest that had begun."""
+def names_of(seasons: list[Season]) -> Iterator[tuple[str, Season]]:
+    """Today's names and then, only if more are wanted, those in the history, latest first."""
+    yield from ((season.name, season) for season in seasons)
+    by_id = {season.pk: season for season in seasons}
+    edits = history.items_about("season", by_id).exclude(before="").order_by("-id")
+    for pk, before in edits.values_list("object_id", "before"):
+        yield history.read("season", before)["name"], by_id[pk]
+
+
+def current_season(league: League, as_of: dt.date | None = None) -> Season | None:
+    """Of those that have begun: the latest that has a table or, on a past day, the latest that had begun by then."""
+    today = league.today()
+    begun: list[Season] = [season for season in seasons_of.records(league.pk) if season.first_day <= today]
+    if not begun:
+        return None
     if as_of:
-        return next((season for season in reversed(seasons) if season.first_day <= as_of), seasons[0])
+        return next((season for season in reversed(begun) if season.first_day <= as_of), begun[0])
     with_tables = {pk for (pk,) in seasons_with_tables(league.pk)}
-    return next((season for season in reversed(seasons) if season.pk in with_tables), seasons[-1])
+    return next((season for season in reversed(begun) if season.pk in with_tables), begun[-1])
+
+
+def season_after(league: League, season: Season) -> Season | None:
+    """Where play goes on once this one is over: the latest later season that has begun, else the next to begin."""
+    today = league.today()
+    later: list[Season] = [each for each in seasons_of.records(league.pk) if each.first_day > season.first_day]
+    begun = [each for each in later if each.first_day <= today]
+    if begun:
+        return begun[-1]
+    return later[0] if later and season.is_closed else None
 
 
 @prepared

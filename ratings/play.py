@@ -129,13 +129,26 @@ class Batch:
         return self.index[counted][bounds[:-1]], sizes, per_game(self.rows[counted].tolist(), sizes)
 
     def count_games(self) -> None:
-        nth, outcome = self.index - self.first, outcome_of(self.seats)[self.order]
-        self.after["games"] += nth + 1
+        self.after["games"] += self.index - self.first + 1
         self.after["last_played"] = self.seats["moment"][self.order]
-        form = self.after["form"].astype(np.int64) << 2 * np.minimum(nth + 1, FORM_GAMES)
-        for ago in range(FORM_GAMES):
-            form |= outcome.take(self.index - ago, mode="clip") * (nth >= ago) << 2 * ago
-        self.after["form"] = form & 4**FORM_GAMES - 1
+        outcomes = outcome_of(self.seats)[self.order]
+        self.add_to_form("form", outcomes, np.ones(len(self.seats), bool))
+        self.add_to_form("scored_form", outcomes, self.seats["scored"][self.order])
+        self.add_to_form("rated_form", outcomes, self.seats["rated"][self.order])
+
+    def add_to_form(self, field: str, outcomes: Array, counted: Array) -> None:
+        """`outcomes` and `counted` are grouped as `after` is."""
+        total = np.cumsum(counted)
+        own, outcomes = total - (total - counted)[self.first], outcomes[counted]
+        if not len(outcomes):
+            return
+        # The latest five of all the counted outcomes, of which only the player's own are then kept.
+        window = outcomes.astype(np.uint16)
+        for ago in range(1, FORM_GAMES):
+            window[ago:] |= outcomes[:-ago].astype(np.uint16) << 2 * ago
+        bits = 2 * np.minimum(own, FORM_GAMES)
+        form = self.after[field].astype(np.int64) << bits | window[total - 1] & (1 << bits) - 1
+        self.after[field] = form & 4**FORM_GAMES - 1
 
     def play_score(self) -> None:
         scored = self.seats["scored"]

@@ -88,6 +88,8 @@ BOARD_STANDING = np.dtype(
         ("games", "<i4"),
         ("last_played", "<i8"),
         ("form", "<u2"),
+        ("scored_form", "<u2"),
+        ("rated_form", "<u2"),
         ("score", "<i4"),
         ("scored_games", "<i4"),
         ("last_scored", "<i8"),
@@ -134,6 +136,18 @@ CAREER = np.dtype(
     ]
 )
 HOLDER = np.dtype([("board", "<i4"), ("player", "<i4"), ("rank", "u1"), ("score", "<i4"), ("points", "u1")])
+# What a board's score table is ordered by, as a game left it.
+CONTENDER = np.dtype(
+    [
+        *WHEN,
+        ("board", "<i4"),
+        ("player", "<i4"),
+        ("score", "<i4"),
+        ("h_rating", "<i2"),
+        ("last_scored", "<i8"),
+        ("is_carried_over", "?"),
+    ]
+)
 
 
 @dataclass(eq=False)
@@ -153,7 +167,8 @@ HOLDERS = Kind(3, "Championship Points", HOLDER)  # Owned by a board.
 OVERALL_LOG = Kind(4, "overall history", logged(OVERALL_STANDING), 512)
 BOARD_LOG = Kind(5, "board history", logged(BOARD_STANDING), 512)
 CAREERS = Kind(6, "player history", CAREER, 32)  # Owned by a player.
-KINDS = {kind.number: kind for kind in (OVERALL, BOARDS, HOLDERS, OVERALL_LOG, BOARD_LOG, CAREERS)}
+CONTENDERS = Kind(7, "Championship history", CONTENDER, 256)  # Owned by a board. See ratings.contenders.
+KINDS = {kind.number: kind for kind in (OVERALL, BOARDS, HOLDERS, OVERALL_LOG, BOARD_LOG, CAREERS, CONTENDERS)}
 
 PLAYERS_IN_A_BLOCK = 512
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ratings.arrays import opaque, pick, run_starts, stable_order
+from ratings.contenders import ContenderHistory
 from ratings.pages import History, Packed, Shelf, table_pages, unpack
 from ratings.play import Batch, Settings
 from ratings.records import (
@@ -17,6 +18,7 @@ from ratings.records import (
     BOARDS,
     CAREER,
     CAREERS,
+    CONTENDERS,
     HOLDERS,
     OVERALL,
     OVERALL_LOG,
@@ -89,7 +91,7 @@ class Replay:
         self.settings, self.batches = settings, batches
         self.games = sum(map(count_games, batches))
         self.overall, self.boards = Scope(OVERALL, OVERALL_LOG), Scope(BOARDS, BOARD_LOG)
-        self.careers = History(CAREERS)
+        self.careers, self.contenders = History(CAREERS), ContenderHistory()
 
     def rewind(self, shelf: Shelf, since: Point) -> dict[Packed, int]:
         """Take up the stored state from just before `since`, reading only the pages that may change.
@@ -110,6 +112,7 @@ class Replay:
             stored = unpack(scope.table, (page.data for page in take(scope.table, owners)))
             scope.standings = rewound(stored, [dropped])
         take(HOLDERS, owners)
+        self.contenders.rewind(take(CONTENDERS, owners, since), since)
         self.careers.rewind(take(CAREERS, distinct(np.concatenate([each["player"] for each in touched])), since), since)
         return taken
 
@@ -123,6 +126,7 @@ class Replay:
             done += count_games(seats)
             progress(done, self.games)
         yield from self.careers.finish()
+        yield from self.contenders.finish()
         yield from self.overall.finish()
         yield from self.boards.finish()
         held = holders(self.boards.standings)
@@ -141,6 +145,8 @@ class Replay:
                 played = pick(seats, held)
                 before, after = scope.play(played, self.settings)
                 yield from scope.write_log(played, before)
+                if scope is self.boards:
+                    yield from self.contenders.play(played, before, after, scope.standings)
                 for field in fields:
                     career[f"{prefix}{field}_before"][held], career[prefix + field][held] = before[field], after[field]
         players = seats["player"]

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from pydantic_core import from_json, to_json
 
 from leagues.database import delete_rows, insert_rows, raw_rows
-from leagues.models import Event, Faction, Placing, Season, SeasonRules
+from leagues.models import Event, Placing, Season, SeasonRules
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 
@@ -85,20 +85,25 @@ def table(faction: int | None, players: Mapping[int, list[Score]], best: int | N
 
 def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[Line]:
     """Every line of the tables that these events make, under a season's rules or ones being tried out."""
+    return tables_of(scores_in(events, rules), rules)
+
+
+def tables_of(scores: Scores, rules: SeasonRules) -> list[Line]:
     return [
         line
-        for faction, players in scores_in(events, rules).items()
+        for faction, players in scores.items()
         for line in table(faction, players, rules.best_per_faction if faction else rules.best_overall)
     ]
 
 
-def lines_as_of(season: Season, faction: Faction | None, day: dt.date) -> list[Line]:
-    """One table after the events up to that day. It adds up stored scores, so a closed season stays a record."""
+def lines_as_of(season: Season, stored: QuerySet[SeasonStanding], day: dt.date) -> list[Line]:
+    """These lines' tables after the events up to that day. It adds stored scores, so a closed season stays a record."""
     held = set(season.events.filter(date__lte=day).values_list("id", flat=True))
-    stored = raw_rows(season.standings.filter(faction=faction).values_list("player_id", "scores_json"))
-    scores = {player: [score for score in from_json(text) if score[0] in held] for player, text in stored}
-    best = season.best_per_faction if faction else season.best_overall
-    return list(table(faction.pk if faction else None, {player: own for player, own in scores.items() if own}, best))
+    scores: dict[int | None, dict[int, list[Score]]] = defaultdict(dict)
+    for faction, player, text in raw_rows(stored.values_list("faction_id", "player_id", "scores_json")):
+        if own := [score for score in from_json(text) if score[0] in held]:
+            scores[faction][player] = own
+    return tables_of(scores, season)
 
 
 @dataclass

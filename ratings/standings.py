@@ -7,7 +7,7 @@ import numpy as np
 
 from ratings.arrays import opaque, pick, ranks_within, run_starts
 from ratings.formulas import championship, h_rating
-from ratings.records import HOLDER, STARTING_VALUES, Array
+from ratings.records import CONTENDER, HOLDER, STARTING_VALUES, Array
 
 
 def slot(boards: Any, players: Array) -> Array:
@@ -40,6 +40,12 @@ def with_newcomers(standings: Array, slots: Array) -> Array:
     return np.insert(opaque(standings), rows[is_new], opaque(newcomers)).view(standings.dtype)
 
 
+def taken_from(standings: Array, slots: Array) -> Array:
+    """The standing in each slot, or else a starting one."""
+    every = with_newcomers(standings, slots)
+    return every.take(np.searchsorted(slots_of(every), slots))
+
+
 def before_the(log: Array) -> Array:
     """The standing from which each of the logged players started."""
     slots = slots_of(log["before"])
@@ -60,11 +66,36 @@ def score_order(standings: Array) -> list[Array]:
     return [standings["score"], h_rating.hundredths(standings["won"], standings["lost"]), standings["last_scored"]]
 
 
+def in_contention(standings: Array) -> Array:
+    """Nobody below the lowest threshold can hold Championship Points, or outrank someone who does."""
+    return np.asarray(standings["score"] >= championship.SCORES[-1])
+
+
+def as_contenders(standings: Array) -> Array:
+    records = np.zeros(len(standings), CONTENDER)
+    records["board"], records["player"] = standings["board"], standings["player"]
+    records["score"], records["h_rating"], records["last_scored"] = score_order(standings)
+    return records
+
+
+def contender_order(contenders: Array) -> list[Array]:
+    return [contenders[field] for field in ("score", "h_rating", "last_scored")]
+
+
+def latest_of_each(records: Array) -> Array:
+    """Each player's last record, in order of player."""
+    _, from_end = np.unique(records["player"][::-1], return_index=True)
+    return records.take(len(records) - 1 - from_end)
+
+
 def holders(board_standings: Array) -> Array:
     """Everyone who holds Championship Points, by board and then rank."""
-    # Nobody below the lowest threshold can hold any, or outrank someone who does.
-    contenders = pick(board_standings, board_standings["score"] >= championship.SCORES[-1])
-    order, ranks = ranks_within(contenders["board"], score_order(contenders))
+    return holders_among(as_contenders(pick(board_standings, in_contention(board_standings))))
+
+
+def holders_among(records: Array) -> Array:
+    contenders = pick(records, in_contention(records))
+    order, ranks = ranks_within(contenders["board"], contender_order(contenders))
     in_top = ranks <= len(championship.POINTS)
     top, held = contenders.take(order[in_top]), np.empty(in_top.sum(), HOLDER)
     held["board"], held["player"], held["score"] = top["board"], top["player"], top["score"]

@@ -21,6 +21,7 @@ from ratings.standings import before_the, score_order
 from ratings.titles import elo_title, pgp_title
 
 Columns = dict[str, Array]
+FORM_OF = {"games": "form", "scored_games": "scored_form", "rated_games": "rated_form"}
 
 
 class Choice(NamedTuple):
@@ -69,7 +70,8 @@ def from_standings(games: str, measures: Callable[[Array], Columns], *order: str
     """A table of those with at least one of `games`."""
 
     def ranking(books: Books, standings: Array) -> Ranking:
-        common = {name: standings[name] for name in ("player", "form", "last_played")}
+        common = {name: standings[name] for name in ("player", "last_played")}
+        common["form"] = standings[FORM_OF[games]]
         columns, listed = {**common, "games": standings[games], **measures(standings)}, standings[games] > 0
         # These two are read whole, again and again, which is several times quicker once they sit together.
         columns |= {name: np.ascontiguousarray(columns[name]) for name in ("player", order[0])}
@@ -138,11 +140,12 @@ def rank_championship(books: Books, choice: Choice) -> Ranking:
 
 def rank_season(books: Books, choice: Choice) -> Ranking:
     assert choice.season is not None
-    if books.as_of is None or books.as_of >= choice.season.last_day:
-        stored = choice.season.standings.filter(faction=choice.faction)
+    stored = choice.season.standings.filter(faction=choice.faction)
+    if books.has_whole(choice.season):
         rows = whole_numbers(stored, "player_id", "rank", "total", "events")
     else:
-        lines = seasons.lines_as_of(choice.season, choice.faction, books.as_of)
+        assert books.as_of
+        lines = seasons.lines_as_of(choice.season, stored, books.as_of)
         rows = np.array([line[1:5] for line in lines], int).reshape(-1, 4).T
     player, rank, total, events = rows[:, np.argsort(rows[0])]
     return Ranking(books.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])

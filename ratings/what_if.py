@@ -1,6 +1,7 @@
 """Games that have not been played, put through the replay's own code."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from django.utils import timezone
@@ -9,17 +10,8 @@ from leagues.models import Board
 from ratings.books import Books
 from ratings.explain import Moved, Played, play_apart
 from ratings.play import Settings
-from ratings.records import BOARDS, OVERALL, Array, Kind, moment_of, owners_of
+from ratings.records import BOARDS, OVERALL, Array, Kind, moment_of
 from ratings.seats import FINISHED, as_records
-from ratings.standings import distinct, slot, slots_of, starting, with_newcomers
-
-
-def standings_of(books: Books, kind: Kind, board_id: int, player_ids: Sequence[int]) -> Array:
-    """In the order given. Guests, whose id is 0, and newcomers have starting values."""
-    slots = slot(board_id, np.array(player_ids))
-    stored = books.shelf.read(kind, distinct(owners_of(kind, starting(kind.record, slots))))
-    every = with_newcomers(stored, slots)
-    return every.take(np.searchsorted(slots_of(every), slots))
 
 
 def finishes(size: int) -> Array:
@@ -29,20 +21,34 @@ def finishes(size: int) -> Array:
     return np.array([*rows, np.ones(size, int)])
 
 
-def imagine(books: Books, player_ids: Sequence[int], board: Board | None, turns: int) -> Played:
-    """What each would get if they played now: every array has a row per player, and a column per place, then a draw."""
+@dataclass(frozen=True)
+class Imagined:
+    """Every array has a row per player, and a column per place, then a draw."""
+
+    played: Played
+    # In each of those games, every seat's BOARD_STANDING record afterwards. None with no board.
+    tables: Array | None
+
+
+def imagine(books: Books, player_ids: Sequence[int], board: Board | None, turns: int) -> Imagined:
+    """What each would get if they played now, from the standings in these books."""
     size, settings = len(player_ids), Settings.of(books.league)
     seats = seats_of(finishes(size), board, turns)
     listed = seats["player"] - 1
     # Where each of the listed players sits in each game, and then in the games that are about them.
     at = np.lexsort([listed, seats["game"]]).reshape(-1, size)
-    own = np.array([[*at[seat * size : (seat + 1) * size, seat], at[-1, seat]] for seat in range(size)])
+    games = np.array([[*range(seat * size, (seat + 1) * size), -1] for seat in range(size)])
+    own = at[games, np.arange(size)[:, None]]
 
     def moved(kind: Kind, board_id: int) -> Moved:
-        standings = standings_of(books, kind, board_id, player_ids).take(listed)
-        return Moved(*(each.take(own) for each in play_apart(seats, standings, settings)))
+        return play_apart(seats, books.standings_of(kind, board_id, player_ids).take(listed), settings)
 
-    return Played(seats.take(own), settings, moved(OVERALL, 0), moved(BOARDS, board.pk) if board else None)
+    def own_of(every: Moved) -> Moved:
+        return Moved(*(each.take(own) for each in every))
+
+    on_board = moved(BOARDS, board.pk) if board else None
+    played = Played(seats.take(own), settings, own_of(moved(OVERALL, 0)), own_of(on_board) if on_board else None)
+    return Imagined(played, on_board.after.take(at[games]) if on_board else None)
 
 
 def seats_of(places: Array, board: Board | None, turns: int) -> Array:

@@ -12,9 +12,10 @@ from laurels.api.showing import games_shown
 from leagues.models import Game, Player
 from leagues.text import name_key
 from ratings.books import Books
-from ratings.choosing import choose
+from ratings.choosing import current_season
 from ratings.formulas.numbers import scaled
 from ratings.records import Array
+from ratings.tables import Choice
 
 
 @reads("/leagues/{slug:league}/players", schemas.Page[schemas.Name], "Players")
@@ -30,9 +31,10 @@ def get_player(request: HttpRequest, league: str, player: str) -> Any:
     found = league_at(league)
     who, books, standings = player_at(found, player), Books(found), {}
     for table in tables_of(found):
-        if table.by_season and not found.seasons.exists():
+        season = current_season(found) if table.by_season else None
+        if table.by_season and not season:
             continue
-        ranking = table.rank(books, choose(found, table))
+        ranking = table.rank(books, Choice(season=season))
         if rank := ranking.rank_of(who.pk):
             (row,) = ranking.rows_of([who.pk])
             line = {name: column[row].item() for name, column in ranking.columns.items()}

@@ -5,9 +5,9 @@ from django.http import Http404, JsonResponse
 
 from laurels.desk import naming
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.pages.finding import containing
 from leagues import text
 from leagues.models import Event, League, Role
+from leagues.search import containing
 
 MOST = 8
 
@@ -26,7 +26,7 @@ def suggest(request: DeskRequest, league: League, kind: str) -> JsonResponse:
 
 def matching(league: League, model: type[naming.Record], typed: str) -> QuerySet[naming.Record]:
     """By name or by alias."""
-    words = containing(typed)
+    words = containing(typed, "date" if model is Event else "")
     if words and model is not Event:
         words |= Q(pk__in=league.aliases.filter(words).values(str(model._meta.model_name)))
     return model._default_manager.filter(words, league=league)

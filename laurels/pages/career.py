@@ -89,15 +89,21 @@ class Tally(NamedTuple):
     key: int
     games: int
     wins: int
-    last: int  # The row of the latest game.
 
 
 def tallies(career: Array, field: str) -> list[Tally]:
     """Games and wins for each board or faction, most played first."""
-    keys, from_end, groups, games = np.unique(career[field][::-1], True, True, True)
-    wins = np.bincount(groups, outcome_of(career)[::-1] == Outcome.WIN, len(keys)).astype(int)
-    columns = (column.tolist() for column in (keys, games, wins, len(career) - 1 - from_end))
+    keys, groups, games = np.unique(career[field], return_inverse=True, return_counts=True)
+    wins = np.bincount(groups, outcome_of(career) == Outcome.WIN, len(keys)).astype(int)
+    columns = (column.tolist() for column in (keys, games, wins))
     return sorted((Tally(*row) for row in zip(*columns, strict=True) if row[0]), key=lambda tally: -tally.games)
+
+
+def board_values(career: Array, system: str) -> dict[int, int]:
+    """By board, on those where the player has a game that counts for the system."""
+    rows = np.flatnonzero(counts_for(career, system))[::-1]
+    boards, latest = np.unique(career["board"][rows], return_index=True)
+    return dict(zip(boards.tolist(), shown(career.take(rows[latest]), f"board_{system}").tolist(), strict=True))
 
 
 class TableSize(NamedTuple):

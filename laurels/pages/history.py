@@ -57,7 +57,7 @@ class Played(NamedTuple):
     game: int
     day: dt.date
     board: int
-    place: int
+    place: int | None  # None for a seat that was given none.
     size: int
     outcome: str
     opponents: list[str]  # The best placed few, guests aside.
@@ -71,7 +71,9 @@ class Company:
     def __init__(self, player: Player, career: Array, page: Array) -> None:
         latest = career[::-1][:RIVAL_GAMES]
         self.latest, self.page = latest[np.cumsum(latest["size"]) <= RIVAL_SEATS], page
-        self.opponents = opponents_in(player, [*self.latest["game"].tolist(), *page["game"].tolist()])
+        seats = seats_in([*self.latest["game"].tolist(), *page["game"].tolist()])
+        self.opponents = opponents_in(player, seats)
+        self.unplaced = {game for game, who, place, _ in seats if who == player.pk and not place}
         self.met: Counter[int] = Counter()
         self.results: Counter[tuple[int, int]] = Counter()
         for game, own in self.latest[["game", "place"]].tolist():
@@ -101,6 +103,7 @@ class Company:
             named = [self.names[other][0] for other in self.named_in(game)]
             changes = [(new[row], new[row] - old[row]) if counted[row] else None for counted, new, old in figures]
             result, others = Outcome(outcome).name.lower(), len(self.opponents[game]) - len(named)
+            place = None if game in self.unplaced else place
             played.append(Played(game, day_at(league, moment), board, place, size, result, named, others, changes))
         return played
 
@@ -110,9 +113,8 @@ def seats_in(game_ids: list[int]) -> Any:
     return Seat.objects.filter(game__id__among=game_ids).values_list("game_id", "player_id", "place", "team")
 
 
-def opponents_in(player: Player, games: list[int]) -> dict[int, list[tuple[int, int]]]:
+def opponents_in(player: Player, seats: list[Any]) -> dict[int, list[tuple[int, int]]]:
     """Each game's places and player ids (0 for a guest), best first. Team-mates are left out."""
-    seats = seats_in(games)
     teams = {game: team for game, who, _, team in seats if team and who == player.pk}
     placed = Counter(game for game, _, place, _ in seats if place)
     found = defaultdict(list)

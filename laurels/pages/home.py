@@ -8,14 +8,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from laurels.pages.addresses import url
 from laurels.pages.listing import shown_values
-from laurels.pages.results import game_lines, latest_events
+from laurels.pages.results import latest_events, latest_games
 from laurels.pages.seasons.events import is_ahead
 from laurels.pages.shell import league_page, outline, show
+from leagues.checks import DateCheck
 from leagues.models import League, Season
 from ratings.books import Books
-from ratings.choosing import choose
+from ratings.choosing import current_season, season_after
 from ratings.ranking import Line, Ranking
-from ratings.tables import Table
+from ratings.tables import Choice, Table
 
 LEADERS, IN_THE_RACE, RISERS, FALLERS, GAMES, EVENTS = 3, 8, 4, 2, 10, 4
 
@@ -39,28 +40,42 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
     books, tops, rankings = Books(league), {}, {}
     room = 1 if outline(request).has_games else 2  # A circuit's season and events have the page to themselves.
     for table in outline(request).tables:
-        choice = choose(league, table)
+        choice = Choice(season=current_season(league) if table.by_season else None)
+        if table.by_season and not choice.season:
+            continue
         rankings[table.name] = table.rank(books, choice)
         lines = replace(rankings[table.name], earlier=None).lines(0, room * IN_THE_RACE if table.by_season else LEADERS)
         tops[table.name] = Top(table, choice.season, lines, shown_values(table)["value"])
     moving = next((name for name in ("elo", "score", "pgp") if name in tops), None)
+    race = tops.pop("season", None)
     return show(
         request,
         "home.html",
-        race=tops.pop("season", None),
+        race=race,
+        next_season=race and race.season and season_after(league, race.season),
         leaders=[top for top in tops.values() if top.lines],
-        movers=moving and tops[moving]._replace(lines=movers(rankings[moving])),
-        games=game_lines(league, league.games.newest_first(), stop=GAMES),
+        movers=moving and tops[moving]._replace(lines=movers(rankings[moving], so_far(league, tops[moving].table))),
+        games=latest_games(league, league.games.all(), GAMES),
         held=latest_events(league, room * EVENTS),
         upcoming=league.events.public().filter(is_ahead(league.today())).order_by("date", "id")[:EVENTS],
     )
 
 
-def movers(now: Ranking) -> list[Line]:
+def so_far(league: League, table: Table) -> Ranking | None:
+    """The table without any games that are stored with a date in the future. None where there are none."""
+    dates = DateCheck(league)
+    if not league.games.counted().filter(played_at__gte=dates.end).exists():
+        return None
+    return table.rank(Books(league, dates.last_day), Choice())
+
+
+def movers(now: Ranking, played: Ranking | None) -> list[Line]:
     """Those whose figure rose and fell most in the latest week of play, each with that `gain`. Not newcomers."""
-    assert now.earlier is not None
-    earlier, measure = now.earlier(now), "shown" if "shown" in now.columns else "value"
-    was, gains = earlier.rows_of(now.columns["player"]), np.zeros(len(now), int)
-    gains[was >= 0] = now.columns[measure][was >= 0] - earlier.columns[measure][was[was >= 0]]
-    gained = replace(now, columns={**now.columns, "gain": gains})
+    played = now if played is None else played
+    assert played.earlier is not None
+    earlier, measure = played.earlier(played), "shown" if "shown" in now.columns else "value"
+    was, rows = earlier.rows_of(now.columns["player"]), played.rows_of(now.columns["player"])
+    gains, is_old = np.zeros(len(now), int), was >= 0
+    gains[is_old] = played.columns[measure][rows[is_old]] - earlier.columns[measure][was[is_old]]
+    gained = replace(now, columns={**now.columns, "gain": gains}, earlier=None)
     return gained.lines(0, RISERS, "-gain", gains > 0) + gained.lines(0, FALLERS, "gain", gains < 0)[::-1]

@@ -9,8 +9,9 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from laurels.pages import wording
-from laurels.pages.addresses import here, url
+from laurels.pages.addresses import here, in_full, url
 from laurels.pages.listing import form_guide
+from laurels.pages.namesakes import namesakes
 from ratings.formulas.numbers import two_places
 
 
@@ -34,7 +35,13 @@ def environment(**options: Any) -> Environment:
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.globals.update(
-        _=gettext, pgettext=pgettext, url=url, here=here, static=cache(static), language=wording.language
+        _=gettext,
+        pgettext=pgettext,
+        url=url,
+        here=here,
+        in_full=in_full,
+        static=cache(static),
+        language=wording.language,
     )
     filters = (
         wording.day,
@@ -45,6 +52,7 @@ def environment(**options: Any) -> Environment:
         wording.medal,
         two_places,
         form_guide,
+        namesakes,
     )
     jinja.filters.update({each.__name__: each for each in filters})
     return jinja

@@ -11,21 +11,22 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.utils.http import content_disposition_header
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from laurels.pages.finding import Match, matches
+from laurels.pages.addresses import url
+from laurels.pages.find_in_table import Found, find
 from laurels.pages.listing import Listing, ListingFilters, filters_for, leaderboard_for, shown_values
 from laurels.pages.paging import Pager
 from laurels.pages.seasons.events import season_options
 from laurels.pages.seasons.parts import season_table
-from laurels.pages.shell import league_page, show
+from laurels.pages.shell import league_page, outline, show
 from laurels.throttle import costly, costly_work
 from leagues import text
-from leagues.database import raw_rows
 from leagues.errors import Refused
 from leagues.models import Board, Faction, League
 from leagues.prepared import prepared
-from leagues.spreadsheet import csv_chunks
+from leagues.search import matches
+from leagues.spreadsheet import csv_file
 from ratings.books import Books
-from ratings.choosing import choose, past_day
+from ratings.choosing import choose, past_day, season_after
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
 from ratings.tables import TABLES, Choice, Table
@@ -58,9 +59,11 @@ class Leaderboard:
         return list(self.rows.paginate(per_page=per_page, page=number).page.object_list.data)
 
     def context(self) -> dict[str, Any]:
+        season, books = self.choice.season, self.listing.books
         return {
             **vars(self),
-            "as_of": self.listing.books.as_of,
+            "as_of": books.as_of,
+            "is_final": season and season.is_closed and books.has_whole(season),
             "values": shown_values(self.table),
             "scope": [each.name for each in self.choice if each],
         }
@@ -84,38 +87,50 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
             board = Leaderboard.asked_for(request, league, table)
         except Refused as refusal:
             return no_such_table(request, league, table, refusal)
-        found = find(board.listing, request.GET.get("find", ""))
+        found = find(board.listing, table, board.choice, request.GET.get("find", ""))
         pager = Pager(request, len(board.listing), PER_PAGE, page_holding(request, board, found))
         lines = board.page(pager.number, PER_PAGE)
         season = season_table(board.listing.books, board.choice, lines) if table.by_season else None
         context = {**board.context(), "menus": menus(league, table, board.choice), "season_table": season}
-        return show(request, "ranking.html", **context, lines=lines, pager=pager, found=found)
+        if season and not request.GET.keys() & {"season", "as_of"}:
+            context["next_season"] = season_after(league, season.season)
+        return show(request, "ranking.html", **context, tabs=tabs(request), lines=lines, pager=pager, found=found)
 
 
 def no_such_table(request: HttpRequest, league: League, table: Table, refusal: Refused) -> HttpResponse:
     field = refusal.faults[0].field
-    near = matches(league, "board", request.GET["board"], NEAR_MATCHES) if field == "board" and table.by_board else []
+    is_named = {"board": table.by_board, "faction": table.by_season}.get(field)
+    near = matches(league, field, request.GET[field], NEAR_MATCHES) if is_named else []
     # A league that has no seasons yet is no fault of the address.
     status = 404 if request.GET.get(field) else 200
-    return show(request, "no_ranking.html", status=status, table=table, reason=str(refusal), near=near)
+    plain_tabs = [(each, url("ranking", league.slug, each.name)) for each in outline(request).tables]
+    context = {"table": table, "tabs": plain_tabs, "reason": str(refusal), "field": field, "near": near}
+    return show(request, "no_ranking.html", status=status, **context)
 
 
-def find(listing: Listing, typed: str) -> list[Match]:
-    """The listed players who go by this address, or else by something like this name."""
-    if not typed:
-        return []
-    league, listed = listing.books.league, listing.ranking.columns["player"][listing.keep]
-    exact = raw_rows(listing.books.players.filter(slug=typed).values_list("id", "name", "slug"))
-    if exact:
-        return [Match(*row) for row in exact if row[0] in listed]
-    return matches(league, "player", typed, NEAR_MATCHES, among=listed)
-
-
-def page_holding(request: HttpRequest, board: Leaderboard, found: list[Match]) -> int | None:
-    if not found or request.GET.get("page"):
+def page_holding(request: HttpRequest, board: Leaderboard, found: Found) -> int | None:
+    if not found.listed:
         return None
     board.rows.order_by = ["rank"]
-    return (board.listing.ranking.position_of(found[0].id, board.listing.keep) or 0) // PER_PAGE + 1
+    if request.GET.get("page"):
+        return None
+    return (board.listing.ranking.position_of(found.listed[0].id, board.listing.keep) or 0) // PER_PAGE + 1
+
+
+def tabs(request: HttpRequest) -> list[tuple[Table, str]]:
+    """Each table's address, with whichever of this page's choices apply to it."""
+    shown = outline(request)
+    return [
+        (table, url("ranking", shown.league.slug, table.name, **kept_for(table, request))) for table in shown.tables
+    ]
+
+
+def kept_for(table: Table, request: HttpRequest) -> dict[str, str | None]:
+    names = ["board"] * table.by_board + ["season", "faction"] * table.by_season
+    names += ["as_of", *filters_for(table.name).base_filters]
+    if request.GET.get("sort", "").removeprefix("-") in leaderboard_for(table.name).base_columns:
+        names.append("sort")
+    return {name: request.GET.get(name) for name in names}
 
 
 def menus(league: League, table: Table, choice: Choice) -> dict[str, Any]:
@@ -150,7 +165,7 @@ def download(request: HttpRequest, league: League, name: str) -> StreamingHttpRe
     parts = (league.slug, name, *board.choice, board.listing.books.as_of)
     filename = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{filename}.csv")}
-    return StreamingHttpResponse(csv_chunks(rows), "text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(csv_file(rows), "text/csv; charset=utf-8", headers=headers)
 
 
 @xframe_options_exempt

@@ -93,6 +93,7 @@ def about_games(
         "board_names": boards,
         "faction_names": factions,
         "boards": [tally for tally in careers.tallies(career, "board") if tally.key in boards],
+        "board_values": {system: careers.board_values(career, system) for system in systems if system != "pgp"},
         "factions": [tally for tally in careers.tallies(career, "faction") if tally.key in factions],
         "sizes": [(size, size) for size in np.unique(career["size"]).tolist()],
         "pager": pager,

@@ -8,6 +8,7 @@ Such a view reads one snapshot, in the league's time zone, and is cached until t
 It must not depend on who is asking. Raising Refused or Http404 gives a 404 page, the former with its message.
 """
 
+import datetime as dt
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
@@ -87,6 +88,12 @@ def tidied(query: QueryDict) -> QueryDict:
 def outline(request: HttpRequest) -> Outline:
     found: Outline = vars(request)["outline"]
     return found
+
+
+def expire_at(request: HttpRequest, time: dt.datetime) -> None:
+    """For a page that the clock alone will outdate before the day ends."""
+    edition: Edition = vars(request)["edition"]
+    vars(request)["edition"] = edition._replace(ends=min(edition.ends, time.timestamp()))
 
 
 def show(request: HttpRequest, template: str, /, *, status: int = 200, **context: Any) -> HttpResponse:

@@ -77,11 +77,6 @@ def places_beating(rules: Rules, field: Field, score: int) -> int:
     return next((ahead for ahead, amount in enumerate(earned) if amount <= score), field.entrants)
 
 
-def qualifies_by_rank(rank: int, qualifiers: int) -> bool:
-    """Equals share a rank, so everyone level on the line goes through."""
-    return rank <= qualifiers
-
-
 def qualifies_overall(rank: int, total: int, qualifiers: int) -> bool:
     """Equals share a rank, so everyone level on the line goes through, unless they have no points."""
     return rank <= qualifiers and total > 0

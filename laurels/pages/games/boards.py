@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from laurels.pages.games.figures import activity, top
 from laurels.pages.paging import Pager
-from laurels.pages.results import game_lines
+from laurels.pages.results import latest_games
 from laurels.pages.shell import at_address, league_page, show
 from laurels.throttle import costly
 from leagues.database import whole_numbers
@@ -59,7 +59,8 @@ def leaders(books: Books, board_ids: list[int]) -> dict[int, list[Player]]:
 @costly
 def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     found, books = at_address(league, Board, slug), Books(league)
-    tops = [(table, table.rank(books, Choice(found)).lines(0, len(championship.POINTS))) for table in top_tens(league)]
+    rankings = [(table, table.rank(books, Choice(found))) for table in top_tens(league)]
+    tops = [(table, ranking.lines(0, len(championship.POINTS))) for table, ranking in rankings]
     (seconds,) = whole_numbers(found.games.public(), Seconds("played_at"))
     sample = win_rates.latest_of(found.games.all())
     rates = win_rates.win_rates(sample.seats, sample.seats["faction"])
@@ -70,12 +71,12 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         tops=[(table, lines) for table, lines in tops if lines],
         points=dict(books.shelf.read(HOLDERS, [found.pk])[["player", "points"]].tolist()),
         game_count=len(seconds),
-        player_count=len(books.board(found.pk)),
+        player_count=max((len(ranking) for _, ranking in rankings), default=0),
         activity=activity(league, seconds * ROUNDS_IN_A_SECOND),
         factions=top(Faction, rates, MOST_FACTIONS),
         faction_count=len(rates),
         window=sample.is_partial and win_rates.MOST_GAMES,
-        games=game_lines(league, found.games.newest_first(), stop=5),
+        games=latest_games(league, found.games.all(), 5),
     )
 
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from laurels.pages.games.figures import activity, most_wins, top
 from laurels.pages.paging import Pager
-from laurels.pages.results import game_lines
+from laurels.pages.results import latest_games
 from laurels.pages.shell import at_address, league_page, show
 from laurels.throttle import costly
 from leagues.models import Board, Faction, League, Placing, Player
@@ -75,7 +75,7 @@ def faction(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         boards=top(Board, win_rates.win_rates(own, own["board"]), MOST_LINES),
         rivals=top(Faction, win_rates.match_ups(sample.seats, found.pk), MOST_MATCH_UPS),
         activity=activity(league, played["moment"]),
-        games=game_lines(league, league.games.filter(id__among=latest).newest_first()),
+        games=latest_games(league, league.games.filter(id__among=latest), len(latest)),
         featured=set(own["player"][np.isin(own["game"], latest)].tolist()) - {0},
         at_events=placings.aggregate(**AT_EVENTS),
         placings=placings.select_related("event", "player").order_by(*LATEST_FIRST)[:MOST_LINES],
@@ -84,9 +84,11 @@ def faction(request: HttpRequest, league: League, slug: str) -> HttpResponse:
 
 
 def season_leaders(league: League, faction: Faction) -> dict[str, Any]:
-    """Of the latest season in which it was played."""
+    """Of the latest season that has begun, among those in which it was played."""
     with_lines = SeasonStanding.objects.filter(season__league=league, faction=faction).values("season")
-    season = league.seasons.filter(id__in=with_lines).last() if league.uses_season else None
+    season = (
+        league.seasons.filter(id__in=with_lines, first_day__lte=league.today()).last() if league.uses_season else None
+    )
     if season is None:
         return {}
     ranking = TABLES["season"].rank(Books(league), Choice(season=season, faction=faction))

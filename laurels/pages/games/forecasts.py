@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.core.cache import caches
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from laurels.pages.charts import Chart, calibration_chart
@@ -33,7 +33,7 @@ class Fit(NamedTuple):
 
 
 def current_fit(books: Books) -> Fit:
-    key = f"fit:{books.league.pk}:{books.league.revision}"
+    key = f"fit:{books.league.pk}:{books.league.revision}:{books.until.moment}"
     fit = caches["pages"].get_or_set(key, lambda: Fit.to(forecast.decided_games(books)), timeout=None)
     assert isinstance(fit, Fit)
     return fit
@@ -42,6 +42,8 @@ def current_fit(books: Books) -> Fit:
 @league_page
 @costly
 def forecasts(request: HttpRequest, league: League) -> HttpResponse:
+    if not league.uses_elo:
+        raise Http404
     games = forecast.decided_games(Books(league))
     record = forecast.track_record(games)
     telling = [tenth for tenth in record.tenths if tenth.is_telling] if record else []

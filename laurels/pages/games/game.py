@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from laurels.pages.games.shifts import Shift, System, systems
+from laurels.pages.games.swings import NamedSwing, SwingNames, has_points_at_stake
 from laurels.pages.games.what_if import rematch
 from laurels.pages.games.working.elo import elo_working
 from laurels.pages.games.working.pgp import pgp_working
@@ -18,9 +19,11 @@ from laurels.throttle import costly
 from leagues.entries import game_entries
 from leagues.models import Game, League, Seat, Status
 from ratings.books import Books
+from ratings.championship import Contest
 from ratings.explain import Played, explain
-from ratings.formulas import elo
+from ratings.formulas import championship, elo
 from ratings.formulas.numbers import half_up
+from ratings.records import Point, moment_of
 from ratings.seats import UNPLACED
 from ratings.titles import pgp_title
 
@@ -64,7 +67,8 @@ def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
         key=lambda seat: (seat.place or UNPLACED, seat.player_id or 0),
     )
     names = [seat.player.name if seat.player else seat.guest_name or _("Guest") for seat in seats]
-    played, opened = explain(Books(league), found) if found.counts else None, request.GET.get("player")
+    books = Books(league)
+    played, opened = explain(books, found) if found.counts else None, request.GET.get("player")
     explainer = Explainer(league, played, names) if played else None
     parts = [
         explainer.parts(number, seat.player.slug == opened) if explainer and seat.player else []
@@ -81,9 +85,18 @@ def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
         opened=opened,
         is_waiting=found.counts and not played,
         remarks=list(remarks(league, found, seats, names)),
+        swings=swings_in(books, found, played) if played and has_points_at_stake(league, played) else None,
+        championship=championship,
         table=played and strength(played),
         rematch=played and rematch(found, seats),
     )
+
+
+def swings_in(books: Books, game: Game, played: Played) -> list[NamedSwing]:
+    assert game.board_id and played.board
+    contest = Contest(books, game.board_id, Point(moment_of(game.played_at, game.round), game.pk))
+    swings = contest.swings(played.board.after)
+    return SwingNames(books, swings).of(swings)
 
 
 def remarks(league: League, game: Game, seats: list[Seat], names: list[str]) -> Iterator[str]:

@@ -16,7 +16,6 @@ from ratings.books import Books
 from ratings.play import outcome_of
 from ratings.records import OVERALL, Outcome
 from ratings.rivals import Meetings, Tally, meetings
-from ratings.what_if import standings_of
 
 MOST_BOARDS = 10
 GAMES_FOR = {"score": "scored_games", "h-rating": "scored_games", "elo": "rated_games", "pgp": "games"}
@@ -33,7 +32,7 @@ def head_to_head(request: HttpRequest, league: League) -> HttpResponse:
 
 
 def compare(request: HttpRequest, books: Books, first_id: int, second_id: int) -> dict[str, Any]:
-    met, standings = meetings(books, first_id, second_id), standings_of(books, OVERALL, 0, [first_id, second_id])
+    met, standings = meetings(books, first_id, second_id), books.standings_of(OVERALL, 0, [first_id, second_id])
     pager, is_duel = Pager(request, len(met.first), 15), met.first["size"] == 2
     listed = books.league.games.filter(id__among=met.first["game"][::-1][pager.start : pager.stop])
     return {

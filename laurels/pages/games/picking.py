@@ -5,21 +5,21 @@ A player's field `a` is a slug, which links carry, and `a_name` is what was type
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
+from django.db.models import Q
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from laurels.pages.finding import matches
+from laurels.pages.namesakes import about_players
 from laurels.pages.shell import public_at
 from leagues import text
 from leagues.errors import Refused
 from leagues.models import Board, Faction, League, Player
+from leagues.search import Match, matches, same_as
 from leagues.services import names
 from ratings.books import Books
 from ratings.choosing import named
-from ratings.records import OVERALL, time_of
-from ratings.what_if import standings_of
 
 N = TypeVar("N", Board, Faction)
 MOST_NAMESAKES, MOST_SUGGESTED = 50, 8
@@ -32,8 +32,7 @@ class Pick:
     typed: str
     player: Player | None = None
     problem: str = ""
-    # Whom the name might mean, each with their number of games and the day of their last.
-    offered: list[tuple[Player, int, Any]] = field(default_factory=list)
+    offered: list[tuple[Match, str]] = field(default_factory=list)  # Whom the name might mean, each described.
 
 
 def pick_players(books: Books, query: QueryDict, keys: Iterable[str]) -> list[Pick]:
@@ -56,18 +55,20 @@ def pick_player(books: Books, key: str, slug: str, typed: str | None) -> Pick:
     if not typed:
         return Pick(key, "")
     exact = called(league, typed)
-    candidates = exact or like(league, typed)
-    if linked and (linked in candidates or linked.key == text.name_key(typed)):
+    candidates = exact or matches(league, "player", typed, MOST_SUGGESTED)
+    if linked and (linked.key == text.name_key(typed) or any(each.id == linked.pk for each in candidates)):
         return Pick(key, linked.name, linked)
+    exact = exact or same_as(typed, candidates)
     if len(exact) == 1:
-        return Pick(key, exact[0].name, exact[0])
+        return Pick(key, exact[0].name, at_slug(league, exact[0].slug))
     if exact:
         problem = _("More than one player is called “%(name)s”. Which do you mean?")
     elif candidates:
         problem = _("Nobody is called exactly “%(name)s”. Which do you mean?")
     else:
         problem = _("No player is called “%(name)s”.")
-    return Pick(key, typed, None, problem % {"name": typed}, described(books, candidates) if candidates else [])
+    about = about_players(books, candidates) if candidates else {}
+    return Pick(key, typed, None, problem % {"name": typed}, [(each, about[each.id]) for each in candidates])
 
 
 def at_slug(league: League, slug: str) -> Player | None:
@@ -75,23 +76,11 @@ def at_slug(league: League, slug: str) -> Player | None:
     return found[0] if found else league.players.public().filter(aliases__slug=slug).first()
 
 
-def called(league: League, name: str) -> list[Player]:
+def called(league: League, name: str) -> list[Match]:
     """An import still recognises an anonymised player's old name. A visitor must not be able to."""
     found = league.players.public().filter(id__among=names.find(league, Player, [name])[name]).order_by("id")
-    return [each for each in found[:MOST_NAMESAKES] if not each.is_anonymised or each.key == text.name_key(name)]
-
-
-def like(league: League, name: str) -> list[Player]:
-    ids = [match.id for match in matches(league, "player", name, MOST_SUGGESTED)]
-    return sorted(Player.objects.filter(id__among=ids), key=lambda player: ids.index(player.pk))
-
-
-def described(books: Books, players: list[Player]) -> list[tuple[Player, int, Any]]:
-    standings = standings_of(books, OVERALL, 0, [player.pk for player in players])
-    return [
-        (player, games, books.league.day_of(time_of(moment)))
-        for player, (games, moment) in zip(players, standings[["games", "last_played"]].tolist(), strict=True)
-    ]
+    shown = found.filter(Q(is_anonymised=False) | Q(key=text.name_key(name))).values_list("id", "name", "slug")
+    return [Match(*row) for row in shown[:MOST_NAMESAKES]]
 
 
 @dataclass
@@ -102,6 +91,7 @@ class Menu(Generic[N]):
     options: list[tuple[str, str]]
     chosen: N | None = None
     problem: str = ""
+    near: list[Match] = field(default_factory=list)
 
     @property
     def is_too_long(self) -> bool:
@@ -114,5 +104,5 @@ def pick_from_menu(league: League, model: type[N], typed: str) -> Menu[N]:
     try:
         menu.chosen = named(league, model, typed) if typed else None
     except Refused as refusal:
-        menu.problem = str(refusal)
+        menu.problem, menu.near = str(refusal), matches(league, refusal.faults[0].field, typed, MOST_SUGGESTED)
     return menu

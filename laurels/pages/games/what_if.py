@@ -1,23 +1,28 @@
 """What each player would gain or lose in each place, and their chance of winning."""
 
+from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.pages.games.forecasts import current_fit
 from laurels.pages.games.picking import pick_from_menu, pick_players
 from laurels.pages.games.shifts import Shift, systems
-from laurels.pages.shell import league_page, show
+from laurels.pages.games.swings import NamedSwing, SwingNames, has_points_at_stake
+from laurels.pages.shell import expire_at, league_page, show
 from laurels.throttle import costly
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.books import Books
+from ratings.championship import Contest, Holding, Swing
 from ratings.formulas import chances
+from ratings.records import END, Array, Point, moment_of
 from ratings.titles import pgp_title
 from ratings.what_if import imagine
 
@@ -36,6 +41,11 @@ class Finish(NamedTuple):
     place: int | None  # None for a draw.
     shifts: list[Shift]
     promotion: str
+    points: Shift | None = None  # Championship Points held on the board.
+    others: Sequence[NamedSwing] = ()  # Everyone else whose points change.
+
+
+Prospects = list[tuple[Player, list[Finish]]]
 
 
 @league_page
@@ -51,33 +61,61 @@ def what_if(request: HttpRequest, league: League) -> HttpResponse:
         if len(players) + guests > MOST_SEATS:
             form.add_error("guests", _("There is room for %(most)s seats in all.") % {"most": MOST_SEATS})
         elif len(players) + guests > 1:
-            answer = work_out(books, players, guests, board.chosen, turns)
+            answer = work_out(books_for_now(request, books), players, guests, board.chosen, turns)
     boxes = max([FIRST_BOXES, *(number for number, pick in enumerate(picks, 1) if pick.typed)])
     return show(request, "games/what_if.html", picks=picks, boxes=boxes, board=board, form=form, **answer)
 
 
+def books_for_now(request: HttpRequest, books: Books) -> Books:
+    """A game played now is rated before any that are dated later, so those are left out until their time comes."""
+    to_come = books.league.games.counted().filter(played_at__gt=timezone.now()).in_order()
+    later = to_come.values_list("played_at", flat=True).first()
+    if later is None:
+        return books
+    expire_at(request, later)
+    return Books(books.league, until=Point(moment_of(later)))
+
+
 def work_out(books: Books, players: list[Player], guests: int, board: Board | None, turns: int) -> dict[str, Any]:
     size, league = len(players) + guests, books.league
-    played = imagine(books, [*(player.pk for player in players), *[0] * guests], board, turns)
-    shown, (before, after) = systems(league, played), played.overall
+    imagined = imagine(books, [*(player.pk for player in players), *[0] * guests], board, turns)
+    shown, (before, after) = systems(league, imagined.played), imagined.played.overall
 
     def finish(seat: int, column: int) -> Finish:
         level = int(after["level"][seat, column])
         promotion = pgp_title(level) if league.uses_pgp and level > before["level"][seat, column] else ""
         return Finish(column + 1 if column < size else None, [each.shift((seat, column)) for each in shown], promotion)
 
+    prospects = [(player, [finish(seat, column) for column in range(size + 1)]) for seat, player in enumerate(players)]
+    if board and imagined.tables is not None and has_points_at_stake(league, imagined.played):
+        prospects = with_points(books, Contest(books, board.pk, books.until), prospects, imagined.tables)
     fit, ratings = current_fit(books), before["elo"][:, 0]
     odds = 100 * chances.of_winning(ratings, np.array([0]), fit.scale)
     return {
         "systems": shown,
         "turns": turns,
         "has_first_rating": any(None in each.before[: len(players), 0] for each in shown),
+        "has_later_games": books.until != END,
         "fit": fit,
         "odds": list(zip([*players, *[None] * guests], ratings.tolist(), odds.tolist(), strict=True)),
-        "prospects": [
-            (player, [finish(seat, column) for column in range(size + 1)]) for seat, player in enumerate(players)
-        ],
+        "prospects": prospects,
     }
+
+
+def with_points(books: Books, contest: Contest, prospects: Prospects, tables: Array) -> Prospects:
+    swings = [[contest.swings(table) for table in own] for own in tables[: len(prospects)]]
+    names = SwingNames(books, (swing for own in swings for some in own for swing in some))
+
+    def add(player: Player, finish: Finish, some: list[Swing]) -> Finish:
+        held = contest.before.get(player.pk, Holding()).points
+        change = sum(swing.change for swing in some if swing.player == player.pk)
+        others = names.of(swing for swing in some if swing.player != player.pk)
+        return finish._replace(points=Shift(held, held + change), others=others)
+
+    return [
+        (player, [add(player, finish, some) for finish, some in zip(finishes, own, strict=True)])
+        for (player, finishes), own in zip(prospects, swings, strict=True)
+    ]
 
 
 def rematch(game: Game, seats: list[Seat]) -> dict[str, Any]:

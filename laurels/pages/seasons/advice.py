@@ -5,18 +5,29 @@ from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
-from laurels.pages.wording import figure, place
-from leagues.models import Scheme, Season
+from laurels.pages.wording import day, figure, place
+from leagues.models import League, Scheme, Season
+from ratings.choosing import season_after
 from ratings.formulas import season as formula
 from ratings.seasons import Score, rules_of
 
 USUAL_ENTRANTS = 20
 
 
+def advice_for(league: League, played: Season, scores: Sequence[Score]) -> str:
+    """From a player's latest season and their scores in it, highest first. Play may have moved on since."""
+    today, following = league.today(), season_after(league, played)
+    if following is None:
+        return "" if played.is_closed else what_would_help(played, scores, today)
+    facts = {"name": following.name, "day": day(following.first_day)}
+    if following.first_day > today:
+        return _("Season %(name)s starts on %(day)s.") % facts
+    if following.is_closed or following.last_day < today:
+        return _("You have no scores in season %(name)s.") % facts
+    return _("You have no scores in season %(name)s yet, so your next is added in full.") % facts
+
+
 def what_would_help(season: Season, scores: Sequence[Score], today: dt.date) -> str:
-    """`scores` come highest first. Nothing can help in a closed season."""
-    if season.is_closed:
-        return ""
     best = season.best_overall
     if best is None:
         advice = _("Every result counts this season, so any points you score are added to your total.")

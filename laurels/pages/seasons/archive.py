@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from laurels.pages.paging import Pager
 from laurels.pages.shell import league_page, outline, show
@@ -48,8 +48,14 @@ def honours_in(league: League, seasons: Sequence[Season], is_updating: bool = Fa
     return honours
 
 
+def require_season_points(league: League) -> None:
+    if not league.uses_season:
+        raise Http404
+
+
 @league_page
 def seasons(request: HttpRequest, league: League) -> HttpResponse:
+    require_season_points(league)
     events = dict(raw_rows(league.events.public().values_list("season_id").annotate(count=Count("*"))))
     today = league.today()
     listed = [each for each in league.seasons.reverse() if each.pk in events or each.is_closed or each.holds(today)]
@@ -84,6 +90,7 @@ def most_honoured(honours: Sequence[Honour]) -> list[Famous]:
 
 @league_page
 def hall_of_fame(request: HttpRequest, league: League) -> HttpResponse:
+    require_season_points(league)
     closed = list(league.seasons.exclude(closed_at=None).reverse())
     honours = honours_in(league, closed)
     players = most_honoured([honour for own in honours.values() for honour in own])

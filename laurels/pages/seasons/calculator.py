@@ -9,13 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.pages.paging import Pager
 from laurels.pages.seasons.advice import USUAL_ENTRANTS
+from laurels.pages.seasons.archive import require_season_points
 from laurels.pages.seasons.events import season_options
 from laurels.pages.seasons.working import Working
 from laurels.pages.shell import league_page, show
 from leagues import limits
 from leagues.models import League, Season
 from leagues.services.seasons import season_holding
-from ratings.choosing import season_named
+from ratings.choosing import season_after, season_named
 from ratings.formulas.season import Field
 
 PLACES_ON_A_PAGE = 100
@@ -37,11 +38,14 @@ class EventShape(forms.Form):
 
 @league_page
 def calculator(request: HttpRequest, league: League) -> HttpResponse:
+    require_season_points(league)
     season = chosen_season(league, request.GET.get("season", ""))
     usual = {"players": USUAL_ENTRANTS, "rounds": max(season.minimum_rounds, 1), "days": 1, "weight": 1}
     given = request.GET.dict()
     form = EventShape(given if "players" in given else usual | given)
     context: dict[str, Any] = {"season": season, "seasons": season_options(league.pk), "form": form}
+    if season.is_closed and not given.get("season"):
+        context["next_season"] = season_after(league, season)
     if not form.is_valid():
         return show(request, "seasons/calculator.html", working=None, **context)
     working = Working.of(season, form.shape())

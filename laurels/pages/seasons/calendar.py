@@ -6,9 +6,11 @@ import icalendar
 from django.http import HttpRequest, HttpResponse
 
 from laurels.pages.addresses import in_full, url
+from laurels.pages.last_changed import last_changed
 from laurels.pages.shell import league_page
 from leagues import text
 from leagues.models import Event, League
+from ratings.records import EPOCH
 
 # A calendar drops whatever leaves the feed, so the latest past events stay in it.
 MOST_AHEAD, MOST_PAST = 300, 50
@@ -23,17 +25,21 @@ def calendar(request: HttpRequest, league: League) -> HttpResponse:
     feed.add("x-wr-calname", icalendar.vText(text.tidy(league.name)))
     events, today = league.events.public().order_by("date", "id"), league.today()
     past = list(events.filter(date__lt=today).reverse()[:MOST_PAST])
-    for event in (*reversed(past), *events.filter(date__gte=today)[:MOST_AHEAD]):
-        feed.add_component(entry(request, league, event))
+    listed = [*reversed(past), *events.filter(date__gte=today)[:MOST_AHEAD]]
+    changed = last_changed(("event", event.pk) for event in listed)
+    for event in listed:
+        feed.add_component(entry(request, league, event, changed.get(("event", event.pk), EPOCH)))
+    if not listed:
+        feed.add_component(icalendar.Timezone.from_tzid("UTC"))  # A calendar must hold at least one component.
     return HttpResponse(feed.to_ical(), content_type="text/calendar; charset=utf-8")
 
 
-def entry(request: HttpRequest, league: League, event: Event) -> icalendar.Event:
+def entry(request: HttpRequest, league: League, event: Event, changed: dt.datetime) -> icalendar.Event:
     page = in_full(request, url("event", league.slug, event.slug))
     entry = icalendar.Event()
-    entry.add("uid", f"{league.slug}-event-{event.pk}@{request.get_host()}")
-    # The start of the day rather than now, so that an unchanged feed keeps its ETag.
-    entry.add("dtstamp", league.start_of(league.today()).astimezone(dt.UTC))
+    entry.add("uid", f"{league.slug}-event-{event.uid}")
+    entry.add("dtstamp", changed)
+    entry.add("last-modified", changed)
     entry.add("sequence", event.version)
     entry.add("summary", event.name)
     entry.add("dtstart", event.date)

@@ -58,7 +58,7 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         request,
         "seasons/event.html",
         event=event,
-        is_ahead=not pager.total and event.date >= league.today(),
+        is_ahead=not pager.total and (league.today() - event.date).days < event.days,
         entrants=entrants,
         pager=pager,
         working=working,

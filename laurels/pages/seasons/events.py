@@ -5,16 +5,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, DurationField, Exists, ExpressionWrapper, IntegerField, OuterRef, Q, QuerySet
+from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse
 
-from laurels.pages.finding import containing
 from laurels.pages.paging import Pager
 from laurels.pages.shell import league_page, show
-from leagues import text
+from leagues import limits
 from leagues.database import raw_rows
 from leagues.models import Event, League, Placing, Season
 from leagues.prepared import prepared
+from leagues.search import containing
 from ratings.choosing import season_named
 
 NEXT_FEW = 6
@@ -28,21 +29,25 @@ class Held:
 
 
 def is_ahead(today: dt.date) -> Q:
-    return Q(~Exists(Placing.objects.filter(event=OuterRef("pk"))), date__gte=today)
+    """An event with no placings is still to come until its last day is over."""
+    length = ExpressionWrapper(Cast("days", IntegerField()) * dt.timedelta(days=1), DurationField())
+    is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & Q(date__gt=today - length)
+    return Q(~Exists(Placing.objects.filter(event=OuterRef("pk"))), is_not_over)
+
+
+def asked_for(request: HttpRequest, league: League) -> tuple[QuerySet[Event], Season | None]:
+    """The public events that pass the filters, and the season among those."""
+    found = league.events.public().filter(containing(request.GET.get("q", ""), "date"))
+    chosen = season_named(league, request.GET["season"]) if request.GET.get("season") else None
+    return found.filter(season=chosen) if chosen else found, chosen
 
 
 @league_page
 def events(request: HttpRequest, league: League) -> HttpResponse:
-    public, ahead = league.events.public(), is_ahead(league.today())
-    chosen = season_named(league, request.GET["season"]) if request.GET.get("season") else None
-    past = public.exclude(ahead).order_by("-date", "-id")
-    if chosen:
-        past = past.filter(season=chosen)
-    if words := text.plain(request.GET.get("q", "")):
-        past = past.filter(containing(words))
+    (found, chosen), ahead = asked_for(request, league), is_ahead(league.today())
+    past = found.exclude(ahead).order_by("-date", "-id")
     pager = Pager(request, past.count())
-    is_browsing = chosen or words or pager.number > 1
-    coming = [] if is_browsing else list(public.filter(ahead).order_by("date", "id")[: NEXT_FEW + 1])
+    coming = [] if pager.number > 1 else list(found.filter(ahead).order_by("date", "id")[: NEXT_FEW + 1])
     return show(
         request,
         "seasons/events.html",
@@ -57,7 +62,8 @@ def events(request: HttpRequest, league: League) -> HttpResponse:
 
 @league_page
 def upcoming(request: HttpRequest, league: League) -> HttpResponse:
-    coming = league.events.public().filter(is_ahead(league.today())).order_by("date", "id")
+    found, _season = asked_for(request, league)
+    coming = found.filter(is_ahead(league.today())).order_by("date", "id")
     pager = Pager(request, coming.count())
     return show(request, "seasons/upcoming.html", coming=coming[pager.start : pager.stop], pager=pager)
 

@@ -1,5 +1,6 @@
 """What the season leaderboard and the profile show of seasons. templates/pages/seasons/parts.html draws it."""
 
+import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,16 +13,16 @@ from django.db.models.functions import Left
 from markupsafe import Markup
 from pydantic_core import from_json
 
-from laurels.pages.seasons.advice import what_would_help
+from laurels.pages.seasons.advice import advice_for
 from laurels.pages.wording import figure
 from leagues.models import Event, Faction, Player, Season
 from leagues.prepared import prepared
 from ratings.books import Books
 from ratings.formulas import season as formula
-from ratings.honours import Position, faction_winners
+from ratings.honours import Outcome, Position, faction_winners
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
-from ratings.seasons import Score
+from ratings.seasons import Score, lines_as_of
 from ratings.tables import Choice
 
 # A busy player can have hundreds of scores in a season. A table row and a profile show this many of the best.
@@ -67,6 +68,8 @@ class Leader(NamedTuple):
 @dataclass
 class SeasonTable:
     season: Season
+    as_of: dt.date | None
+    is_final: bool
     is_overall: bool
     scores: dict[int, Scores]  # By player.
     # By player: "rank" or "faction", the way in which they qualify.
@@ -80,16 +83,20 @@ def season_table(books: Books, choice: Choice, lines: Sequence[Line]) -> SeasonT
     """For the lines on one page of a season's table, or of a faction's."""
     season = choice.season
     assert season is not None
-    is_final = books.as_of is None or books.as_of >= season.last_day
-    leaders = faction_leaders(books, season) if is_final else []
+    is_stored = books.has_whole(season)
+    leaders = faction_leaders(books, season) if is_stored else faction_leaders_as_of(books, season)
     if choice.faction:
         leaders = [leader for leader in leaders if leader.position.faction_id == choice.faction.pk]
     routes = {leader.position.player_id: leader.route for leader in leaders if leader.route}
-    inside = [not choice.faction and formula.qualifies_by_rank(line["rank"], season.qualifiers) for line in lines]
+    inside = [
+        not choice.faction and formula.qualifies_overall(line["rank"], line["value"], season.qualifiers)
+        for line in lines
+    ]
     routes |= {line["player"]: "rank" for line, is_in in zip(lines, inside, strict=True) if is_in}
     is_in_order = all(above["rank"] <= below["rank"] for above, below in pairwise(lines))
     last = lines[sum(inside) - 1]["player"] if is_in_order and 0 < sum(inside) < len(lines) else None
-    return SeasonTable(season, not choice.faction, scores_of(books, choice, lines, is_final), routes, last, leaders)
+    scores, is_final = scores_of(books, choice, lines, is_stored), is_stored and season.is_closed
+    return SeasonTable(season, books.as_of, is_final, not choice.faction, scores, routes, last, leaders)
 
 
 @prepared
@@ -103,7 +110,8 @@ def leading_lines(league_id: int, season_id: int, *, must_be_public: bool) -> An
 
 @prepared
 def top_players(season_id: int, qualifiers: int) -> Any:
-    return SeasonStanding.objects.filter(season=season_id, faction=None, rank__lte=qualifiers).values_list("player_id")
+    overall = SeasonStanding.objects.filter(season=season_id, faction=None)
+    return overall.filter(rank__lte=qualifiers, total__gt=0).values_list("player_id")
 
 
 @prepared
@@ -125,6 +133,26 @@ def public_events(ids: set[int]) -> Any:
 def faction_leaders(books: Books, season: Season) -> list[Leader]:
     rows = leading_lines(season.league_id, season.pk, must_be_public=books.is_updating)
     by_rank = {player for (player,) in top_players(season.pk, season.qualifiers)} if rows else set()
+    return with_routes(season, rows, by_rank)
+
+
+def faction_leaders_as_of(books: Books, season: Season) -> list[Leader]:
+    assert books.as_of
+    positions = (Position(*line[:4]) for line in lines_as_of(season, season.standings.all(), books.as_of))
+    outcome = Outcome.of(positions, season)
+    players = {row[0]: row[2:] for row in books.names([each.player_id for each in outcome.faction_leaders])}
+    named = Faction.objects.public().filter(id__among=[each.faction_id for each in outcome.faction_leaders])
+    factions = {row[0]: row[1:] for row in named.values_list("id", "name", "slug")}
+    rows = [
+        (*factions[each.faction_id], *players[each.player_id], *each)
+        for each in outcome.faction_leaders
+        if each.faction_id in factions and each.player_id in players
+    ]
+    return with_routes(season, rows, {each.player_id for each in outcome.table if each.qualifies(season)})
+
+
+def with_routes(season: Season, rows: list[Any], by_rank: set[int]) -> list[Leader]:
+    """Each row is a Leader's names and slugs, and then a Position's fields."""
     leaders = []
     for row in rows:
         position = Position(*row[4:])
@@ -133,14 +161,14 @@ def faction_leaders(books: Books, season: Season) -> list[Leader]:
     return sorted(leaders, key=lambda leader: (-leader.position.total, leader.faction, leader.player))
 
 
-def scores_of(books: Books, choice: Choice, lines: Sequence[Line], is_final: bool) -> dict[int, Scores]:
+def scores_of(books: Books, choice: Choice, lines: Sequence[Line], is_stored: bool) -> dict[int, Scores]:
     season = choice.season
     assert season is not None
     best = season.best_per_faction if choice.faction else season.best_overall
     most = min(IN_A_ROW, (best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
-    ranks, faction_id = {line["rank"] for line in lines} if is_final else None, getattr(choice.faction, "pk", None)
+    ranks, faction_id = {line["rank"] for line in lines} if is_stored else None, getattr(choice.faction, "pk", None)
     stored = stored_scores(season.pk, faction_id, [line["player"] for line in lines], ranks, most=most)
-    if is_final:
+    if is_stored:
         every = {player: from_json(text, allow_partial=True) for player, text in stored}
     else:
         held = set(season.events.filter(date__lte=books.as_of).values_list("id", flat=True))
@@ -177,8 +205,9 @@ class Title(NamedTuple):
 
 @dataclass
 class ProfileSeasons:
-    results: list[SeasonResult]  # Latest first. The next two are about the first of them.
-    scores: Scores
+    results: list[SeasonResult]  # Latest first.
+    latest: Season | None  # Of those that have begun.
+    scores: Scores  # In that season.
     advice: str
     titles: list[Title]
 
@@ -232,6 +261,10 @@ def profile_seasons(books: Books, player: Player) -> ProfileSeasons | None:
         return None
     won = [line for line in lines if line.season.is_closed and line.position.leads]
     titles = [Title(line.season.name, line.faction or "", line.faction_slug or "") for line in won]
-    latest, scores = lines[0].season, from_json(lines[0].scores_json)
-    shown = split(scores[:ON_A_PROFILE], len(scores), latest.best_overall, event_names(scores[:ON_A_PROFILE]))
-    return ProfileSeasons(results_in(lines), shown, what_would_help(latest, scores, books.league.today()), titles)
+    today = books.league.today()
+    begun = next((line for line in lines if line.season.first_day <= today), None)
+    latest, scores = (begun.season, from_json(begun.scores_json)) if begun else (None, [])
+    best = latest.best_overall if latest else None
+    shown = split(scores[:ON_A_PROFILE], len(scores), best, event_names(scores[:ON_A_PROFILE]))
+    advice = advice_for(books.league, latest, scores) if latest else ""
+    return ProfileSeasons(results_in(lines), latest, shown, advice, titles)

@@ -108,7 +108,7 @@ def test_the_download_is_the_whole_filtered_table_and_safe_in_a_spreadsheet(clie
     play(league, "=1+1", *entrants(60), board='A "quoted" board')
     catch_up(league)
     response = client.get(url("ranking_csv", "club", "score", board="a-quoted-board", page=2))
-    rows = list(csv.reader(io.StringIO(body(response))))
+    rows = list(csv.reader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
     assert response.streaming
     assert response["Content-Disposition"] == 'attachment; filename="club-score-a-quoted-board.csv"'
     assert (rows[0][:3], rows[1][:3], len(rows)) == (["rank", "player", "value"], ["1", "'=1+1", "2200"], 62)

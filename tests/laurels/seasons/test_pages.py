@@ -188,7 +188,7 @@ def test_a_large_event_is_paged(league, client):
     assert "130 Player 130 0.69" in second
 
 
-def test_query_counts_do_not_grow_with_the_data(circuit, client):
+def test_query_counts_do_not_grow_with_the_data(circuit, client, clock):
     def counts():
         catch_up(circuit)
         caches["pages"].clear()
@@ -203,6 +203,7 @@ def test_query_counts_do_not_grow_with_the_data(circuit, client):
     play(circuit, "Ann", "Bob", event_id=spring.pk)
     close(circuit, "2024")
     few = counts()
+    clock("2029-06-01 12:00")
     for year in range(2025, 2029):
         placings = [(name, place, {"faction": f"Army {place}"}) for place, name in enumerate(["Ann", *entrants(9)], 1)]
         hold_event(circuit, *placings, on=f"{year}-01-01")
