@@ -24,12 +24,12 @@ def commit(edit: Edit, plan: Plan, progress: Callable[[int, int], None]) -> None
             game.event_id = ids.get(game.event_id, game.event_id)
     if new := [each.source.entry for each in held if not each.pk]:
         events.add_events(edit, new)
-    for outcome in (each for each in held if each.pk):
-        events.change_event(edit, outcome.pk, outcome.source.entry)
+    if corrected := {each.pk: each.source.entry for each in held if each.pk}:
+        events.change_events(edit, corrected)
     for done, batch in batches(played):
         progress(done, len(played))
         if changed := {each.pk: each.source.entry for each in batch if each.pk}:
-            games.change_games(edit, changed)
+            games.correct_games(edit, changed)
         games.add_games(edit, [each.source.entry for each in batch if not each.pk])
     remember_mapping(edit.league, plan.contents.mapping_to_remember)
 

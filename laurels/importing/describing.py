@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,10 +12,10 @@ from laurels.importing.events import EventOutcome
 from laurels.importing.games import GameOutcome
 from laurels.importing.outcomes import Outcome, State, differences
 from laurels.importing.plan import Plan
+from laurels.importing.sentences import in_order
 from leagues import text
 from leagues.entries import EventEntry, GameEntry, entrants_of
-from leagues.models import Scheme, Season
-from leagues.services.seasons import season_between
+from leagues.models import Scheme
 from ratings.formulas import season as formula
 from ratings.formulas.numbers import two_places
 from ratings.seasons import field_of, rules_of
@@ -33,6 +33,7 @@ class Result:
     placings: list[tuple[str, str, str, str, bool]] = field(
         default_factory=list
     )  # Place, player, faction, points, is new.
+    is_left: bool = False  # As the league has it, which is what is shown: the changes are not applied.
 
 
 class Describer:
@@ -42,12 +43,9 @@ class Describer:
 
     def learn_names(self, outcomes: list[Outcome[Any]]) -> None:
         results = [result for each in outcomes for result in (each.source.entry, each.before) if result]
-        rows = [*results, *(each for result in results for each in entrants_of(result))]
-        for matches in self.plan.players, self.plan.boards, self.plan.factions:
-            attribute = f"{matches.kind}_id"
-            ids = {getattr(row, attribute, None) for row in rows} - {None}
-            stored = matches.records.filter(id__among=ids).values_list("id", "name")
-            self.names[attribute] = {pk: matches.names[pk].name for pk in matches.new} | dict(stored)
+        self.sentences = self.plan.sentences(results)
+        factions = self.plan.factions.called(each.faction_id for result in results for each in entrants_of(result))
+        self.names = {"player_id": self.sentences.players, "board_id": self.sentences.boards, "faction_id": factions}
         self.names["event_id"] = (
             {pk: f"{name} ({day})" for pk, (name, day) in self.plan.calendar.shown.items()}
             if self.plan.calendar
@@ -64,17 +62,18 @@ class Describer:
             return _("yes") if value else _("no")
         return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
 
-    def who(self, entrant: Any) -> str:
-        return self.shown(entrant, "player_id") or entrant.guest_name or _("guest")
+    def afterwards(self, outcome: Outcome[Any]) -> Any:
+        """What the league will have."""
+        return outcome.source.entry if outcome.is_saved(self.plan.update) else outcome.before
 
-    def in_order(self, result: GameEntry | EventEntry) -> list[Any]:
-        return sorted(entrants_of(result), key=lambda each: (each.place is None, each.place))
+    def result(self, outcome: Outcome[Any], title: str, details: list[str]) -> Result:
+        is_left = not outcome.is_saved(self.plan.update)
+        return Result(outcome.source.line, outcome.state, title, details, self.changes(outcome), is_left=is_left)
 
     def game(self, outcome: GameOutcome) -> Result:
-        game = outcome.source.entry
-        seats = [f"{self.shown(seat, 'place') or '–'}. {self.who(seat)}" for seat in self.in_order(game)]
-        order = text.first_few(seats, MOST_ENTRANTS_NAMED)
-        return Result(outcome.source.line, outcome.state, self.title(game), [order], self.changes(outcome))
+        game = self.afterwards(outcome)
+        seats = [f"{self.shown(seat, 'place') or '–'}. {self.sentences.who(seat)}" for seat in in_order(game)]
+        return self.result(outcome, self.title(game), [text.first_few(seats, MOST_ENTRANTS_NAMED)])
 
     def title(self, game: GameEntry) -> str:
         reference = game.reference and _("game %(reference)s") % {"reference": game.reference}
@@ -96,7 +95,7 @@ class Describer:
         entry, before = outcome.source.entry, outcome.before
         names = [name for name in differences(entry, before) if name not in ("seats", "placings", "has_time")]
         changes = [self.change(name, before, entry) for name in names]
-        old, new = ({self.who(each): each for each in entrants_of(result)} for result in (before, entry))
+        old, new = ({self.sentences.who(each): each for each in entrants_of(result)} for result in (before, entry))
         for name in {**old, **new}:
             if name not in old or name not in new:
                 changes.append((_("%(name)s is added") if name in new else _("%(name)s is removed")) % {"name": name})
@@ -108,19 +107,16 @@ class Describer:
         label = attribute.removesuffix("_id").removeprefix("is_").replace("played_at", "date").replace("_", " ")
         return f"{label} {self.shown(before, attribute) or '–'} → {self.shown(after, attribute) or '–'}"
 
-    def season(self, day: dt.date) -> Season:
-        seasons = self.plan.seasons
-        return seasons.holding(day) or season_between(self.plan.league, seasons.all, day)
-
     def event(self, outcome: EventOutcome) -> Result:
-        event, season = outcome.source.entry, self.season(outcome.source.entry.date)
-        rules, placings = rules_of(season), self.in_order(event)
+        event = self.afterwards(outcome)
+        season = self.plan.seasons.on(event.date)
+        rules, placings = rules_of(season), in_order(event)
         shape = field_of(len(placings), event.attendance, event.rounds, event.days, event.weight)
         points = formula.points(rules, shape, [(each.place, each.season_points) for each in placings])
         rows = [
             (
                 self.shown(each, "place"),
-                self.who(each),
+                self.sentences.who(each),
                 self.shown(each, "faction_id"),
                 text.trimmed(two_places(earned)),
                 each.player_id < 0,
@@ -129,9 +125,7 @@ class Describer:
         ]
         details = [_("Entrants (N): %(count)s. Season %(season)s.") % {"count": shape.entrants, "season": season.name}]
         details += warnings(event, rules, shape)
-        return Result(
-            outcome.source.line, outcome.state, f"{event.name}, {event.date}", details, self.changes(outcome), rows
-        )
+        return replace(self.result(outcome, f"{event.name}, {event.date}", details), placings=rows)
 
 
 def warnings(event: EventEntry, rules: formula.Rules, shape: formula.Field) -> list[str]:

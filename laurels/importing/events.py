@@ -1,14 +1,16 @@
 """Which of a file's events the league already has, has differently, or seems to have under another name or date."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from laurels.importing.grouping import Calendar, event_key
+from laurels.importing.grouping import Calendar
+from laurels.importing.keys import event_key
 from laurels.importing.outcomes import Outcome, keep_unstated
 from leagues.entries import EventEntry, event_entries
 from leagues.files.contents import Contents, FileEvent
 from leagues.models import Placing
+from leagues.repeats import finishing_order, similar_events
 
 EventOutcome: TypeAlias = Outcome[FileEvent]
 EVENT_ATTRIBUTES = {
@@ -20,8 +22,7 @@ PLACING_ATTRIBUTES = {"faction": "faction_id", "score": "score", "season_points"
 
 
 def order_of(event: EventEntry) -> tuple[int, ...]:
-    ranked = sorted(event.placings, key=lambda each: (each.place is None, each.place, each.player_id))
-    return tuple(placing.player_id for placing in ranked)
+    return tuple(finishing_order(event))
 
 
 def awaits_standings(stored: EventEntry, event: EventEntry) -> bool:
@@ -29,6 +30,10 @@ def awaits_standings(stored: EventEntry, event: EventEntry) -> bool:
     identity = {name: getattr(stored, name) for name in ("is_draft", "uid", "import_key", "entered_by_id", "slug")}
     is_bare = stored == EventEntry(event.name, event.date, **identity)
     return not stored.placings and (bool(event.placings) or (is_bare and stored.is_draft == event.is_draft))
+
+
+def shares_entrants(stored: EventEntry, event: EventEntry) -> bool:
+    return 2 * len(set(order_of(stored)) & set(order_of(event))) >= len(stored.placings)
 
 
 class Comparison:
@@ -39,11 +44,9 @@ class Comparison:
         self.outcomes = [Outcome(event) for event in contents.events]
         self.claimed: set[int] = set()
         self.stored: dict[int, EventEntry] = {}
-        self.copies: list[tuple[EventOutcome, int]] = []
         if self.outcomes:
             self.pair_all()
             self.give_keys()
-            self.find_copies([each for each in self.outcomes if not each.pk and not each.source.entry.uid])
 
     def pair_all(self) -> None:
         calendar, events = self.calendar, [each.source.entry for each in self.outcomes]
@@ -83,9 +86,23 @@ class Comparison:
                 event.import_key = key
                 taken.add(key)
 
-    def find_copies(self, outcomes: list[EventOutcome]) -> None:
-        """The same entrants in the same order."""
-        orders = {each: order for each in outcomes if (order := order_of(each.source.entry)) and min(order) > 0}
+    def copies(self) -> list[tuple[EventOutcome, int]]:
+        """Standings that would be added, each with an event that is not in the file and has much the same."""
+        entered = (each for each in self.outcomes if each.source.entry.placings and not each.source.entry.uid)
+        new = [each for each in entered if not (each.pk and each.before.placings)]
+        found = dict(self.in_the_same_order(new))
+        rest, taken = [each for each in new if each not in found], {*self.claimed, *found.values()}
+        similar = similar_events(self.league, [each.source.entry for each in rest], but=taken)
+        self.load({pk for ids in similar for pk in ids})
+        for outcome, ids in zip(rest, similar, strict=True):
+            if pk := next((pk for pk in ids if pk not in taken and self.stored[pk].placings), 0):
+                found[outcome] = pk
+                taken.add(pk)
+        return [(each, found[each]) for each in new if each in found]
+
+    def in_the_same_order(self, outcomes: list[EventOutcome]) -> Iterator[tuple[EventOutcome, int]]:
+        """Under any name or date."""
+        orders = {each: order for each in outcomes if min(order := order_of(each.source.entry)) > 0}
         if not orders:
             return
         placings = Placing.objects.filter(player__id__among={order[0] for order in orders.values()})
@@ -100,7 +117,7 @@ class Comparison:
             if like := free[order]:
                 pk = min(like, key=lambda pk: (abs(self.stored[pk].date - outcome.source.entry.date), pk))
                 like.remove(pk)
-                self.copies.append((outcome, pk))
+                yield outcome, pk
 
     def keep_what_the_file_lacks(self, outcome: EventOutcome) -> None:
         entry, before = outcome.source.entry, outcome.before

@@ -5,17 +5,13 @@ from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable
 
-from laurels.importing.lookup import import_key
+from laurels.importing.keys import event_key
 from leagues import text
 from leagues.entries import EventEntry
 from leagues.files.contents import EventName, FileGame
 from leagues.models import League
 
 WEEK = dt.timedelta(days=7)
-
-
-def event_key(league: League, name: str, day: dt.date) -> str:
-    return import_key(league, "event", text.name_key(name), day.toordinal())
 
 
 class Calendar:

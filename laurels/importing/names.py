@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet
 from django.utils.translation import gettext as _
 
-from laurels.importing.lookup import ids_by
+from laurels.importing.keys import ids_by
 from leagues import text
 from leagues.database import raw_rows
 from leagues.files.contents import Name, Roster
@@ -41,6 +41,11 @@ class Matches:
     @property
     def new(self) -> list[int]:
         return [pk for pk, match in self.ids.items() if pk == match]
+
+    def called(self, ids: Iterable[int | None]) -> dict[Any, str]:
+        """The names of these, and of all that are new."""
+        stored = self.records.filter(id__among=set(ids) - {None}).values_list("id", "name")
+        return {pk: self.names[pk].name for pk in self.new} | dict(stored)
 
     def known_uids(self) -> dict[str, int]:
         uids = {name.uid for name in self.names.values()} - {""}

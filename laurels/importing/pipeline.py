@@ -1,5 +1,6 @@
 """The two things that can be done with a file."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -7,11 +8,13 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from laurels.importing.basis import Horizon, basis_of
 from laurels.importing.commit import commit
 from laurels.importing.plan import Plan
 from laurels.importing.report import Report, report_of
 from leagues import limits, text
 from leagues.database import snapshot
+from leagues.errors import Stale
 from leagues.files.contents import Contents
 from leagues.files.findings import Options
 from leagues.files.reading import read
@@ -40,29 +43,47 @@ class Import:
         with self.stage(_("Reading"), _("lines")) as progress:
             return read(self.data, self.league, self.options, progress, self.most_unpacked)
 
+    def plan(self, league: League, contents: Contents) -> Plan:
+        with self.stage(_("Checking"), _("games")) as progress:
+            return Plan(league, self.actor, contents, zlib.crc32(self.data), progress)
+
     def preview(self) -> Report:
         with collector_paused():
             contents = self.contents()
-            with snapshot(), self.stage(_("Checking"), _("games")) as progress:
-                return report_of(Plan(self.league, self.actor, contents, progress))
+            with snapshot():
+                plan = self.plan(self.league, contents)
+                return with_basis(report_of(plan), plan)
 
     def run(
         self,
-        agrees: Callable[[Report], bool] = lambda report: True,
+        objections: Callable[[Plan, Report], list[str]] = lambda plan, report: [],
         finish: Callable[[Report, int | None], None] = lambda report, change: None,
     ) -> Report:
-        """Saves nothing if the report is blocked. Both hooks run in the transaction; `finish` gets the change's id."""
+        """Saves nothing if the report is blocked or outdated, and is then a new preview.
+
+        Both hooks run in the transaction; `finish` gets the change's id.
+        """
         with collector_paused():
             contents = self.contents()
             # Planned only now that it is this import's turn, so that two of the same file never both add it.
             with editing(self.league, self.actor, Action.IMPORT, text.tidy(self.name)[: limits.NAME_LENGTH]) as edit:
-                with self.stage(_("Checking"), _("games")) as progress:
-                    plan = Plan(edit.league, self.actor, contents, progress)
-                    report = report_of(plan)
-                if report.is_blocked or not agrees(report):
+                plan = self.plan(edit.league, contents)
+                report = report_of(plan)
+                if edit.league.time_zone != self.league.time_zone:  # In which the file's dates were read.
+                    raise Stale(_("The league's time zone changed while the file was being read. Try again."))
+                report.outdated = objections(plan, report) if plan.is_complete else []
+                if report.is_blocked or report.outdated:
+                    with_basis(report, plan)
                     transaction.set_rollback(True)
                 else:
                     with self.stage(_("Saving"), _("games")) as progress:
                         commit(edit, plan, progress)
                     finish(report, edit.change.pk)
         return report
+
+
+def with_basis(report: Report, plan: Plan) -> Report:
+    if plan.is_complete:
+        report.horizon = Horizon.now()
+        report.basis = str(basis_of(plan, report.horizon))
+    return report

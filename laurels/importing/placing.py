@@ -7,7 +7,7 @@ from leagues.entries import spell_teams_alike
 from leagues.files.contents import Contents, FileGame
 from leagues.files.mapping import Layout
 from leagues.models import PlacesFrom
-from leagues.places import places_from_scores
+from leagues.places import places_from_scores, team_places
 
 HIGHEST, LOWEST = "highest", "lowest"
 MOST_BOARDS_ASKED = 200
@@ -49,18 +49,21 @@ def ask(contents: Contents, key: str, question: str, hint: str) -> bool:
 
 
 def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
-    divided, unscored = [], []
+    divided, unscored, has_teams = [], [], "team" in contents.fields
     for game in contents.games:
         seats = game.entry.seats
+        if has_teams:
+            spell_teams_alike(seats)
         if all(seat.place is None for seat in seats) and not is_exported_unplaced(game, contents):
-            place_by_scores(
-                game, lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
-            )
+            lowest_wins = lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
+            if has_teams and are_mates_apart(game):
+                divided.append(game)
+            game.entry.place_by_scores(lowest_wins, game.winners)
             if game.entry.places_from == PlacesFrom.SCORES and any(
                 seat.score is None and seat.status == "finished" for seat in seats
             ):
                 unscored.append(str(game.line))
-        if "team" in contents.fields and unite_teams(game):
+        elif has_teams and game.entry.share_team_places():
             divided.append(game)
     if unscored and contents.layout != Layout.BG_STATS:
         message = _("Games in which someone has no score, and so comes last: %(count)s, the first on line %(line)s.")
@@ -69,31 +72,16 @@ def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
         ask_about_teams(divided[0], contents)
 
 
+def are_mates_apart(game: FileGame) -> bool:
+    """Whether their own scores would give team-mates different places."""
+    seats = game.entry.seats
+    alone = places_from_scores([seat.score for seat in seats], False, game.winners)
+    return team_places(alone, [seat.team for seat in seats]) != alone
+
+
 def is_exported_unplaced(game: FileGame, contents: Contents) -> bool:
     """An export says which games have places from scores. Any other game without places had none."""
     return "places_from" in contents.fields and bool(game.entry.uid) and not game.entry.places_from
-
-
-def place_by_scores(game: FileGame, lowest_wins: bool) -> None:
-    seats = game.entry.seats
-    if scores_decide(game):
-        game.entry.places_from = PlacesFrom.WINNERS_THEN_SCORES.value if any(game.winners) else PlacesFrom.SCORES.value
-    places = places_from_scores([seat.score for seat in seats], lowest_wins, game.winners)
-    for seat, place in zip(seats, places, strict=True):
-        seat.place = place
-
-
-def unite_teams(game: FileGame) -> bool:
-    """Give team-mates one spelling of their team, and their best place. Returns whether any place moved."""
-    best: dict[str, float | None] = {}
-    seats = [seat for seat in game.entry.seats if seat.team]
-    spell_teams_alike(seats)
-    was_divided = False
-    for seat in sorted(seats, key=lambda seat: (seat.place is None, seat.place)):
-        place = best.setdefault(seat.team, seat.place)
-        was_divided |= place != seat.place
-        seat.place = place
-    return was_divided
 
 
 def ask_about_teams(game: FileGame, contents: Contents) -> None:

@@ -1,41 +1,45 @@
 """Everything that an import would do, worked out without saving anything."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from laurels.importing import events, games, placing
+from laurels.importing import doubles, events, games, keys, placing
+from laurels.importing.copies import copies_in
 from laurels.importing.grouping import Calendar, group_games
 from laurels.importing.names import Matches
 from laurels.importing.outcomes import Outcome, State, differences
 from laurels.importing.seasons import Seasons
+from laurels.importing.sentences import Sentences
 from leagues import limits
-from leagues.checks import event_faults, game_faults, range_faults
-from leagues.entries import EventEntry
+from leagues.checks import DateCheck, event_faults, game_faults, range_faults
+from leagues.entries import EventEntry, GameEntry
 from leagues.errors import Refused
 from leagues.files.contents import Contents
 from leagues.files.findings import Stop
-from leagues.models import Board, Faction, League, Player, Scheme
+from leagues.history import items_about
+from leagues.models import Action, Board, Faction, League, Player, Scheme
 from leagues.services.editing import Actor
 from leagues.services.names import name_faults
 from leagues.services.seasons import require_open
 from leagues.text import name_key
 from ratings.replay import Progress
 
-MOST_DETAILS = 20
-
 
 class Plan:
     """It uses up the contents, whose entries it completes in place."""
 
-    def __init__(self, league: League, actor: Actor, contents: Contents, progress: Progress) -> None:
+    def __init__(self, league: League, actor: Actor, contents: Contents, checksum: int, progress: Progress) -> None:
         self.league, self.actor, self.contents, self.findings = league, actor, contents, contents.findings
         self.games: list[games.GameOutcome] = []
         self.events: list[events.EventOutcome] = []
         self.events_of_games: dict[int, EventEntry] = {}
-        self.update = self.findings.options.answers.get("changes") == "update"
+        self.dropped: list[GameEntry] = []  # From an earlier version of the sheet, and like none of its rows.
+        self.checksum = checksum  # Of the file.
+        self.update = False
         self.is_complete = False
         with suppress(Stop):
             if not contents.is_cut_short:
@@ -47,9 +51,12 @@ class Plan:
     def saved(self, outcomes: list[Outcome[Any]]) -> list[Outcome[Any]]:
         return [each for each in outcomes if each.is_saved(self.update)]
 
+    def sentences(self, results: Iterable[GameEntry | EventEntry]) -> Sentences:
+        return Sentences(results, self.players, self.boards, self.league.zone)
+
     def match_names(self) -> None:
         league, contents = self.league, self.contents
-        games.give_keys(league, contents)
+        keys.give_keys(league, contents)
         self.players = Matches(league, Player, contents.players, self.findings)
         self.boards = Matches(league, Board, contents.boards, self.findings)
         self.factions = Matches(league, Faction, contents.factions, self.findings)
@@ -77,7 +84,8 @@ class Plan:
 
     def check(self, progress: Progress) -> None:
         contents = self.contents
-        placing.place_games(contents, placing.directions(contents, self.boards))
+        self.lowest_wins = placing.directions(contents, self.boards)
+        placing.place_games(contents, self.lowest_wins)
         for done, game in enumerate(contents.games):
             if not done % 4096:
                 progress(done, len(contents.games))
@@ -91,6 +99,7 @@ class Plan:
             self.check_new(matches)
         # Comparing on a guess at the dates or the players would only raise false questions.
         if self.findings.is_blocked:
+            self.check_dates((each, None) for each in [*contents.games, *contents.events])
             raise Stop
         for event in contents.events:
             event.entry.normalise_places()
@@ -102,19 +111,33 @@ class Plan:
             for fault in [*name_faults(matches.model, matches.names[pk].name), *faults]:
                 self.findings.fault(fault.message, matches.names[pk].line, self.contents.header_of(fault.field))
 
+    def check_dates(self, results: Iterable[tuple[Any, Any]]) -> None:
+        """Each comes with what it would replace, if anything."""
+        dates = DateCheck(self.league)
+        for source, before in results:
+            for fault in dates.faults(source.entry, before):
+                self.contents.locate(fault, source)
+
+    def pair_events(self, calendar: Calendar) -> events.Comparison:
+        comparison = events.Comparison(calendar, self.contents)
+        doubles.settle_copies(comparison, comparison.copies(), self.findings, self.sentences)
+        self.events = comparison.outcomes
+        return comparison
+
+    def pair_games(self) -> games.Comparison:
+        comparison = games.Comparison(self.league, self.contents, self.players)
+        doubles.settle_repeats(comparison, self.findings, self.sentences)
+        copies = copies_in(comparison, has_dates=bool(self.contents.header_of("date")))
+        doubles.settle_copies(comparison, copies.pairs, self.findings, self.sentences)
+        self.games, self.dropped = comparison.outcomes, [comparison.stored[pk] for pk in copies.dropped]
+        return comparison
+
     def compare(self) -> None:
         self.calendar = Calendar(self.league) if self.contents.fields & {"event", "event_uid"} else None
         comparison: Any = (
-            events.Comparison(self.calendar, self.contents)
-            if self.calendar and self.contents.events
-            else games.Comparison(self.league, self.contents)
+            self.pair_events(self.calendar) if self.calendar and self.contents.events else self.pair_games()
         )
         outcomes = comparison.outcomes
-        self.events, self.games = (outcomes, []) if self.contents.events else ([], outcomes)
-        if comparison.copies and self.ask_about_copies(comparison) == "replace":
-            for outcome, pk in comparison.copies:
-                comparison.pair(outcome, pk)
-                outcome.is_copy = True
         known = [each for each in outcomes if each.pk]
         for outcome in known:
             comparison.keep_what_the_file_lacks(outcome)
@@ -125,24 +148,10 @@ class Plan:
             self.events_of_games = group_games(self.calendar, (each.source for each in self.games))
         for outcome in known:
             outcome.state = state_of(outcome)
-        self.offer_changes(sum(each.state == State.CHANGED and not each.is_copy for each in known))
+        self.offer_changes([each for each in known if each.state == State.CHANGED and not each.is_copy])
         self.check_replacements(self.saved(known))
+        self.check_dates((each.source, each.before) for each in self.saved(outcomes))
         self.check_seasons()
-
-    def ask_about_copies(self, comparison: Any) -> str:
-        count = len(comparison.copies)
-        question = ngettext(
-            "%(count)s result looks like a corrected copy of one that the league has. Replace it, or add this one?",
-            "%(count)s results look like corrected copies of ones that the league has. Replace those, or add these?",
-            count,
-        )
-        details = [
-            _("Line %(line)s is like %(result)s.")
-            % {"line": outcome.source.line, "result": self.label(comparison.stored[pk])}
-            for outcome, pk in comparison.copies[:MOST_DETAILS]
-        ]
-        choices = [("replace", _("Replace: the file corrects them")), ("add", _("Add: they are different results"))]
-        return self.findings.ask("copies", question % {"count": count}, "--update | --add", choices, details=details)
 
     def label(self, result: Any) -> str:
         if isinstance(result, EventEntry):
@@ -150,13 +159,30 @@ class Plan:
         values = {"reference": result.reference, "day": self.league.day_of(result.played_at)}
         return (_("game %(reference)s on %(day)s") if result.reference else _("a game on %(day)s")) % values
 
-    def offer_changes(self, count: int) -> None:
-        if count:
+    def offer_changes(self, changed: list[Outcome[Any]]) -> None:
+        """Someone looking at a preview has brought a corrected sheet. A command overwrites only when told to."""
+        if count := len(changed):
             question = ngettext(
                 "%(count)s result differs from the league's.", "%(count)s results differ from the league's.", count
             )
-            choices = [("leave", _("Leave the league's as they are")), ("update", _("Apply the file's changes"))]
-            self.findings.ask("changes", question % {"count": count}, "--update", choices, answer="leave")
+            choices = [("update", _("Apply the file's changes")), ("leave", _("Leave the league's as they are"))]
+            doubt = "" if self.findings.options.is_typed else self.reason_to_leave(changed)
+            usual = "leave" if self.findings.options.is_typed or doubt else "update"
+            details = [doubt] * bool(doubt)
+            answer = self.findings.ask(
+                "changes", question % {"count": count}, "--update", choices, answer=usual, details=details
+            )
+            self.update = answer == "update"
+
+    def reason_to_leave(self, changed: list[Outcome[Any]]) -> str:
+        if not all(self.actor.may_change(each.before.entered_by_id) for each in changed):
+            return _("Only the league's staff can change what someone else entered.")
+        edits = items_about("event" if self.events else "game", [each.pk for each in changed])
+        if edits.filter(change__action=Action.EDIT).exclude(before="").exists():
+            return _("There are corrections made on the site, which the file would overwrite.")
+        if self.events and not all(events.shares_entrants(each.before, each.source.entry) for each in changed):
+            return _("Most of the entrants differ. If this is another event, give it another name.")
+        return ""
 
     def check_replacements(self, outcomes: list[Outcome[Any]]) -> None:
         """They are the file's values together with the league's, so they are checked again."""

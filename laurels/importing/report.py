@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from heapq import nsmallest
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from laurels.importing.basis import Horizon
 from laurels.importing.describing import Describer, Result
 from laurels.importing.outcomes import State
 from laurels.importing.plan import Plan
@@ -19,6 +21,7 @@ MOST_LISTED = 1_000
 MOST_GAMES_SHOWN = 100
 MOST_PLACINGS_SHOWN = 5_000
 MOST_LINES_NAMED = 12
+MOST_READ_OUT = 5
 
 
 @dataclass
@@ -47,7 +50,9 @@ class Report:
     notes: list[str]
     is_blocked: bool
     as_drafts: bool
-    warning: str = ""
+    header_line: int = 0
+    top_lines: list[tuple[int, str]] = field(default_factory=list)
+    reading: list[str] = field(default_factory=list)  # The file's first results, as sentences.
     counts: dict[str, int] = field(default_factory=dict)  # By state.
     to_save: int = 0
     results: list[Result] = field(default_factory=list)  # Changes first; unchanged ones are only counted.
@@ -56,7 +61,13 @@ class Report:
     new_factions: Listing = field(default_factory=Listing)
     grouping: Listing = field(default_factory=Listing)
     uncounted: Listing = field(default_factory=Listing)
+    skipped: Listing = field(default_factory=Listing)
+    dropped: Listing = field(default_factory=Listing)
     season: str = ""  # Of the latest event.
+    # For a preview: what it rests on, and why the last confirmation saved nothing.
+    basis: str = ""
+    horizon: Horizon = Horizon()  # noqa: RUF009
+    outdated: list[str] = field(default_factory=list)
 
     @property
     def open_questions(self) -> list[Question]:
@@ -73,6 +84,8 @@ class Report:
     @property
     def listings(self) -> list[tuple[str, Listing]]:
         titled = [
+            (_("Skipped"), self.skipped),
+            (_("No longer in the sheet, but still in the league"), self.dropped),
             (_("Games that count nowhere"), self.uncounted),
             (_("Games by event"), self.grouping),
             (_("New players"), self.new_players),
@@ -112,7 +125,9 @@ def report_of(plan: Plan) -> Report:
         findings.is_blocked,
         findings.options.as_drafts,
     )
+    report.skipped = skipped_rows(contents)
     if plan.is_complete:
+        read_out(report, plan)
         describe_results(report, plan, Describer(plan))
     return report
 
@@ -134,6 +149,22 @@ def skips(contents: Contents) -> list[str]:
     ]
 
 
+def skipped_rows(contents: Contents) -> Listing:
+    """In full, where the notes name only the first few."""
+    if all(len(lines) <= MOST_LINES_NAMED for lines in contents.findings.skipped.values()):
+        return Listing()
+    message = _("Play %(line)s: %(reason)s") if contents.layout == Layout.BG_STATS else _("Line %(line)s: %(reason)s")
+    rows = sorted((line, reason) for reason, lines in contents.findings.skipped.items() for line in lines)
+    return Listing.of(rows, lambda row: message % {"line": row[0], "reason": row[1]})
+
+
+def read_out(report: Report, plan: Plan) -> None:
+    outcomes: list[Any] = plan.games or plan.events
+    first = [each.source.entry for each in nsmallest(MOST_READ_OUT, outcomes, key=lambda each: each.source.line)]
+    say = plan.sentences([*first, *plan.dropped[:MOST_LISTED]]).of
+    report.reading, report.dropped = [say(each) for each in first], Listing.of(plan.dropped, say)
+
+
 def describe_results(report: Report, plan: Plan, describer: Describer) -> None:
     outcomes: list[Any] = plan.games or plan.events
     states, saved = Counter(each.state for each in outcomes), plan.saved(outcomes)
@@ -151,7 +182,7 @@ def describe_results(report: Report, plan: Plan, describer: Describer) -> None:
         shown = within_budget([*changed, *new])
         describer.learn_names(shown)
         report.results = [describer.event(each) for each in shown]
-        report.season = describer.season(max(each.source.entry.date for each in outcomes)).name
+        report.season = plan.seasons.on(max(each.source.entry.date for each in outcomes)).name
     entrants = [each for outcome in saved for each in entrants_of(outcome.source.entry)]
     report.new_players = new_names(plan.players, {each.player_id for each in entrants})
     report.new_factions = new_names(plan.factions, {each.faction_id for each in entrants})

@@ -12,6 +12,7 @@ from leagues.services.seasons import season_between
 
 class Seasons:
     def __init__(self, league: League, days: Iterable[dt.date], days_with_points: Iterable[dt.date]) -> None:
+        self.league = league
         self.all = list(league.seasons.all())
         self.by_day: dict[dt.date, Season] = {}
         self.to_save = []
@@ -29,6 +30,9 @@ class Seasons:
 
     def holding(self, day: dt.date) -> Season | None:
         return next((each for each in reversed(self.all) if each.holds(day)), None)
+
+    def on(self, day: dt.date) -> Season:
+        return self.holding(day) or season_between(self.league, self.all, day)
 
     def save(self, edit: Edit) -> None:
         for season in self.to_save:

@@ -13,7 +13,9 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from laurels import jobs
+from laurels.importing.basis import basis_of
 from laurels.importing.pipeline import Import
+from laurels.importing.plan import Plan
 from laurels.importing.report import Report
 from laurels.models import Job, Upload
 from leagues import limits, text
@@ -45,24 +47,32 @@ def stored_report(upload: Upload) -> Report | None:
 def receive(league: League, user: User, name: str, content: bytes, options: Options) -> Upload:
     older = league.uploads.filter(user=user).order_by("-id").values_list("id", flat=True)[MOST_WAITING - 1 :]
     Upload.objects.filter(id__among=list(older)).delete()
-    is_large = max(len(content), unpacked_size(content)) > MOST_BYTES_AT_ONCE
     name = text.tidy(name)[: limits.NAME_LENGTH]
-    upload = Upload.objects.create(league=league, user=user, name=name, content=content, is_large=is_large)
+    upload = Upload.objects.create(league=league, user=user, name=name, content=content, is_large=is_large(content))
     proceed(upload, options, confirmed=False)
     return upload
 
 
-def proceed(upload: Upload, options: Options, confirmed: bool) -> None:
-    """Preview it again with these options, or import it."""
+def is_large(content: bytes) -> bool:
+    return max(len(content), unpacked_size(content)) > MOST_BYTES_AT_ONCE
+
+
+def rewrite(upload: Upload, content: bytes) -> None:
+    upload.is_large = is_large(content)
+    waiting(upload.pk).update(content=content, is_large=upload.is_large, job=None)
+
+
+def proceed(upload: Upload, options: Options, confirmed: bool, basis: str = "") -> None:
+    """Preview it again with these options, or import it if the preview with that basis still holds."""
     with transaction.atomic():
         is_waiting = waiting(upload.pk).update(
             user=upload.user, options=to_json(options).decode(), touched_at=timezone.now()
         )
         if is_waiting and upload.is_large:
-            job = jobs.start(upload.league, upload.user, in_the_worker, upload=upload.pk, confirmed=confirmed)
-            waiting(upload.pk).update(job=job)
+            arguments = {"upload": upload.pk, "confirmed": confirmed, "basis": basis}
+            waiting(upload.pk).update(job=jobs.start(upload.league, upload.user, in_the_worker, **arguments))
     if not upload.is_large:
-        work(upload.pk, confirmed)
+        work(upload.pk, confirmed, basis)
 
 
 def waiting(pk: int) -> Any:
@@ -75,26 +85,45 @@ def in_the_worker(job: Job) -> None:
         jobs.report_progress(job, name, 0, 0)
         yield partial(jobs.report_progress, job, name)
 
-    work(job.arguments["upload"], job.arguments["confirmed"], stage=stage)
+    work(job.arguments["upload"], job.arguments["confirmed"], job.arguments.get("basis", ""), stage=stage)
 
 
-def work(pk: int, confirmed: bool, **watching: Any) -> None:
+def work(pk: int, confirmed: bool, basis: str, **watching: Any) -> None:
     """Safe to repeat: the receipt is written in the import's own transaction."""
     if not (upload := waiting(pk).select_related("league", "user").first()):
         return
     actor = actor_for(upload.user, upload.league)
     file = Import(upload.league, actor, bytes(upload.content), options_of(upload), upload.name, **watching)
-    report = file.run(partial(is_as_agreed, upload), partial(finish, pk)) if confirmed else file.preview()
-    if confirmed and not report.is_blocked:
-        report.warning = _("Nothing is saved yet. The changes are not those that you last saw, so look at them again.")
+    shown = stored_report(upload)
+    report = file.run(partial(objections, pk, shown, basis), partial(finish, pk)) if confirmed else file.preview()
+    report.notes[:0] = newly_ignored(report, shown, file.options)
     waiting(pk).update(report=to_json(report).decode())
 
 
-def is_as_agreed(upload: Upload, report: Report) -> bool:
-    """Nothing is overwritten unseen, and a second confirmation finds the first one's receipt."""
-    shown = stored_report(upload)
-    overwrites = report.to_save > report.counts["new"]
-    return waiting(upload.pk).exists() and (not overwrites or (shown is not None and shown.changes == report.changes))
+def objections(pk: int, shown: Report | None, basis: str, plan: Plan, report: Report) -> list[str]:
+    """How this differs from what was confirmed. A second confirmation finds the first one's receipt."""
+    if not (shown and shown.counts and waiting(pk).exists()):
+        return [_("These results have not been previewed yet.")]
+    changes = [_("The changes are not those that you last saw, so look at them again.")]
+    if not basis:  # An earlier release made the preview.
+        return changes * ((shown.counts, shown.changes) != (report.counts, report.changes))
+    differences = basis_of(plan, shown.horizon).differences(basis)
+    return differences and differences + changes * (shown.changes != report.changes)
+
+
+def newly_ignored(report: Report, shown: Report | None, options: Options) -> list[str]:
+    """A column that was chosen, or was being read, never goes back to Ignore without a word."""
+    meant = {header: field for header, field, _cells in shown.columns} if shown else {}
+    meant |= {header: field for field, header in options.columns}
+    holders = {field: header for header, field, _cells in report.columns}
+    replaced = _("“%(header)s” is now ignored, because “%(other)s” is read as %(field)s.")
+    unused = _("“%(header)s” is now ignored, because the sheet as it is read has no use for %(field)s.")
+    return [
+        (replaced if lost in holders else unused)
+        % {"header": header, "other": holders.get(lost), "field": lost.replace("_", " ")}
+        for header, field, _cells in report.columns
+        if not field and (lost := meant.get(header))
+    ]
 
 
 def finish(pk: int, report: Report, change: int | None) -> None:

@@ -6,23 +6,19 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from laurels.desk.imports.sheet import SheetForm
 from laurels.importing.report import Report
 from leagues import limits, text
-from leagues.files.findings import Options, Question
+from leagues.files.findings import HEADER_LINE, SKIP_LINES, Options, Question
 from leagues.files.headers import LABELS, seat_of
 from leagues.files.mapping import Layout
 from leagues.models.league import CodePage
 
 ENCODINGS = [("", _("Work it out")), ("utf-8", "UTF-8"), *CodePage.choices]
 # What a sheet often leaves out, and may be typed beside it.
-EXTRAS = {
-    Layout.STANDINGS: ("rounds", "days", "players", "weight"),
-    Layout.LONG: ("event", "board"),
-    Layout.WIDE: ("event", "board"),
-}
+EVENT_EXTRAS, GAME_EXTRAS = ("rounds", "days", "players", "weight"), ("event", "board")
 INPUT_TYPES = {"date": "date", "rounds": "number", "days": "number", "players": "number"}
-# Answers that change what the file is taken to say, and so call for another look before saving.
-READING = ("set:", "dates", "decimal", "sheet", "teams")
+SEAT_STEMS = ("player", "partner", "score", "place", "result", "faction", "team")
 LONGEST_ANSWER = 500
 
 
@@ -66,13 +62,14 @@ class Typed(NamedTuple):
 def typed_fields(report: Report, options: Options) -> list[Typed]:
     asked = {each.key.removeprefix("set:"): each for each in report.questions if each.key.startswith("set:")}
     in_file, given = {field for _header, field, _cells in report.columns}, options.under("set:")
-    extras = [field for field in EXTRAS.get(report.layout, ()) if field not in in_file]  # type: ignore[call-overload]
+    possible = {"": (), Layout.BG_STATS: (), Layout.STANDINGS: EVENT_EXTRAS}.get(report.layout, GAME_EXTRAS)
+    extras = [field for field in possible if field not in in_file]
     return [
         Typed(
             f"set:{field}",
-            asked[field].text if field in asked else str(LABELS[field]),
+            asked[field].text if field in asked else label_of(field),
             INPUT_TYPES.get(field, "text"),
-            given.get(field) or (asked[field].suggestion if field in asked else ""),
+            options.answers.get(f"set:{field}", asked[field].suggestion if field in asked else ""),
             field in asked,
         )
         for field in dict.fromkeys([*asked, *extras, *given])
@@ -83,7 +80,7 @@ def field_choices(report: Report) -> list[tuple[str, str]]:
     """Every field, with numbered seats to one more than the file has."""
     fields = [field for _header, field, _cells in report.columns]
     seats = range(1, min(max(3, *(seat_of(field)[1] for field in fields), 0), 12) + 2)
-    numbered = [f"{stem}_{seat}" for seat in seats for stem in ("player", "score", "place", "faction", "team")]
+    numbered = [f"{stem}_{seat}" for seat in seats for stem in SEAT_STEMS]
     offered = dict.fromkeys([*LABELS, *numbered, *filter(None, fields)])
     return [("", str(_("Ignore"))), *((field, label_of(field)) for field in offered)]
 
@@ -97,28 +94,48 @@ def label_of(field: str) -> str:
 def answered(posted: QueryDict, report: Report, options: Options) -> Options:
     """Only what the preview asked is listened to."""
     asked: list[Question | Typed] = [*report.questions, *typed_fields(report, options)]
-    answers = options.answers | {
-        each.key: text.tidy(posted.get(each.key, "")[:LONGEST_ANSWER]) for each in asked if each.key in posted
+    answers = options.answers | SheetForm(report, options, posted).answers()
+    answers |= {each.key: text.tidy(posted.get(each.key, "")[:LONGEST_ANSWER]) for each in asked if each.key in posted}
+    chosen = chosen_columns(posted, report)
+    if any(seat_of(field)[0] == "team" for field in chosen.values()):
+        answers.pop("teams", None)
+    columns = [each for each in options.columns if each[1] not in chosen]
+    columns += [(field, header) for header, field in chosen.items()]
+    shown = options.answers | {each.key: each.answer for each in report.questions}
+    header = answers.get(HEADER_LINE, "")
+    if answers.get("sheet", shown.get("sheet")) != shown.get("sheet"):
+        answers, columns = {"sheet": answers["sheet"]}, []
+    elif header not in (shown.get(HEADER_LINE, ""), str(report.header_line)):
+        columns = []  # They were the old headers.
+    encoding = posted.get("encoding", options.encoding)
+    # A blank is kept where it declines a fact that the sheet offers.
+    offered = {each.key for each in report.questions if each.suggestion} | {
+        key for key, answer in options.answers.items() if not answer
     }
+    answers = {key: answer for key, answer in answers.items() if answer or key in offered}
+    return Options(answers, columns, encoding if encoding in dict(ENCODINGS) else "")
+
+
+def chosen_columns(posted: QueryDict, report: Report) -> dict[str, str]:
+    """By header, the fields that were changed."""
     known = dict(field_choices(report))
-    columns = [
-        (chosen, header)
+    return {
+        header: chosen
         for index, (header, field, _cells) in enumerate(report.columns)
         if (chosen := posted.get(f"column-{index}", field)) != field and chosen in known
-    ]
-    if any(seat_of(field)[0] == "team" for field, _header in columns):
-        answers.pop("teams", None)
-    sheet = next((each.answer for each in report.questions if each.key == "sheet"), "")
-    encoding = posted.get("encoding", options.encoding)
-    return Options(
-        {key: answer for key, answer in answers.items() if answer},
-        [*options.columns, *columns] if answers.get("sheet", sheet) == sheet else [],
-        encoding if encoding in dict(ENCODINGS) else "",
-    )
+    }
 
 
-def is_read_alike(new: Options, shown: Options, report: Report) -> bool:
-    before = shown.answers | {each.key: each.answer for each in report.questions if each.answer}
-    keys = [key for key in {*new.answers, *shown.answers} if key.startswith(READING)]
-    is_same = all(new.answers.get(key) == before.get(key) for key in keys)
-    return is_same and (new.columns, new.encoding) == (shown.columns, shown.encoding)
+def lines_of(pasted: str) -> list[str]:
+    """Whichever way a browser ends them."""
+    return pasted.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").split("\n")
+
+
+def fit_to_edit(options: Options, old: list[str], new: list[str]) -> bool:
+    """Forget the choices that an edited paste has outdated. Returns whether any line's number was among them."""
+    edited = "\n".join(new)
+    options.columns = [each for each in options.columns if each[1] in edited or each[1].endswith(")")]
+    numbered = [key for key in options.answers if key in (HEADER_LINE, SKIP_LINES) or key.startswith("copies:")]
+    for key in numbered if len(old) != len(new) else ():
+        del options.answers[key]
+    return bool(numbered) and len(old) != len(new)

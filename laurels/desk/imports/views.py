@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.imports import forms
+from laurels.desk.imports.sheet import SheetForm
 from laurels.desk.waiting import waiting
 from laurels.importing import uploads
 from laurels.importing.report import Report
 from laurels.jobs import progress_of
 from laurels.models import Upload
+from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
 from leagues.models import League, Role
 
 NAMES = ("player:", "board:", "faction:")
@@ -29,6 +31,9 @@ def start(request: DeskRequest, league: League) -> HttpResponse:
 
 @desk_view(Role.ORGANISER)
 def preview(request: DeskRequest, league: League, upload_id: int) -> HttpResponse:
+    if not league.uploads.filter(pk=upload_id).exists():
+        messages.info(request, _("That preview has been discarded, or has expired. To import it, send it again."))
+        return redirect("desk:import", league.slug)
     visible = league.uploads.all() if request.actor.is_staff else league.uploads.filter(user=request.user)
     upload = get_object_or_404(visible.defer("content").select_related("job"), pk=upload_id)
     is_busy = upload.job is not None and upload.job.finished_at is None
@@ -39,6 +44,8 @@ def preview(request: DeskRequest, league: League, upload_id: int) -> HttpRespons
     if upload.job and is_busy:
         return waiting(request, upload.job, progress_of(upload.job)[0] or _("Waiting for the worker"))
     context: dict[str, object] = {"upload": upload, "error": upload.job and upload.job.error}
+    if not upload.name:
+        context["pasted"] = bytes(upload.content).decode()
     if report := uploads.stored_report(upload):
         context |= preview_context(upload, report)
     return render(request, "desk/imports/preview.html", context)
@@ -48,19 +55,37 @@ def act(request: DeskRequest, upload: Upload, is_busy: bool) -> HttpResponse:
     action, slug = request.POST.get("action"), request.league.slug
     if action == "discard" and not is_busy:
         upload.delete()
+        messages.info(request, _("The preview is discarded.") if upload.receipt else _("Discarded. Nothing was saved."))
         return redirect("desk:import", slug)
-    if not is_busy:
+    if not is_busy and not upload.receipt:
         shown, report = uploads.options_of(upload), uploads.stored_report(upload)
         options = forms.answered(request.POST, report, shown) if report else shown
-        is_confirmed = (
-            action in ("publish", "draft") and report is not None and forms.is_read_alike(options, shown, report)
-        )
-        if action in ("publish", "draft") and not is_confirmed and not upload.receipt:
-            messages.warning(request, _("Nothing is saved yet. Your answers change what is read, so look once more."))
+        if action == "reset":
+            options = Options(encoding="" if upload.name else shown.encoding)
+        is_edited = not upload.name and take_edit(request, upload, options)
+        is_confirmed = action in ("publish", "draft") and not is_edited
+        if action in ("publish", "draft") and is_edited:
+            messages.warning(request, _("Nothing is saved yet. You have edited the paste, so look once more."))
         upload.user = request.user  # Staff may finish an organiser's import, under their own name.
         options.as_drafts = is_confirmed and action == "draft"
-        uploads.proceed(upload, options, is_confirmed)
+        uploads.proceed(upload, options, is_confirmed, request.POST.get("basis") or (report.basis if report else ""))
     return redirect("desk:import_preview", slug, upload.pk)
+
+
+def take_edit(request: DeskRequest, upload: Upload, options: Options) -> bool:
+    """Returns whether the paste was edited, even if the edit had to be refused."""
+    if "pasted" not in request.POST:
+        return False
+    old, new = forms.lines_of(bytes(upload.content).decode()), forms.lines_of(request.POST["pasted"])
+    if old == new:
+        return False
+    if not (form := forms.StartForm(request.POST)).is_valid():
+        messages.error(request, _("The paste is as it was: it must be text, and neither empty nor over 20 MB."))
+        return True
+    uploads.rewrite(upload, form.upload()[1])
+    if forms.fit_to_edit(options, old, new):
+        messages.warning(request, _("The lines have new numbers. Choose the header and any lines to leave out again."))
+    return True
 
 
 def preview_context(upload: Upload, report: Report) -> dict[str, object]:
@@ -68,6 +93,12 @@ def preview_context(upload: Upload, report: Report) -> dict[str, object]:
     typed = forms.typed_fields(report, options)
     return {
         "report": report,
+        "basis": report.basis,
+        "outdated": report.outdated,
+        "faults": faults_with_lines(report),
+        "sheet_form": SheetForm(report, options),
+        "is_steered": any(key in options.answers for key in (HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES)),
+        "has_choices": bool(options.answers or options.columns),
         "missing_columns": [each for each in report.questions if each.key.startswith("column:")],
         "needed": [each for each in typed if each.is_needed],
         "extras": [each for each in typed if not each.is_needed],
@@ -80,3 +111,12 @@ def preview_context(upload: Upload, report: Report) -> dict[str, object]:
         "encodings": forms.ENCODINGS if upload.name and (report.encoding or not report.layout) else [],
         "encoding": options.encoding,
     }
+
+
+def faults_with_lines(report: Report) -> list[tuple[str, str, int]]:
+    """Where, what, and with the last of a line's faults the offer to leave it out."""
+    lines = [problem.line for problem in report.problems]
+    return [
+        (*fault, line if line != following and line > report.header_line else 0)
+        for fault, line, following in zip(report.faults, lines, [*lines[1:], 0], strict=False)
+    ]

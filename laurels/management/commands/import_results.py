@@ -113,6 +113,8 @@ def lines_of(report: Report, most: int | None) -> Iterator[str]:
     if ignored := [header for header, field, _ in report.columns if not field]:
         yield f"Ignored columns: {', '.join(ignored)}"
     yield from report.notes
+    if report.reading:
+        yield from ["The file's first results:", *(f"  {sentence}" for sentence in report.reading)]
     if report.is_blocked:
         return
     yield from result_lines(report, most)
@@ -132,7 +134,8 @@ def result_lines(report: Report, most: int | None) -> Iterator[str]:
     results = [each for each in report.results if not most or each.changes or each.placings][:most]
     for result in results:
         yield f"{'Play' if report.layout == Layout.BG_STATS else 'Line'} {result.line}, {result.state}: {result.title}"
-        yield from (f"  {detail}" for detail in [*result.details, *result.changes])
+        left = ["It stays so. The file's changes, which --update applies:"] * result.is_left
+        yield from (f"  {detail}" for detail in [*result.details, *left, *result.changes])
         for place, player, _, points, _ in () if most else result.placings:
             yield f"  {place or '–':>5}  {player:<30} {points:>7}"
 
