@@ -8,17 +8,18 @@ from math import isfinite
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from leagues import limits
 from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
 from leagues.errors import Fault
-from leagues.models import League, Status
+from leagues.models import Event, Game, League, Placing, Status
 from leagues.places import event_places
 
 STATUSES = frozenset(Status.values)
-BREAKS = re.compile("[\x01-\x08\n-\x1f\x7f-\x9f\u2028\u2029]")
+BARE_RETURN = re.compile("\r(?!\n)")
 
 
 def game_faults(game: GameEntry) -> Iterator[Fault]:
@@ -137,6 +138,13 @@ class DateCheck:
         message = _("%(day)s has not come yet. A result cannot be dated after tomorrow.")
         return [Fault(message % {"day": date_format(day, "j F Y")}, "date")]
 
+    def future_games(self) -> QuerySet[Game]:
+        """Those that were stored before such dates were refused."""
+        return self.league.games.filter(played_at__gte=self.end)
+
+    def future_events(self) -> QuerySet[Event]:
+        return self.league.events.filter(Exists(Placing.objects.filter(event=OuterRef("pk"))), date__gt=self.last_day)
+
     def day_of(self, result: GameEntry | EventEntry) -> dt.date:
         if isinstance(result, EventEntry):
             return result.date
@@ -178,10 +186,9 @@ def text_faults(field: str, text: str, most: int = limits.NAME_LENGTH, row: int 
 
 
 def line_faults(field: str, text: str, most: int = limits.NAME_LENGTH, row: int | None = None) -> list[Fault]:
-    """For text of one line, which must come back from an export as it went out."""
-    if not text.isprintable() and BREAKS.search(text):
-        message = _("“%(field)s” cannot hold a line break or another control character.")
-        return [Fault(message % {"field": field}, field, row)]
+    """For short text. Spreadsheets and other programs that read an export take a bare return for the end of a row."""
+    if "\r" in text and BARE_RETURN.search(text):
+        return [Fault(_("“%(field)s” cannot hold a bare carriage return.") % {"field": field}, field, row)]
     return text_faults(field, text, most, row)
 
 

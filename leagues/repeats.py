@@ -16,6 +16,7 @@ from leagues.places import game_places
 
 # An event a week later is next week's.
 NEARBY = [dt.timedelta(days=days) for days in sorted(range(-6, 7), key=abs)]
+CLOSE = dt.timedelta(days=3)
 LEAST_SHARED = 0.75
 LEAST_LIKENESS = 85
 MOST_COMPARED = 200
@@ -117,7 +118,7 @@ def is_much_the_same(one: EventEntry, other: EventEntry, shared: int) -> bool:
     if are_named_alike(one.name, other.name):
         return True
     is_same_field = shared >= LEAST_SHARED * max(len(one.placings), len(other.placings))
-    return is_same_field and (one.date == other.date or finishing_order(one) == finishing_order(other))
+    return is_same_field and (abs(one.date - other.date) <= CLOSE or finishing_order(one) == finishing_order(other))
 
 
 def are_named_alike(one: str, other: str) -> bool:

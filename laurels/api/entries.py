@@ -67,6 +67,15 @@ def settle_places(game: GameEntry, winners: list[bool]) -> None:
         game.place_by_scores(Board.objects.filter(pk=game.board_id or 0, lowest_wins=True).exists(), winners)
 
 
+def require_winner_meant(sent: GameIn, game: GameEntry, before: GameEntry | None = None) -> None:
+    """First place for a seat that did not finish is a question, which `winner` answers."""
+    stored = {before.seats[row].player_id for row in before.unfinished_winners()} if before else set()
+    rows = [row for row in game.unfinished_winners() if game.seats[row].player_id not in stored]
+    if rows and not any(sent.seats[row].winner for row in rows):
+        message = _("This seat is placed first but did not finish, while another did. If it won, send “winner” too.")
+        raise Refused(Fault(message, "place", rows[0]))
+
+
 def require_points_used(edit: Edit, event: EventEntry, before: EventEntry | None = None) -> None:
     """Those that are stored already can be sent back, so that what is read can be corrected."""
     stored = {(each.player_id, each.season_points) for each in before.placings} if before else set()

@@ -46,9 +46,8 @@ def already_here(address: str) -> Stale:
 
 def report(edit: Edit, label: str, **about: int) -> None:
     message = _("This was posted without a reference, and looks like %(result)s. If it is a repeat, delete it.")
-    edit.league.reports.create(
-        message=message % {"result": label}, sender=edit.actor.name[: limits.NAME_LENGTH], **about
-    )
+    sender = edit.actor.name[: limits.NAME_LENGTH]
+    edit.league.reports.create(message=message % {"result": label}, sender=sender, **about)
 
 
 def link_to(response: HttpResponse, path: str, ids: Sequence[int]) -> None:

@@ -39,7 +39,7 @@ class SeatIn(Input):
     player: Mention | None = Field(None, description=BY_NAME)
     guest: str = Field("", description="In place of a player: the name of someone who is not to be ranked.")
     place: float | None = Field(None, description="Equal places tie. With none, winners and then scores decide.")
-    winner: bool = False
+    winner: bool = Field(False, description="Decides where no seat has a place. Confirms a win without finishing.")
     score: float | None = None
     status: SeatStatus = "finished"
     faction: Mention | None = Field(None, description=BY_NAME)
@@ -52,7 +52,7 @@ class PlacingIn(Input):
     place: float | None = None
     faction: Mention | None = Field(None, description=BY_NAME)
     score: float | None = Field(None, description="Tournament points.")
-    season_points: float | None = Field(None, description="Published points, for a season that takes them as given.")
+    season_points: float | None = Field(None, description="Published points. Refused unless the season uses them.")
     award: str = ""
 
 
@@ -65,7 +65,7 @@ class ResultIn(Input):
 
 class GameIn(ResultIn):
     date: str = Field(
-        description="A date, or a date and time. With no offset it is in the league's time zone.",
+        description="A date, or a date and time, no later than tomorrow. With no offset it is in the league's zone.",
         examples=["2025-03-01", "2025-03-01T19:30:00Z"],
     )
     seats: list[SeatIn] = Field(examples=[[{"player": "Ann", "place": 1}, {"player": "Bob", "place": 2}]])

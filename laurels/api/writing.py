@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest
-from django.utils.translation import gettext as _
+from django.http import HttpRequest, HttpResponse
 from ninja import Status
 
-from laurels.api import schemas
+from laurels.api import repeats, schemas
 from laurels.api.base import api, problems
-from laurels.api.entries import event_entry, game_entry, posted_as
+from laurels.api.entries import event_entry, game_entry, posted_as, require_points_used, require_winner_meant
 from laurels.api.reading import View, only
 from laurels.api.showing import events_shown, games_shown, with_placings
 from laurels.api.tokens import LeagueToken, editing_by_token
 from leagues.entries import EventEntry, GameEntry, event_entries, game_entries
-from leagues.errors import Fault, Stale
 from leagues.models import Action, Event, Game
 from leagues.services import events, games
 from leagues.services.editing import Edit
@@ -27,14 +25,14 @@ def writes(method: str, path: str, responses: dict[int, Any], tag: str) -> Calla
         [method],
         f"/leagues/{{slug:league}}/{path}",
         auth=LeagueToken(),
-        response=responses | problems(400, 401, 403, 404, 409, 413, 422, 429),
+        response=responses | problems(400, 401, 403, 404, 409, 413, 422, 429, 503),
         tags=[tag],
         operation_id=view.__name__,
     )(view)
 
 
 @writes("POST", "games", {200: schemas.Game, 201: schemas.Game}, "Games")
-def post_game(request: HttpRequest, league: str, game: schemas.GameIn) -> Any:
+def post_game(request: HttpRequest, response: HttpResponse, league: str, game: schemas.GameIn) -> Any:
     """201 for a new game. The same reference again is 200 with the first game, or 409 if the two differ."""
     with editing_by_token(request, league, Action.ADD) as edit:
         entry = game_entry(edit, game)
@@ -42,14 +40,19 @@ def post_game(request: HttpRequest, league: str, game: schemas.GameIn) -> Any:
             games.prepare(edit, [entry])
             require_same(entry, earlier, f"{request.path}/{pk}")
             return Status(200, saved_game(edit, pk))
-        return Status(201, saved_game(edit, games.add_games(edit, [entry])[0]))
+        require_winner_meant(game, entry)
+        (pk,) = games.add_games(edit, [entry])
+        repeats.link_to(response, request.path, repeats.of_game(edit, pk, entry))
+        return Status(201, saved_game(edit, pk))
 
 
 @writes("PUT", "games/{int:id}", {200: schemas.Game}, "Games")
 def correct_game(request: HttpRequest, league: str, id: int, game: schemas.GameIn) -> Any:
     """Replaces the whole game: a field that is left out goes back to its default."""
     with editing_by_token(request, league, Action.EDIT) as edit:
-        games.change_game(edit, existing(edit, Game, id), game_entry(edit, game), game.version)
+        before, entry = only(list(game_entries(edit.league.games.filter(pk=id)).values())), game_entry(edit, game)
+        require_winner_meant(game, entry, before)
+        games.change_game(edit, id, entry, game.version)
         return saved_game(edit, id)
 
 
@@ -61,7 +64,7 @@ def withdraw_game(request: HttpRequest, league: str, id: int) -> Any:
 
 
 @writes("POST", "events", {200: schemas.Event, 201: schemas.Event}, "Events")
-def post_event(request: HttpRequest, league: str, event: schemas.EventIn) -> Any:
+def post_event(request: HttpRequest, response: HttpResponse, league: str, event: schemas.EventIn) -> Any:
     """As for a game. Without a reference, an event is known by its name and date."""
     with editing_by_token(request, league, Action.ADD) as edit:
         entry = event_entry(edit, event)
@@ -70,14 +73,19 @@ def post_event(request: HttpRequest, league: str, event: schemas.EventIn) -> Any
             entry.slug = earlier.slug
             require_same(entry, earlier, f"{request.path}/{pk}")
             return Status(200, saved_event(pk))
-        return Status(201, saved_event(events.add_event(edit, entry).pk))
+        pk = events.add_event(edit, entry).pk
+        repeats.link_to(response, request.path, repeats.of_event(edit, pk, entry, request.path))
+        require_points_used(edit, entry)
+        return Status(201, saved_event(pk))
 
 
 @writes("PUT", "events/{int:id}", {200: schemas.Event}, "Events")
 def correct_event(request: HttpRequest, league: str, id: int, event: schemas.EventIn) -> Any:
     """Replaces the whole event, placings included."""
     with editing_by_token(request, league, Action.EDIT) as edit:
-        events.change_event(edit, existing(edit, Event, id), event_entry(edit, event), event.version)
+        before, entry = only(list(event_entries(edit.league.events.filter(pk=id)).values())), event_entry(edit, event)
+        events.change_event(edit, id, entry, event.version)
+        require_points_used(edit, entry, before)
         return saved_event(id)
 
 
@@ -100,8 +108,7 @@ def require_same(sent: GameEntry | EventEntry, earlier: GameEntry | EventEntry, 
     """Neither is dropped silently: the first may have been corrected since, or a reference used for two results."""
     keep_identity(sent, earlier)
     if sent != earlier:
-        message = _("This result is already here, with other details. To replace those, PUT it to %(address)s")
-        raise Stale(Fault(message % {"address": address}, "reference"))
+        raise repeats.already_here(address)
 
 
 def existing(edit: Edit, model: type[Game] | type[Event], pk: int) -> int:

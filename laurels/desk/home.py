@@ -8,8 +8,9 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.history.headlines import headlines
 from laurels.desk.queue.cards import front_page_queue
 from laurels.desk.results.lines import Line, lines_of
+from leagues.checks import DateCheck
 from leagues.database import snapshot
-from leagues.models import League, PendingWork, Role
+from leagues.models import Event, Game, League, PendingWork, Role
 from leagues.services.rollover import overdue_seasons
 
 MOST_LISTED = 6
@@ -22,21 +23,24 @@ def with_progress(leagues: QuerySet[League]) -> QuerySet[League]:
     )
 
 
-def drafts(league: League) -> dict[str, list[Line]]:
-    latest = {"game": league.games.newest_first(), "event": league.events.order_by("-date")}
+def first_lines(league: League, games: QuerySet[Game], events: QuerySet[Event]) -> dict[str, list[Line]]:
+    """The latest few of each kind that has any."""
+    latest = {"game": games.order_by("-played_at", "-round", "-id"), "event": events.order_by("-date")}
     with snapshot():
-        ids = {kind: each.filter(is_draft=True).values_list("pk", flat=True) for kind, each in latest.items()}
-        return {kind: lines_of(league, kind, list(each[:MOST_LISTED])) for kind, each in ids.items()}
+        ids = {kind: list(each.values_list("pk", flat=True)[:MOST_LISTED]) for kind, each in latest.items()}
+        return {kind: lines_of(league, kind, each) for kind, each in ids.items() if each}
 
 
 @desk_view(Role.ORGANISER)
 def home(request: DeskRequest, league: League) -> HttpResponse:
+    dates = DateCheck(league)
     context = {
         "league": with_progress(League.objects.filter(pk=league.pk)).get(),
         "is_empty": not league.games.exists() and not league.events.exists(),
-        "drafts": drafts(league),
+        "drafts": first_lines(league, league.games.filter(is_draft=True), league.events.filter(is_draft=True)),
+        "future": first_lines(league, dates.future_games(), dates.future_events()),
         "changes": headlines(league, list(league.changes.order_by("-pk")[:MOST_LISTED])),
-        "queue": front_page_queue(league),
+        "queue": front_page_queue(league, request.actor),
         "overdue_seasons": overdue_seasons(league) if request.actor.is_staff else (),
     }
     return render(request, "desk/home.html", context)

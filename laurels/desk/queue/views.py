@@ -2,13 +2,13 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.queue.cards import Card, cards_of
-from laurels.models import Report, Verdict
+from laurels.desk.queue.mistakes import answer_mistake, reopen
+from laurels.models import Report
 from laurels.people import submissions
 from leagues.database import snapshot
 from leagues.errors import Refused
@@ -24,7 +24,7 @@ def queue(request: DeskRequest, league: League) -> HttpResponse:
     reports = league.reports.exclude(pk__in=waiting).order_by("-id") if shows_past else waiting.order_by("id")
     with snapshot():
         page = Paginator(reports, PER_PAGE).get_page(request.GET.get("page"))
-        context = {"cards": cards_of(league, list(page)), "page": page, "shows_past": shows_past}
+        context = {"cards": cards_of(league, request.actor, list(page)), "page": page, "shows_past": shows_past}
     return render(request, "desk/queue/list.html", context)
 
 
@@ -32,32 +32,26 @@ def queue(request: DeskRequest, league: League) -> HttpResponse:
 @require_POST
 def answer(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     report = get_object_or_404(league.reports, pk=pk)
-    (card,) = cards_of(league, [report])
-    onward = ""
+    onward = None
     try:
-        if not league.reports.waiting().filter(pk=pk).exists():
-            raise Refused(_("Someone has already dealt with that report."))
-        onward = (answer_submission if report.is_submission else answer_mistake)(request, report, card)
+        onward = act_on(request, report)
     except Refused as refusal:
         messages.error(request, str(refusal))
-    if onward:
-        return redirect(onward)
-    return redirect("desk:home" if "front" in request.POST else "desk:queue", league.slug)
+    return onward or redirect("desk:home" if "front" in request.POST else "desk:queue", league.slug)
 
 
-def answer_mistake(request: DeskRequest, report: Report, card: Card) -> str:
-    """Accepting leads straight to what needs correcting, with the visitor's words still in view."""
-    if "accept" in request.POST:
-        submissions.decide(report, request.actor, Verdict.ACCEPTED)
-        messages.info(request, format_html("{} <q>{}</q>", _("The report is accepted. It says:"), report.message))
-        return card.url
-    if "dismiss" in request.POST:
-        submissions.decide(report, request.actor, Verdict.DISMISSED)
-        messages.success(request, _("The report is dismissed."))
-    return ""
+def act_on(request: DeskRequest, report: Report) -> HttpResponse | None:
+    """The page to go on to, or None for the queue."""
+    if "reopen" in request.POST:
+        reopen(request, report)
+        return None
+    if not request.league.reports.waiting().filter(pk=report.pk).exists():
+        raise Refused(_("Someone has already dealt with that report."))
+    (card,) = cards_of(request.league, request.actor, [report])
+    return answer_submission(request, report, card) if report.is_submission else answer_mistake(request, card)
 
 
-def answer_submission(request: DeskRequest, report: Report, card: Card) -> str:
+def answer_submission(request: DeskRequest, report: Report, card: Card) -> HttpResponse | None:
     if "accept" in request.POST:
         submissions.accept(request.league, request.actor, report)
         messages.success(request, _("The game is accepted, and now counts."))
@@ -70,5 +64,5 @@ def answer_submission(request: DeskRequest, report: Report, card: Card) -> str:
         if card.new_names:
             message = _("Not in the league yet: %(names)s. Any player among them is ticked as a guest until accepted.")
             messages.warning(request, message % {"names": ", ".join(card.new_names)})
-        return card.url
-    return ""
+        return redirect(card.url)
+    return None

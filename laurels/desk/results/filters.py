@@ -10,14 +10,16 @@ from django_filters.filterset import FilterSet
 
 from laurels.desk import naming
 from laurels.desk.autocomplete import best_first, matching
-from laurels.desk.forms import DayInput
 from laurels.pages.finding import containing
+from laurels.web.widgets import DayInput
 from leagues import text
+from leagues.checks import DateCheck
 from leagues.models import Event, Game, League, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
 
 MOST_MATCHES = 20
+FUTURE = ("future", _("Dated in the future"))
 
 
 def name_filter(label: Any, method: str) -> CharFilter:
@@ -52,7 +54,7 @@ class GameFilter(ResultFilter):
     show = ChoiceFilter(
         label=_("Show"),
         empty_label=_("All games"),
-        choices=[("draft", _("Drafts")), ("private", _("Private games"))],
+        choices=[("draft", _("Drafts")), ("private", _("Private games")), FUTURE],
         method="only",
     )
     board = name_filter(_("Board"), "with_name")
@@ -67,6 +69,8 @@ class GameFilter(ResultFilter):
         return games.filter(**{f"{kind}__in": self.meant(naming.KINDS[kind], typed)})
 
     def only(self, games: QuerySet[Game], name: str, state: str) -> QuerySet[Game]:
+        if state == "future":
+            return games & DateCheck(self.league).future_games()
         return games.filter(**{f"is_{state}": True})
 
     def between(self, games: GameQuerySet, end: str, day: dt.date) -> GameQuerySet:
@@ -78,7 +82,7 @@ class EventFilter(ResultFilter):
     show = ChoiceFilter(
         label=_("Show"),
         empty_label=_("All events"),
-        choices=[("draft", _("Drafts")), ("upcoming", _("Upcoming"))],
+        choices=[("draft", _("Drafts")), ("upcoming", _("Upcoming")), FUTURE],
         method="only",
     )
     player = name_filter(_("Player"), "with_player")
@@ -92,4 +96,6 @@ class EventFilter(ResultFilter):
         return events.filter(pk__in=Placing.objects.filter(player__in=self.meant(Player, typed)).values("event"))
 
     def only(self, events: QuerySet[Event], name: str, state: str) -> QuerySet[Event]:
+        if state == "future":
+            return events & DateCheck(self.league).future_events()
         return events.filter(is_draft=True) if state == "draft" else events.filter(date__gte=self.league.today())

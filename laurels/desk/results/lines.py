@@ -22,6 +22,7 @@ class Line(NamedTuple):
     detail: str
     state: str
     entered_by: int | None
+    is_closed: bool = False  # An event of a closed season.
 
 
 def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
@@ -62,13 +63,14 @@ def state_of(game: Game) -> str:
 def event_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
     events = Event.objects.filter(id__among=ids).annotate(entrants=Count("placings"), season_name=F("season__name"))
     lines = {}
-    for event in events:
+    for event in events.annotate(closed_at=F("season__closed_at")):
         entrants = ngettext("%(count)s entrant", "%(count)s entrants", event.entrants) % {"count": event.entrants}
         facts = [entrants if event.entrants else "", event.venue, _("season %(name)s") % {"name": event.season_name}]
         no_results = _("Upcoming") if event.date >= league.today() else _("No results")
         state = _("Draft") if event.is_draft else "" if event.entrants else no_results
+        detail = " · ".join(filter(None, facts))
         lines[event.pk] = Line(
-            event.pk, event.date, event.name, " · ".join(filter(None, facts)), state, event.entered_by_id
+            event.pk, event.date, event.name, detail, state, event.entered_by_id, bool(event.closed_at)
         )
     return lines
 

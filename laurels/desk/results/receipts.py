@@ -17,6 +17,7 @@ from ratings.formulas.season import is_ranked
 from ratings.seasons import field_of, rules_of
 
 MOST_NAMED = 10
+MOST_RESPELT = 3
 
 
 def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
@@ -29,9 +30,11 @@ def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
     else:
         words, warnings = _("The event is saved."), list(event_warnings(entry, Season.objects.get(events=pk)))
         link = "" if entry.is_draft else reverse("event", args=[slug, entry.slug])
+    if form.stored and form.cleaned_data["version"] == stored.version:
+        words = _("Nothing was changed.")
     words = " ".join([words, *new_names(form)])
     messages.success(request, format_html('{} <a href="{}">{}</a>', words, link, _("See its page")) if link else words)
-    for warning in warnings:
+    for warning in [*(respellings(request, form) if form.stored else ()), *warnings]:
         messages.warning(request, warning)
 
 
@@ -40,6 +43,21 @@ def new_names(form: ResultForm[Any]) -> Iterator[str]:
     for each in form.names:
         if each.made:
             yield sentences[each.model] % text.first_few(each.made, MOST_NAMED)
+
+
+def respellings(request: DeskRequest, form: ResultForm[Any]) -> Iterator[str]:
+    """A name retyped in a correction is still that name, as it is spelt in every other result."""
+    for each in form.names:
+        meant = {ids[0]: typed for typed, ids in each.meant.items() if len(ids) == 1}
+        spelt = dict(each.model.objects.filter(id__among=meant).values_list("pk", "name"))
+        retyped = [pk for pk, name in spelt.items() if meant[pk] not in (name, f"{name} #{pk}")]
+        for pk in retyped[:MOST_RESPELT]:
+            words = _("“%(typed)s” is “%(name)s”, whose name stays as it is.") % {"typed": meant[pk], "name": spelt[pk]}
+            link = reverse(f"desk:{each.model._meta.model_name}_edit", args=[request.league.slug, pk])
+            if request.actor.is_staff:
+                yield format_html('{} <a href="{}">{}</a>', words, link, _("Rename"))
+            else:
+                yield f"{words} {_('The staff of the league can rename it.')}"
 
 
 def game_warnings(game: GameEntry) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Deleting or publishing the results ticked in a list, all of them or none."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -12,31 +11,15 @@ from django.utils.translation import ngettext
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.lists import PER_PAGE
 from laurels.desk.results.lines import lines_of
+from laurels.desk.results.publishing import publish
 from leagues import text
 from leagues.database import snapshot
-from leagues.entries import event_entries, game_entries
 from leagues.errors import Refused
 from leagues.models import Action, League, Role
 from leagues.services import events, games
-from leagues.services.editing import Edit, editing
+from leagues.services.editing import editing
 
-Deed = Callable[[Edit, Sequence[int]], None]
-
-
-def publish_games(edit: Edit, ids: Sequence[int]) -> None:
-    if edit.league.reports.waiting().filter(is_submission=True, game__in=ids).exists():
-        raise Refused(_("A player sent in one of these games. Accept it under Reports, which adds its new names."))
-    chosen = game_entries(edit.league.games.filter(id__among=ids))
-    games.change_games(edit, {pk: replace(game, is_draft=False) for pk, game in chosen.items()})
-
-
-def publish_events(edit: Edit, ids: Sequence[int]) -> None:
-    for pk, event in event_entries(edit.league.events.filter(id__among=ids)).items():
-        events.change_event(edit, pk, replace(event, is_draft=False))
-
-
-DELETE: dict[str, Deed] = {"game": games.delete_games, "event": events.delete_events}
-PUBLISH: dict[str, Deed] = {"game": publish_games, "event": publish_events}
+DELETE = {"game": games.delete_games, "event": events.delete_events}
 
 
 @desk_view(Role.ORGANISER)
@@ -50,9 +33,8 @@ def selected(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     if not ids:
         messages.warning(request, _("Nothing was selected, or it has been deleted already."))
     elif "publish" in request.POST:
-        with editing(league, request.actor) as edit:
-            PUBLISH[kind](edit, ids)
-        messages.success(request, ngettext("Published %s result.", "Published %s results.", len(ids)) % len(ids))
+        if question := publish(request, kind, ids):
+            return question
     elif "confirmed" in request.POST:
         with editing(league, request.actor, Action.DELETE) as edit:
             DELETE[kind](edit, ids)

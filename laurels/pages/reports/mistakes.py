@@ -26,12 +26,13 @@ def report(request: HttpRequest, league: League) -> HttpResponse:
     subject = subject_of(request, league)
     form = MistakeForm(request.POST if request.method == "POST" else None)
     if form.may_be_sent(request, league):
-        about = {str(subject._meta.model_name): subject} if subject else {}
+        about: dict[str, object] = {"game": None, "event": None, "player": None, "is_submission": False}
+        about |= {str(subject._meta.model_name): subject} if subject else {}
         if not league.reports.waiting().filter(**about, **form.cleaned_data).exists():
             league.reports.create(**about, **form.cleaned_data)
         return HttpResponseRedirect(here(request, sent=1))
     label, back = link_to(league, subject)
-    return show(request, "reports/mistake.html", status=form.status, form=form, label=label, back=back)
+    return show(request, "reports/mistake.html", form=form, label=label, back=back)
 
 
 def subject_of(request: HttpRequest, league: League) -> Game | Event | Player | None:

@@ -37,12 +37,9 @@ def with_same_keys(undoing: Undoing, kind: str, results: list[Any]) -> Iterator[
 
 def entered_since(undoing: Undoing, kind: str) -> QuerySet[Any]:
     """One that stood beside the deleted result is no copy of it, however alike the two are."""
-    later = undoing.edit.league.changes.filter(pk__gt=undoing.change.pk, tally__has_key=kind).exclude(
-        action=Action.UNDO
-    )
-    if (first := later.order_by("pk").first()) is None:
+    if not undoing.edit.league.changes.filter(pk__gt=undoing.change.pk).exclude(action=Action.UNDO).exists():
         return RESULTS[kind].objects.none()
-    additions = ChangeItem.objects.filter(kind=kind, object_id=OuterRef("pk"), change__gte=first, before="")
+    additions = ChangeItem.objects.filter(kind=kind, object_id=OuterRef("pk"), change__gt=undoing.change, before="")
     added = Exists(additions.exclude(change__action=Action.UNDO))
     return RESULTS[kind].objects.filter(added, league=undoing.edit.league)
 
