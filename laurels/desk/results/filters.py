@@ -10,13 +10,13 @@ from django_filters.filterset import FilterSet
 
 from laurels.desk import naming
 from laurels.desk.autocomplete import best_first, matching
-from laurels.pages.finding import containing
 from laurels.web.widgets import DayInput
 from leagues import text
 from leagues.checks import DateCheck
 from leagues.models import Event, Game, League, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
+from leagues.search import containing
 
 MOST_MATCHES = 20
 FUTURE = ("future", _("Dated in the future"))
@@ -90,7 +90,7 @@ class EventFilter(ResultFilter):
     until = day_filter(_("To"), field_name="date", lookup_expr="lte")
 
     def named(self, events: QuerySet[Event], name: str, typed: str) -> QuerySet[Event]:
-        return events.filter(containing(typed))
+        return events.filter(containing(typed, "date"))
 
     def with_player(self, events: QuerySet[Event], name: str, typed: str) -> QuerySet[Event]:
         return events.filter(pk__in=Placing.objects.filter(player__in=self.meant(Player, typed)).values("event"))
