@@ -8,6 +8,7 @@ from leagues import text
 
 # A letter of a script that puts spaces between words. In Thai, Chinese or Japanese a name has no edges to look for.
 LETTER = r"[^\W\d_\u0e00-\u0eff\u2e80-\U0010ffff]"
+APOSTROPHE = re.compile(f"[{text.APOSTROPHES}]")
 
 
 def spellings(name: str) -> set[tuple[str, ...]]:
@@ -22,7 +23,8 @@ def spellings(name: str) -> set[tuple[str, ...]]:
 
 def pattern_of(words: tuple[str, ...]) -> str:
     start, end = edge(words[0][0]), edge(words[-1][-1])
-    return (f"(?<!{start})" if start else "") + r"[\W_]*".join(map(re.escape, words)) + (f"(?!{end})" if end else "")
+    spelt = APOSTROPHE.sub(APOSTROPHE.pattern, r"[\W_]*".join(map(re.escape, words)))
+    return (f"(?<!{start})" if start else "") + spelt + (f"(?!{end})" if end else "")
 
 
 def edge(character: str) -> str:
@@ -34,14 +36,14 @@ class Mentions:
     def __init__(self, names: Iterable[str], other_names: Iterable[str] = ()) -> None:
         """Longer names that belong to others are spared: hiding “Jo” leaves “Jo Smith” alone."""
         own = {words for name in names for words in spellings(name)}
-        self.clues = {max(re.findall(r"\w*", " ".join(words)), key=len).casefold() for words in own}
+        self.clues = {max(re.findall(r"\w*", caseless(" ".join(words))), key=len) for words in own}
         self.own = self.any = re.compile(alternatives(own), re.IGNORECASE)
         longer = {words for name in other_names if self.found_in(name) for words in spellings(name)}
         self.any = re.compile(alternatives(own | longer), re.IGNORECASE)
 
     def may_be_in(self, passage: str) -> bool:
         """Quick, and never wrongly no, even of JSON."""
-        folded = unicodedata.normalize("NFC", passage).casefold()
+        folded = caseless(passage)
         return any(clue in folded for clue in self.clues)
 
     def found_in(self, passage: str) -> bool:
@@ -53,6 +55,10 @@ class Mentions:
         composed = unicodedata.normalize("NFC", passage)
         hidden = self.any.sub(lambda found: substitute if self.own.fullmatch(found[0]) else found[0], composed)
         return passage if hidden == composed else hidden
+
+
+def caseless(passage: str) -> str:
+    return unicodedata.normalize("NFC", passage).replace("İ", "i").replace("ı", "i").replace("ʼ", "'").casefold()
 
 
 def alternatives(forms: Iterable[tuple[str, ...]]) -> str:

@@ -9,6 +9,9 @@ from anyascii import anyascii
 
 # Control characters, lone surrogates, zero-width spaces and direction overrides: pasted by accident, never meant.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+APOSTROPHES = "'’‘ʼ`´′"
+# A capital I is the capital of i in English and of ı in Turkish, and nothing says which a name is in.
+ALIKE = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys("İı", "i"))
 
 
 def tidy(name: str) -> str:
@@ -22,8 +25,8 @@ def folded(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing or Unicode form. Accents count."""
-    return folded(name)
+    """Equal for names that differ only in case, spacing, Unicode form or kind of apostrophe. Accents count."""
+    return folded(tidy(name).translate(ALIKE)).replace("i\N{COMBINING DOT ABOVE}", "i")
 
 
 def plain(name: str) -> str:

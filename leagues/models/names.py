@@ -23,7 +23,9 @@ class Spelling(models.Model):
         return self.name
 
     def spell(self, name: str) -> None:
-        self.name, self.key, self.plain_name = text.tidy(name), text.name_key(name), text.plain(name)
+        self.name, self.plain_name = text.tidy(name), text.plain(name)
+        if self.key != text.folded(name):  # Such a key may be all that tells two old boards apart.
+            self.key = text.name_key(name)
 
 
 class Named(Spelling):

@@ -27,17 +27,25 @@ def hidden_key(league: League, key: str) -> str:
 
 def find(league: League, model: type[Named], names: Collection[str]) -> dict[str, list[int]]:
     """For each name, the ids that go by it or have it as an alias. More than one is a question, never a guess."""
-    keys = {name: text.name_key(name) for name in names}
-    hidden = {key: hidden_key(league, key) for key in keys.values()}
+    keys = {name: keys_of(league, name) for name in names}
     kind = str(model._meta.model_name)
     own = model._default_manager.filter(league=league)
     aliases = Alias.objects.filter(league=league, **{f"{kind}__isnull": False})
     if len(keys) <= FEW:
-        own, aliases = own.filter(key__in=hidden), aliases.filter(key__in=[*hidden, *hidden.values()])
+        wanted = {key for each in keys.values() for key in each}
+        own, aliases = own.filter(key__in=wanted), aliases.filter(key__in=wanted)
     ids = defaultdict(set)
     for key, pk in [*own.values_list("key", "pk"), *aliases.values_list("key", kind)]:
         ids[key].add(pk)
-    return {name: sorted(ids[key] | ids[hidden[key]]) for name, key in keys.items()}
+    exact = {} if model is Player else {name: ids[text.folded(name)] for name in names}
+    return {name: sorted(exact.get(name) or set().union(*(ids[key] for key in keys[name]))) for name in names}
+
+
+def keys_of(league: League, name: str) -> set[str]:
+    """What a name may be stored under. A hash, or a board whose key was taken, can hold one exact spelling."""
+    key = text.name_key(name)
+    spellings = {key, key.replace("'", "’"), text.folded(name)}
+    return spellings | {hidden_key(league, spelling) for spelling in spellings}
 
 
 def name_faults(model: type[Named], name: str) -> list[Fault]:

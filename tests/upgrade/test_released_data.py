@@ -21,7 +21,11 @@ TABLES = {
     "open-season": ["season", "--season", "2025"],
 }
 # Columns that a migration changes on purpose. What they hold is checked by using it.
-REWRITTEN = set()
+REWRITTEN = {
+    *((f"leagues_{kind}", "key") for kind in ("player", "board", "faction", "alias")),
+    ("leagues_changeitem", "before"),
+    ("leagues_changeitem", "after"),
+}
 
 
 @pytest.fixture(params=[Site.load_database, Site.load_backup], ids=["database", "backup"])
@@ -40,6 +44,7 @@ def test_a_released_site_opens_whole(site, page, tmp_path):
     every_stored_value_is_kept(site, tmp_path)
     tables_are_the_same(site)
     old_files_import_as_no_change(site, tmp_path)
+    names_still_match(site, page)
     token_works(site, page)
     sign_in(page, site.url, "sam", FACTS["password"])
     waiting_reports_can_be_answered(site, page)
@@ -73,6 +78,18 @@ def old_files_import_as_no_change(site, folder):
     site.run("export_results", "club", folder / "export")
     for old in (RELEASE / "export").iterdir():
         assert_holds((folder / "export" / old.name).read_text("utf-8-sig"), old.read_text())
+
+
+def names_still_match(site, page):
+    def called(name):
+        found = page.request.get(f"{site.url}/api/leagues/club/players", params={"name": name}).json()
+        return sorted(player["name"] for player in found["items"])
+
+    assert called("NIA O'DELL") == ["Nia O’Dell"]
+    assert called("ILKAY IŞIK-DEMIR") == ["İlkay Işık-Demir"]
+    assert called("Pat O'Hara") == ["Pat O'Hara", "Pat O’Hara"], "They stay two, as namesakes"
+    for board, loser in [("King's Road", "Pat O’Hara"), ("King’s Road", "Bo Kerr")]:
+        assert site.run("standings", "club", "score", "--board", board).splitlines()[-1].startswith(f"2,{loser},")
 
 
 def token_works(site, page):
