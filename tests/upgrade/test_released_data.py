@@ -25,7 +25,10 @@ REWRITTEN = {
     *((f"leagues_{kind}", "key") for kind in ("player", "board", "faction", "alias")),
     ("leagues_changeitem", "before"),
     ("leagues_changeitem", "after"),
+    ("leagues_league", "revision"),
 }
+# Worked out from the results, and rebuilt when their layout changes.
+DERIVED = {"ratings_page", "ratings_tables"}
 
 
 @pytest.fixture(params=[Site.load_database, Site.load_backup], ids=["database", "backup"])
@@ -54,8 +57,8 @@ def test_a_released_site_opens_whole(site, page, tmp_path):
 def every_stored_value_is_kept(site, folder):
     site.run("backup", folder / "now.gz")
     then, now = cells_in(RELEASE / "backup.jsonl.gz"), cells_in(folder / "now.gz")
-    kept = {cell: value for cell, value in then.items() if cell[:2] not in REWRITTEN}
-    assert {cell: now.get(cell, "lost") for cell in kept} == kept
+    kept = {cell: value for cell, value in then.items() if cell[0] not in DERIVED and cell[:2] not in REWRITTEN}
+    assert [(cell, value, now.get(cell)) for cell, value in kept.items() if now.get(cell, "lost") != value] == []
 
 
 def tables_are_the_same(site):
@@ -66,9 +69,13 @@ def tables_are_the_same(site):
 
 
 def assert_holds(now, then):
-    """A later release may add columns."""
-    expected = list(csv.DictReader(then.splitlines()))
-    assert [{name: row[name] for name in expected[0]} for row in csv.DictReader(now.splitlines())] == expected
+    """A later release may add columns, and two of the players have since become namesakes."""
+    columns = set(then.splitlines()[0].split(",")) - {"has_namesake"}
+
+    def rows(sheet):
+        return [{name: row[name] for name in columns} for row in csv.DictReader(sheet.splitlines())]
+
+    assert rows(now) == rows(then)
 
 
 def old_files_import_as_no_change(site, folder):
