@@ -109,7 +109,7 @@ class Row(NamedTuple):
     rank: int
     player: str
     total: str
-    qualifies: bool
+    qualifies_by: str  # "rank", "faction" or nothing.
     faction: str
 
 
@@ -127,7 +127,8 @@ class FinalTable:
 
         def row(each: Position) -> Row:
             name, faction = players[each.player_id], factions.get(each.faction_id, "")
-            return Row(each.rank, name, figure(each.total / 100), each.player_id in qualified, faction)
+            way = "" if each.player_id not in qualified else "rank" if each.qualifies(season) else "faction"
+            return Row(each.rank, name, figure(each.total / 100), "" if faction else way, faction)
 
         self.rows = sorted(map(row, top))
         self.champions = listed(sorted(players[each.player_id] for each in outcome.champions))
@@ -167,6 +168,19 @@ def warnings(league: League, rollover: Rollover) -> list[str]:
     ]:
         notes.append(_("Earlier seasons are still open: %(names)s.") % {"names": listed(earlier)})
     return notes
+
+
+def how_it_starts(rollover: Rollover) -> str:
+    following = rollover.following
+    if following.is_closed:
+        return _("It is already closed, and stays as it is.")
+    if rollover.plan.moves_events_of(following):
+        return (
+            _("It already exists.") if following.pk else _("It is new, and starts with the events that move into it.")
+        )
+    if following.pk:
+        return _("It already exists, and keeps its events.")
+    return _("It is new, and everyone starts it on no points.")
 
 
 def outcome_of(rollover: Rollover) -> str:

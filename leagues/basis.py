@@ -5,14 +5,18 @@ transaction, and calls `basis.require(carried)`. Only what the outcome depends o
 busy league never holds a confirmation up.
 """
 
+from collections.abc import Iterable
+from decimal import Decimal
 from hashlib import blake2b
 from typing import NamedTuple
 
+from django.db import models
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
+from leagues import text
 from leagues.errors import Stale
 
 MOST_CHARACTERS = 200
@@ -45,12 +49,25 @@ class Basis:
         self.facts[key] = Fact(capfirst(str(label)), digest, Truncator(str(words)).chars(MOST_CHARACTERS))
         return self
 
+    def add_fields(self, record: models.Model, names: Iterable[str], key: str = "", of: str = "") -> "Basis":
+        """`key` and `of` tell this record's facts from another's, to the comparison and to a person."""
+        for name in names:
+            label, value = field_label(record, name), getattr(record, name)
+            words = field_words(record, name, value)
+            self.add(key + name, f"{of}, {label}" if of else label, words, words)
+        return self
+
     def __str__(self) -> str:
         """For a hidden field, a job's arguments or a column."""
         return to_json(self.facts).decode()
 
-    def differences(self, carried: str) -> list[str]:
-        """Of the facts that matter now, those that were otherwise in the preview, or not in it."""
+    def differences(self, carried: str | None) -> list[str]:
+        """Of the facts that matter now, those that were otherwise in the preview, or not in it.
+
+        None is for a change that nobody previewed.
+        """
+        if carried is None:
+            return []
         try:
             previewed = FACTS.validate_json(carried)
         except ValidationError:
@@ -59,8 +76,7 @@ class Basis:
         return [difference(old, new) for old, new in pairs if old is None or old.digest != new.digest]
 
     def require(self, carried: str | None) -> None:
-        """None is for a change that nobody previewed, such as a command's."""
-        if carried is not None and (differences := self.differences(carried)):
+        if differences := self.differences(carried):
             raise Outdated(differences)
 
 
@@ -68,3 +84,16 @@ def difference(old: Fact | None, new: Fact) -> str:
     if old and old.words and new.words and old.words != new.words:
         return _("%(what)s: was %(old)s, is now %(new)s.") % {"what": new.label, "old": old.words, "new": new.words}
     return _("%(what)s: changed.") % {"what": new.label}
+
+
+def field_label(record: models.Model, name: str) -> str:
+    return str(getattr(record._meta.get_field(name), "verbose_name", name))
+
+
+def field_words(record: models.Model, name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, Decimal):
+        return text.trimmed(value)
+    choices = dict(getattr(record._meta.get_field(name), "flatchoices", ()))
+    return _("(blank)") if value in (None, "") else str(choices.get(value, value))

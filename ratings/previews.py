@@ -63,10 +63,8 @@ def standings_of(positions: Iterable[Position]) -> dict[int, Standing]:
 
 def planned_outcome(plan: Plan, season: Season) -> Outcome:
     """How the season would stand. Its stored lines serve when the plan leaves them as they are."""
-    stored = plan.stored.get(season.pk)
-    is_untouched = not any(season is move.source or season is move.target for move in plan.moves)
-    if stored and is_untouched and stored.rule_values() == season.rule_values():
-        return current_outcome(stored)
+    if season.pk and not plan.alters_table(season):
+        return current_outcome(plan.stored[season.pk])
     return worked_out(season, plan.event_ids(season))
 
 
@@ -82,11 +80,8 @@ def worked_out(season: Season, event_ids: Iterable[int]) -> Outcome:
 
 
 def affected_tables(league: League, settings: dict[str, Any]) -> list[str]:
-    return [
-        table
-        for table, names in RATING_SETTINGS.items()
-        if any(settings[name] != getattr(league, name) for name in names)
-    ]
+    changed = {name for name, value in settings.items() if value != getattr(league, name)}
+    return [table for table, names in RATING_SETTINGS.items() if changed.intersection(names)]
 
 
 def rating_shifts(league: League, settings: dict[str, Any], progress: Progress = quietly) -> dict[str, Shifts]:
@@ -97,7 +92,7 @@ def rating_shifts(league: League, settings: dict[str, Any], progress: Progress =
     trial = copy(league)
     for table in tables:
         for name in RATING_SETTINGS[table]:
-            setattr(trial, name, settings[name])
+            setattr(trial, name, settings.get(name, getattr(league, name)))
     with collector_paused():
         replay = Replay(Settings.of(trial), list(read_seats(games_from(league, START))))
         for _ in replay.pages(progress):

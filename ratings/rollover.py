@@ -1,6 +1,7 @@
 """Closing a season, which makes its lines a record, and reopening it."""
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -25,14 +26,20 @@ def roll_over(
     season_id: int,
     last_day: dt.date | None = None,
     following: dict[str, Any] | None = None,
+    check: Callable[[Rollover], None] | None = None,
 ) -> Rollover | None:
-    """All or nothing. Gives None, having changed nothing, if the season is already closed."""
+    """All or nothing. Gives None, having changed nothing, if the season is already closed.
+
+    `check` sees the plan once no other writer can alter it, and may refuse.
+    """
     # The lock keeps out a recompute that read the season while it was open, and would write over the record.
     with league_lock(league.pk), editing(league, actor, Action.ROLLOVER) as edit:
         edit.require_staff()
         if edit.league.seasons.filter(pk=season_id).exclude(closed_at=None).exists():
             return None
         rollover = plan_rollover(edit.league, season_id, last_day, following)
+        if check:
+            check(rollover)
         rollover.plan.carry_out(edit)
         for update in season_updates(edit.league.seasons.filter(id__among={season_id, *edit.seasons})):
             update.save()
@@ -42,7 +49,9 @@ def roll_over(
         return rollover
 
 
-def reopen(league: League, actor: Actor, season_id: int, reason: str) -> Season:
+def reopen(
+    league: League, actor: Actor, season_id: int, reason: str, check: Callable[[Season], None] | None = None
+) -> Season:
     """The record is put aside, to compare with when the season is closed again."""
     reason = reason.strip()
     if not reason:
@@ -53,6 +62,8 @@ def reopen(league: League, actor: Actor, season_id: int, reason: str) -> Season:
         edit.require_staff()
         season = Plan(edit.league).season(season_id)
         if season.is_closed:
+            if check:
+                check(season)
             season.closed_at = None
             edit.save(season)
             edit.seasons.add(season.pk)

@@ -1,8 +1,10 @@
 """Changes that are usually instant but can be huge, such as an undo. A huge one goes to the worker."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.module_loading import import_string
@@ -12,6 +14,7 @@ from laurels import jobs
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.waiting import job_of, report_back
 from laurels.models import Job
+from leagues.basis import Outdated
 from leagues.models import League, Role
 from leagues.services.editing import actor_for
 
@@ -19,20 +22,30 @@ from leagues.services.editing import actor_for
 MOST_RECORDS_AT_ONCE = 5_000
 
 
-def perform(request: DeskRequest, deed: Callable[..., str], size: int, onward: str, **ids: int | str) -> HttpResponse:
-    """`deed(league, actor, **ids)` returns what to tell the person, or refuses. Done twice, it must refuse."""
+def perform(request: DeskRequest, deed: Callable[..., str], size: int, onward: str, **ids: object) -> HttpResponse:
+    """`deed(league, actor, **ids)` returns what to tell the person, or refuses. It must be safe to repeat."""
     if size <= MOST_RECORDS_AT_ONCE:
         messages.success(request, deed(request.league, request.actor, **ids))
         return redirect(onward)
     path = f"{deed.__module__}.{deed.__name__}"
-    job = jobs.start(request.league, request.user, run, deed=path, onward=onward, ids=ids)
+    job = jobs.start(request.league, request.user, run, deed=path, onward=onward, back=request.get_full_path(), ids=ids)
     return redirect("desk:errand", request.league.slug, job.pk)
+
+
+def size_of(records: QuerySet[Any]) -> int:
+    """Counted only as far as `perform` needs."""
+    return records[: MOST_RECORDS_AT_ONCE + 1].count()
 
 
 def run(job: Job) -> str:
     assert job.user is not None
     deed = import_string(job.arguments["deed"])
-    return str(deed(job.league, actor_for(job.user, job.league), **job.arguments["ids"]))
+    try:
+        return str(deed(job.league, actor_for(job.user, job.league), **job.arguments["ids"]))
+    except Outdated:  # The page that was confirmed has the new preview.
+        job.arguments["onward"] = job.arguments["back"]
+        job.save(update_fields=["arguments"])
+        raise
 
 
 @desk_view(Role.ORGANISER)

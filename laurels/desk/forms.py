@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from leagues.basis import Basis
 from leagues.errors import Refused
 
 F = TypeVar("F", bound=forms.BaseForm)
@@ -33,6 +35,22 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
         yield
     except Refused as refusal:
         add_refusal(form, refusal)
+
+
+def carried_basis(request: HttpRequest) -> str | None:
+    """What the page that sent this request was based on."""
+    carried = request.POST.get("basis")
+    return carried and carried.replace("\0", "")  # It may go into a job's arguments, where PostgreSQL refuses those.
+
+
+def confirmed_basis(request: HttpRequest) -> str | None:
+    """For a form that is previewed first. None if it only asks for a preview."""
+    return (carried_basis(request) or "") if "confirm" in request.POST else None
+
+
+def basis_context(basis: Basis, carried: str | None) -> dict[str, Any]:
+    """For desk/basis.html."""
+    return {"basis": str(basis), "outdated": basis.differences(carried)}
 
 
 def plain_password_help(form: F) -> F:

@@ -66,7 +66,7 @@ def erased_arguments(erasure: Erasure, arguments: dict[str, Any]) -> dict[str, A
             erased[name] = without_name(erasure, value)
         elif name == "basis" and value and erasure.may_be_in(value):
             erased[name] = ""
-        elif name == "back":
+        elif name in ("back", "onward"):
             erased[name] = value.partition("?")[0]
         elif name == "ids":
             erased[name] = erased_arguments(erasure, value)

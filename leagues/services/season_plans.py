@@ -94,6 +94,13 @@ class Plan:
         own -= {move.event.pk for move in self.moves}
         return [*own, *(move.event.pk for move in self.moves if move.target is season)]
 
+    def moves_events_of(self, season: Season) -> bool:
+        return any(season is move.source or season is move.target for move in self.moves)
+
+    def alters_table(self, season: Season) -> bool:
+        stored = self.stored.get(season.pk, season)
+        return self.moves_events_of(season) or stored.rule_values() != season.rule_values()
+
     def carry_out(self, edit: Edit) -> None:
         edit.require_staff()
         waiting = self.changed

@@ -11,18 +11,22 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.errands import perform
+from laurels.desk.errands import perform, size_of
+from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.history.facts import Describer, kind_name
 from laurels.desk.history.headlines import FOREMOST, counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
 from laurels.people.archives import carry_over
 from leagues import text
+from leagues.basis import Outdated
 from leagues.database import snapshot
 from leagues.errors import NotAllowed, Refused
-from leagues.history import Step
-from leagues.models import Action, Change, ChangeItem, League, Role
+from leagues.history import Step, Steps
+from leagues.models import Action, Board, Change, ChangeItem, League, Role
 from leagues.services.editing import Actor, editing
+from leagues.services.league import games_placed_by_scores, games_without_a_time
 from leagues.services.undo import require_undoable, undo
+from leagues.services.undo.preview import undo_basis
 from ratings.recompute import collector_paused
 
 PER_PAGE = 20
@@ -42,18 +46,23 @@ class Difference(NamedTuple):
 @desk_view(Role.ORGANISER)
 def change(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     shown = get_object_or_404(league.changes, pk=pk)
-    failure = None
+    failure, carried = None, carried_basis(request)
     if request.method == "POST":
         try:
             require_undoable(shown, request.actor)
-            size = sum(count for count, _last in shown.tally.values())
-            return perform(request, take_back, size, reverse("desk:history", args=[league.slug]), change_id=pk)
+            onward = reverse("desk:history", args=[league.slug])
+            return perform(request, take_back, undo_size(shown), onward, change_id=pk, basis=carried)
+        except Outdated:
+            pass
         except NotAllowed:
             raise
         except Refused as refusal:
             failure = refusal
     with snapshot():
+        basis = undo_basis(shown)
         context = {
+            **basis_context(basis, None if failure else carried),
+            "effects": [fact for fact in basis.facts.values() if fact.words],
             "change": shown,
             "headline": headlines(league, [shown])[0],
             "undone_by": league.changes.filter(undoes=shown).first(),
@@ -65,9 +74,19 @@ def change(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     return render(request, "desk/history/change.html", context, status=409 if failure else 200)
 
 
-def take_back(league: League, actor: Actor, change_id: int) -> str:
+def undo_size(change: Change) -> int:
+    """A time zone or a direction that goes back also rewrites the games entered since."""
+    size = sum(count for count, _last in change.tally.values())
+    settings, boards = Steps(change, "league"), Steps(change, "board")
+    if any("time_zone" in step.altered for step in settings.of(settings.edited)):
+        size += size_of(games_without_a_time(change.league))
+    turned = (Board(pk=step.pk) for step in boards.of(boards.edited) if "lowest_wins" in step.altered)
+    return int(size + sum(size_of(games_placed_by_scores(board)) for board in turned))
+
+
+def take_back(league: League, actor: Actor, change_id: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.UNDO) as edit, collector_paused():
-        kept = undo(edit, change_id, carry_over)
+        kept = undo(edit, change_id, carry_over, basis)
     done = _("Change %(id)s is undone.") % {"id": change_id}
     listed = text.first_few(kept, MOST_NAMED)
     return f"{done} {_('These stay, because they have been used or changed since: %s.') % listed}" if kept else done

@@ -1,6 +1,7 @@
 """Merging, deleting and anonymising. Each says what it will do before it does it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from django import forms
 from django.http import HttpResponse
@@ -10,16 +11,17 @@ from django.utils.translation import gettext as _
 from laurels.desk import naming
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.errands import perform
-from laurels.desk.forms import refusals_on
-from laurels.desk.people.kinds import MODELS, activity, page, record_at
+from laurels.desk.forms import basis_context, carried_basis, refusals_on
+from laurels.desk.people.kinds import MODELS, Record, activity, page, record_at, result_ids, stored_fields
 from laurels.people.archives import carry_over
 from laurels.people.forgetting import forget
+from leagues.basis import Basis, Outdated
 from leagues.database import snapshot
 from leagues.models import Action, Board, League, Player, Role
 from leagues.services import merging, people
 from leagues.services.anonymising.erasure import Erasure
 from leagues.services.anonymising.results import passages_to_erase
-from leagues.services.editing import Actor, editing
+from leagues.services.editing import Actor, editing, kind_of
 
 MOST_PASSAGES = 20
 # Anonymising reads the whole history, at about this many records for the cost of changing one.
@@ -29,21 +31,40 @@ READ_FOR_ONE_CHANGED = 20
 @desk_view(Role.STAFF)
 def merge(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResponse:
     """The one to keep is in the address, so that what is confirmed is what was shown."""
-    duplicate = record_at(league, kind, pk)
+    duplicate = record_at(request, kind, pk)
     form = forms.Form(request.GET if "into" in request.GET else None)
     form.fields["into"] = naming.NameField(league, naming.KINDS[kind], label=_("The one to keep"))
     if not form.is_valid():
         return page(request, "merge", kind, record=duplicate, form=form)
     kept = form.cleaned_data["into"]
-    results = activity(kind, [pk, kept.pk])
-    with refusals_on(form):
+    results, carried = activity(kind, [pk, kept.pk]), carried_basis(request)
+    with refusals_on(form), suppress(Outdated):
         merging.require_mergeable(duplicate, kept)
         if request.method == "POST":
-            onward = reverse(f"desk:{kind}_edit", args=[league.slug, kept.pk])
-            return perform(request, merge_them, results[pk].size, onward, kind=kind, duplicate=pk, kept=kept.pk)
+            merge_basis(duplicate, kept).require(carried)
+            onward, which = (
+                reverse(f"desk:{kind}_edit", args=[league.slug, kept.pk]),
+                {"duplicate": pk, "kept": kept.pk},
+            )
+            return perform(request, merge_them, results[pk].size, onward, kind=kind, basis=carried, **which)
     context = {"kept": kept, "moving": results[pk], "staying": results[kept.pk]}
+    context |= basis_context(merge_basis(duplicate, kept), carried)
     notes = list(board_notes(duplicate, kept)) if isinstance(duplicate, Board) else []
     return page(request, "merge", kind, record=duplicate, form=form, notes=notes, **context)
+
+
+def ending_basis(record: Record) -> Basis:
+    """Who or what is about to go, and the results that name it."""
+    kind = kind_of(record)
+    results = activity(kind, [record.pk])[record.pk]
+    label = _("Results of %(name)s") % {"name": record}
+    return Basis().add_fields(record, stored_fields(record)).add("results", label, result_ids(record), results)
+
+
+def merge_basis(duplicate: Record, kept: Record) -> Basis:
+    """The results of the one that is kept do not move, so it may go on playing."""
+    basis = ending_basis(duplicate).add("kept", _("The one to keep"), [kept.pk, kept.name], kept)
+    return basis.add_fields(kept, [name for name in stored_fields(kept) if name != "name"], "kept-", kept.name)
 
 
 def board_notes(duplicate: Board, kept: Board) -> Iterator[str]:
@@ -57,39 +78,68 @@ def board_notes(duplicate: Board, kept: Board) -> Iterator[str]:
         yield message % {"name": duplicate}
 
 
-def merge_them(league: League, actor: Actor, kind: str, duplicate: int, kept: int) -> str:
+def merge_them(league: League, actor: Actor, kind: str, duplicate: int, kept: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.MERGE) as edit:
-        merging.merge(edit, MODELS[kind](pk=duplicate), MODELS[kind](pk=kept), carry_over)
+        going, staying = (people.current(edit, MODELS[kind](pk=pk)) for pk in (duplicate, kept))
+        merge_basis(going, staying).require(basis)
+        merging.merge(edit, going, staying, carry_over)
     return _("Merged. You can undo this from the history.")
 
 
 @desk_view(Role.STAFF)
 def delete(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResponse:
-    record, results = record_at(league, kind, pk), activity(kind, [pk])[pk]
+    record, results = record_at(request, kind, pk), activity(kind, [pk])[pk]
+    carried = carried_basis(request)
     if request.method == "POST":
-        return perform(request, delete_it, results.size, reverse(f"desk:{kind}s", args=[league.slug]), kind=kind, pk=pk)
-    return page(request, "delete", kind, record=record, activity=results)
+        with suppress(Outdated):
+            ending_basis(record).require(carried)
+            onward = reverse(f"desk:{kind}s", args=[league.slug])
+            return perform(request, delete_it, results.size, onward, kind=kind, pk=pk, basis=carried)
+    return page(
+        request, "delete", kind, record=record, activity=results, **basis_context(ending_basis(record), carried)
+    )
 
 
-def delete_it(league: League, actor: Actor, kind: str, pk: int) -> str:
+def delete_it(league: League, actor: Actor, kind: str, pk: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.DELETE) as edit:
-        people.delete(edit, MODELS[kind](pk=pk))
+        record = people.current(edit, MODELS[kind](pk=pk))
+        ending_basis(record).require(basis)
+        people.delete(edit, record)
     return _("Deleted. You can undo this from the history.")
 
 
 @desk_view(Role.STAFF)
 def anonymise(request: DeskRequest, league: League, pk: int) -> HttpResponse:
-    player = people.require_named(record_at(league, "player", pk))
+    player = people.require_named(record_at(request, "player", pk))
     assert isinstance(player, Player)
+    carried = carried_basis(request)
     if "sure" in request.POST:
-        size = league.games.count() // READ_FOR_ONE_CHANGED
-        return perform(request, forget_them, size, reverse("desk:player_edit", args=[league.slug, pk]), pk=pk)
+        with suppress(Outdated):
+            size, onward = (
+                league.games.count() // READ_FOR_ONE_CHANGED,
+                reverse("desk:player_edit", args=[league.slug, pk]),
+            )
+            return perform(request, forget_them, size, onward, pk=pk, basis=carried)
     with snapshot():
         erasure = Erasure(player)
-        passages = list(passages_to_erase(erasure).items())
-    context = {"passages": passages[:MOST_PASSAGES], "has_more": len(passages) > MOST_PASSAGES}
+        passages = passages_to_erase(erasure)
+    context = {
+        "passages": list(passages.items())[:MOST_PASSAGES],
+        "has_more": len(passages) > MOST_PASSAGES,
+        **basis_context(erasure_basis(erasure, passages), carried),
+    }
     return page(request, "anonymise", "player", record=player, erasure=erasure, **context)
 
 
-def forget_them(league: League, actor: Actor, pk: int) -> str:
-    return _("The player is now %(name)s.") % {"name": forget(league, actor, Player(pk=pk))}
+def erasure_basis(erasure: Erasure, passages: Mapping[str, str]) -> Basis:
+    """It has no words, since it may be kept with a job."""
+    basis = Basis().add("names", _("Names that go"), erasure.names)
+    return basis.add("passages", _("Text that is reworded"), sorted(passages))
+
+
+def forget_them(league: League, actor: Actor, pk: int, basis: str | None = None) -> str:
+    def check(player: Player) -> None:
+        erasure = Erasure(player)
+        erasure_basis(erasure, passages_to_erase(erasure)).require(basis)
+
+    return _("The player is now %(name)s.") % {"name": forget(league, actor, Player(pk=pk), check)}

@@ -1,16 +1,18 @@
 """What the pages for players, boards and factions have in common."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from django.db.models import IntegerField, OuterRef, Subquery, Value
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.access import DeskRequest
-from leagues.models import Board, Faction, Game, League, Placing, Player, Seat
+from leagues.errors import Stale
+from leagues.history import items_about
+from leagues.models import Board, Faction, Game, Named, Placing, Player, Seat
 
 Record = Player | Board | Faction
 MODELS: dict[str, type[Record]] = {"player": Player, "board": Board, "faction": Faction}
@@ -22,8 +24,18 @@ WORDS = {
 }
 
 
-def record_at(league: League, kind: str, pk: int) -> Record:
-    return cast("Record", get_object_or_404(MODELS[kind], league=league, pk=pk))
+def record_at(request: DeskRequest, kind: str, pk: int) -> Record:
+    """A form left open on one that has since gone is told so."""
+    if record := MODELS[kind].objects.filter(league=request.league, pk=pk).first():
+        return record
+    if request.method == "POST" and items_about(kind, [pk]).filter(change__league=request.league).exists():
+        raise Stale(_("This %(kind)s has already been merged or deleted.") % {"kind": MODELS[kind]._meta.verbose_name})
+    raise Http404
+
+
+def stored_fields(record: Named) -> list[str]:
+    """Those that staff can edit."""
+    return ["name", "difficulty", "lowest_wins"] if isinstance(record, Board) else ["name"]
 
 
 def page(request: DeskRequest, template: str, kind: str, **context: Any) -> HttpResponse:
@@ -73,3 +85,13 @@ def activity(kind: str, ids: Collection[int]) -> dict[int, Activity]:
     counts = (counted(Game), Value(0)) if kind == "board" else (counted(Seat), counted(Placing))
     rows = MODELS[kind].objects.filter(id__among=ids).values_list("id", *counts)
     return dict.fromkeys(ids, Activity(0, 0)) | {pk: Activity(games, placings) for pk, games, placings in rows}
+
+
+def result_ids(record: Record) -> list[list[int]]:
+    """Of its games and of its events, as far as they are counted."""
+    if isinstance(record, Board):
+        found = [record.games.in_order().values_list("id", flat=True)]
+    else:
+        seats, placings = record.seats.order_by("id"), record.placings.order_by("id")
+        found = [seats.values_list("game", flat=True), placings.values_list("event", flat=True)]
+    return [sorted(ids[:MOST_COUNTED]) for ids in found]

@@ -1,5 +1,6 @@
 """Adding and editing one player, board or faction."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -10,15 +11,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import refusals_on
-from laurels.desk.people.kinds import MODELS, activity, page, record_at
+from laurels.desk.errands import perform, size_of
+from laurels.desk.forms import EditForm, carried_basis, refusals_on
+from laurels.desk.people.kinds import MODELS, activity, page, record_at, stored_fields
 from leagues import limits, text
+from leagues.basis import Basis, Outdated
 from leagues.models import Action, Board, League, Named, Role
 from leagues.services import people
-from leagues.services.editing import editing, values_of
+from leagues.services.editing import Actor, editing, kind_of
+from leagues.services.league import games_placed_by_scores
+from ratings.recompute import collector_paused
 
 
-class NameForm(forms.Form):
+class NameForm(EditForm, forms.Form):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME_LENGTH)
     keep_old = forms.BooleanField(
         label=_("If renamed, keep the old name as an alias"),
@@ -29,13 +34,17 @@ class NameForm(forms.Form):
     as_namesake = forms.BooleanField(label=_("This is a different person with the same name"), required=False)
 
     def __init__(self, data: QueryDict | None, record: Named) -> None:
-        super().__init__(data, initial=values_of(record) if record.pk else {"difficulty": 100})
+        super().__init__(
+            data, initial=forms.model_to_dict(record, stored_fields(record)) if record.pk else {"difficulty": 100}
+        )
         self.is_player = record._meta.model_name == "player"
         if not record.pk:
             del self.fields["keep_old"]
         if isinstance(record, Board):
             self.fields |= forms.fields_for_model(Board, ["difficulty", "lowest_wins"])
             self.fields["lowest_wins"].help_text = _("Changing this puts right the places that came from scores.")
+        if record.pk:
+            self.track_changes()
 
     def shown(self) -> list[forms.BoundField]:
         """Namesakes are offered only once a player's name has been refused."""
@@ -64,13 +73,21 @@ def add(request: DeskRequest, league: League, kind: str) -> HttpResponse:
 
 @desk_view(Role.STAFF)
 def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResponse:
-    record = record_at(league, kind, pk)
+    record = record_at(request, kind, pk)
     form = NameForm(request.POST if "name" in request.POST else None, record)
     alias_form = AliasForm(request.POST if "alias-name" in request.POST else None)
-    if request.method == "POST" and save(request, record, form, alias_form):
+    carried = carried_basis(request) if form.is_bound else None
+    if form.is_valid():
+        with refusals_on(form), suppress(Outdated):
+            return save(request, record, form, carried)
+    elif request.method == "POST" and not form.is_bound and save_aliases(request, record, alias_form):
         messages.success(request, gettext("Saved."))
         return redirect(request.path)
+    record = record_at(request, kind, pk)
     context: dict[str, Any] = {
+        # Any field may yet be changed, but only those that were can clash with a colleague's.
+        "basis": str(Basis().add_fields(record, form.initial)),
+        "outdated": Basis().add_fields(record, form.touched).differences(carried),
         "aliases": [alias for alias in people.aliases_of(record) if alias.name],
         "activity": activity(kind, [pk])[pk],
         "is_public": MODELS[kind].objects.public().filter(pk=pk).exists(),
@@ -78,15 +95,32 @@ def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespon
     return page(request, "edit", kind, record=record, form=form, alias_form=alias_form, **context)
 
 
-def save(request: DeskRequest, record: Named, form: NameForm, alias_form: AliasForm) -> bool:
+def save(request: DeskRequest, record: Named, form: NameForm, carried: str | None) -> HttpResponse:
+    changes, size = form.changes(), 0
+    Basis().add_fields(record, changes).require(carried)
+    if isinstance(record, Board) and "lowest_wins" in changes:
+        size = size_of(games_placed_by_scores(record))
+    options = {name: form.cleaned_data[name] for name in ("keep_old", "as_namesake")}
+    which = {"kind": kind_of(record), "pk": record.pk}
+    return perform(request, save_record, size, request.path, **which, typed=changes, basis=carried, **options)
+
+
+def save_record(
+    league: League, actor: Actor, kind: str, pk: int, typed: dict[str, Any], basis: str | None, **options: bool
+) -> str:
+    with editing(league, actor) as change, collector_paused():
+        record = people.current(change, MODELS[kind](pk=pk))
+        Basis().add_fields(record, [name for name in typed if typed[name] != getattr(record, name)]).require(basis)
+        people.change(change, record, **{"name": record.name, **typed, **options})
+    return gettext("Saved.")
+
+
+def save_aliases(request: DeskRequest, record: Named, alias_form: AliasForm) -> bool:
     league, actor = request.league, request.actor
-    if form.is_valid():
-        with refusals_on(form), editing(league, actor) as change:
-            people.change(change, record, **form.cleaned_data)
-    elif alias_form.is_valid():
+    if alias_form.is_valid():
         with refusals_on(alias_form), editing(league, actor, Action.ADD) as change:
             people.add_alias(change, record, alias_form.cleaned_data["name"])
     elif removed := text.whole_number(request.POST.get("remove", "")):
         with editing(league, actor, Action.DELETE) as change:
             people.remove_alias(change, record, removed)
-    return not form.errors and not alias_form.errors
+    return not alias_form.errors

@@ -1,10 +1,10 @@
 """The list of seasons, and each one's dates and rules."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count
-from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -12,15 +12,16 @@ from django.views.decorators.http import require_POST
 
 from laurels import season_previews as previews
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import refusals_on
-from laurels.desk.seasons.forms import ReopenForm, SeasonForm, field_changes, fingerprint, is_confirmed
+from laurels.desk.forms import basis_context, carried_basis, confirmed_basis, refusals_on
+from laurels.desk.seasons.forms import RULES, ReopenForm, SeasonForm, changes_basis, field_changes
+from laurels.season_basis import SEASON_FIELDS, PlannedTables
+from leagues.basis import Basis, Outdated
 from leagues.database import snapshot
 from leagues.models import Action, League, Reopening, Role, Season
 from leagues.services.editing import editing
 from leagues.services.rollover import new_successor
 from leagues.services.season_plans import delete_season, plan_season, save_season
 from leagues.services.seasons import season_holding
-from ratings.previews import current_outcome, planned_outcome
 from ratings.rollover import reopen
 
 
@@ -39,7 +40,13 @@ def seasons(request: DeskRequest, league: League) -> HttpResponse:
 def season_add(request: DeskRequest, league: League) -> HttpResponse:
     every = list(league.seasons.all())
     offered = new_successor(league, every, every[-1]) if every else season_holding(league, league.today())
-    return edit_season(request, league, offered)
+    form = SeasonForm(request.POST or None, offered)
+    if form.is_valid():
+        with refusals_on(form):
+            with editing(league, request.actor, Action.ADD) as edit:
+                season = save_season(edit, None, **form.cleaned_data)
+            return saved(request, season)
+    return render(request, "desk/seasons/season.html", {"league": league, "form": form})
 
 
 @desk_view(Role.STAFF)
@@ -47,36 +54,54 @@ def season_edit(request: DeskRequest, league: League, id: int) -> HttpResponse:
     season = get_object_or_404(league.seasons, pk=id)
     if season.is_closed and request.method != "POST":
         return redirect("desk:season_reopen", league.slug, id)
-    return edit_season(request, league, season)
-
-
-def edit_season(request: DeskRequest, league: League, season: Season) -> HttpResponse:
-    form = SeasonForm(request.POST or None, initial=model_to_dict(season))
+    form, carried = SeasonForm(request.POST or None, season), confirmed_basis(request)
+    form.track_changes()
     context: dict[str, Any] = {"league": league, "season": season, "form": form}
     if form.is_valid():
-        previewed = fingerprint(form.cleaned_data)
         with refusals_on(form):
-            # A new season has no table to preview.
-            if season.pk is None or is_confirmed(request, previewed):
-                with editing(league, request.actor, Action.EDIT if season.pk else Action.ADD) as edit:
-                    saved = save_season(edit, season.pk, **form.cleaned_data)
-                messages.success(request, _("Season %(name)s is saved.") % {"name": saved.name})
-                return redirect("desk:seasons", league.slug)
-            context |= {"previewed": previewed, **preview(league, season, form)}
-    elif season.pk and not form.is_bound:
+            if carried is not None:
+                with suppress(Outdated):
+                    return saved(request, save(request, id, form.changes(), carried))
+            context |= preview(league, id, form, carried)
+    elif not form.is_bound:
         context["reopened"] = previews.since_reopening(season)
-    context["is_empty"] = season.pk and not season.events.exists()
+    context["is_empty"] = not season.events.exists()
     return render(request, "desk/seasons/season.html", context)
 
 
-def preview(league: League, season: Season, form: SeasonForm) -> dict[str, Any]:
-    with snapshot():
-        plan, planned = plan_season(league, season.pk, **form.cleaned_data)
-        return {
-            "changes": field_changes(form, season),
-            "consequences": previews.consequences(plan, planned),
-            "comparison": previews.Comparison.of_outcomes(current_outcome(season), planned_outcome(plan, planned)),
-        }
+def saved(request: DeskRequest, season: Season) -> HttpResponse:
+    messages.success(request, _("Season %(name)s is saved.") % {"name": season.name})
+    return redirect("desk:seasons", request.league.slug)
+
+
+def save(request: DeskRequest, season_id: int, changes: dict[str, Any], carried: str) -> Season:
+    with editing(request.league, request.actor) as edit:
+        plan, season = plan_season(edit.league, season_id, **changes)
+        if plan.changed:  # Nothing is, on a second click.
+            plan_basis(PlannedTables(plan), season, changes).require(carried)
+            plan.carry_out(edit)
+        return season
+
+
+@snapshot()
+def preview(league: League, season_id: int, form: SeasonForm, carried: str | None) -> dict[str, Any]:
+    plan, season = plan_season(league, season_id, **form.changes())
+    tables = PlannedTables(plan)
+    return {
+        **basis_context(plan_basis(tables, season, form.changes()), carried),
+        "changes": field_changes(form, season),
+        "consequences": previews.consequences(plan, season),
+        "tables": tables.comparisons(),
+    }
+
+
+def plan_basis(tables: PlannedTables, season: Season, changes: dict[str, Any]) -> Basis:
+    plan = tables.plan
+    basis = changes_basis(plan.stored[season.pk], changes)
+    if plan.alters_table(season):
+        basis.add_fields(plan.stored[season.pk], RULES)
+    others = [(each.name, each.first_day, each.last_day) for each in plan.changed if each is not season]
+    return tables.add_to(basis.add("others", _("What happens to other seasons"), others))
 
 
 @desk_view(Role.STAFF)
@@ -93,13 +118,23 @@ def season_delete(request: DeskRequest, league: League, id: int) -> HttpResponse
 def season_reopen(request: DeskRequest, league: League, id: int) -> HttpResponse:
     season = get_object_or_404(league.seasons, pk=id)
     if not season.is_closed:
+        if request.method == "POST":
+            messages.info(request, _("Season %(name)s is already open.") % {"name": season.name})
         return redirect("desk:season_edit", league.slug, id)
-    form = ReopenForm(request.POST or None)
+    form, carried = ReopenForm(request.POST or None), carried_basis(request)
     if form.is_valid():
-        with refusals_on(form):
-            reopen(league, request.actor, id, form.cleaned_data["reason"])
+        with refusals_on(form), suppress(Outdated):
+            reason = form.cleaned_data["reason"]
+            reopen(league, request.actor, id, reason, lambda stored: record_basis(stored).require(carried))
             message = _("Season %(name)s is open. Make your corrections, then close it again.")
             messages.success(request, message % {"name": season.name})
             return redirect("desk:seasons", league.slug)
+        season.refresh_from_db()
     facts = {"dates": previews.dates(season), "rules": previews.in_words(season)}
-    return render(request, "desk/seasons/reopen.html", {"league": league, "season": season, "form": form, **facts})
+    context = {"league": league, "season": season, "form": form, **basis_context(record_basis(season), carried)}
+    return render(request, "desk/seasons/reopen.html", context | facts)
+
+
+def record_basis(season: Season) -> Basis:
+    """A colleague may have reopened it, made the correction and closed it again."""
+    return Basis().add("closed", _("When it was closed"), season.closed_at).add_fields(season, SEASON_FIELDS)

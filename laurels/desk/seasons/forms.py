@@ -1,18 +1,18 @@
-"""The forms for a season's dates and rules, and the rule that nothing is saved unless it was previewed."""
+"""The forms for a season's dates and rules."""
 
-from decimal import Decimal
-from hashlib import sha256
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.db import models
-from django.http import HttpRequest
 from django.utils.text import capfirst
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from laurels.desk.forms import DayInput
-from leagues import limits, text
+from laurels.desk.forms import EditForm
+from laurels.season_basis import SEASON_FIELDS
+from laurels.web.widgets import DayInput
+from leagues import limits
+from leagues.basis import Basis, field_words
 from leagues.models import Scheme, Season, SeasonRules
 
 RULES = [field.name for field in SeasonRules._meta.fields]
@@ -32,28 +32,31 @@ def fields_of(model: type[models.Model], names: list[str]) -> dict[str, forms.Fi
     return fields
 
 
-class SeasonForm(forms.Form):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.fields.update(fields_of(Season, ["name", "first_day", "last_day", *RULES]))
+class SeasonForm(EditForm, forms.Form):
+    def __init__(self, data: Mapping[str, Any] | None, season: Season) -> None:
+        super().__init__(data, initial=forms.model_to_dict(season, SEASON_FIELDS))
+        self.fields.update(fields_of(Season, SEASON_FIELDS))
 
 
-class EndForm(forms.Form):
+class EndForm(EditForm, forms.Form):
     last_day = forms.DateField(
         label=_("Last day"), widget=DayInput, help_text=_("An earlier day ends the season early.")
     )
+
+    def __init__(self, data: Mapping[str, Any], season: Season) -> None:
+        super().__init__(data, initial={"last_day": season.last_day})
+        self.track_changes()
 
 
 class NextSeasonForm(SeasonForm):
     prefix = "next"
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
+    def __init__(self, data: Mapping[str, Any], offered: Season) -> None:
+        super().__init__(data, offered)
+        self.initial["first_day"] = None
         self.fields["first_day"].required = False
         self.fields["first_day"].help_text = _("Leave it blank, unless you want a break between the seasons.")
-
-    def values(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if value or name != "first_day"}
+        self.track_changes()
 
 
 class ReopenForm(forms.Form):
@@ -65,28 +68,14 @@ class ReopenForm(forms.Form):
     )
 
 
-def fingerprint(*values: dict[str, Any]) -> str:
-    return sha256(ascii(values).encode()).hexdigest()
+def changes_basis(record: models.Model, changes: Mapping[str, Any]) -> Basis:
+    """What was typed, and what it would replace."""
+    return Basis().add("typed", _("What you typed"), sorted(changes.items())).add_fields(record, changes)
 
 
-def is_confirmed(request: HttpRequest, previewed: str) -> bool:
-    """Someone who changes a field after previewing gets a new preview instead."""
-    return "confirm" in request.POST and request.POST.get("previewed") == previewed
-
-
-def field_changes(form: forms.Form, record: models.Model) -> list[tuple[str, str, str]]:
+def field_changes(form: EditForm, record: models.Model) -> list[tuple[str, str, str]]:
     """Label, old value and new, for each field that the form would change."""
     return [
-        (str(capfirst(form[name].label)), shown(record, name, getattr(record, name)), shown(record, name, value))
-        for name, value in form.cleaned_data.items()
-        if value != getattr(record, name)
+        (capfirst(str(form[name].label)), field_words(record, name, form.initial[name]), field_words(record, name, new))
+        for name, new in form.changes().items()
     ]
-
-
-def shown(record: models.Model, name: str, value: Any) -> str:
-    if isinstance(value, bool):
-        return gettext("yes") if value else gettext("no")
-    if isinstance(value, Decimal):
-        return text.trimmed(value)
-    choices = dict(getattr(record._meta.get_field(name), "flatchoices", ()))
-    return gettext("(blank)") if value in (None, "") else str(choices.get(value, value))

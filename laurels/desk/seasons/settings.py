@@ -1,30 +1,34 @@
 """The league's settings, with a preview of what they would do to its tables."""
 
+from contextlib import suppress
 from copy import copy
 from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from pydantic_core import to_jsonable_python
 
 from laurels import jobs
 from laurels import season_previews as previews
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import refusals_on
+from laurels.desk.errands import perform, size_of
+from laurels.desk.forms import EditForm, basis_context, confirmed_basis, refusals_on
 from laurels.desk.lobby import LeagueForm
-from laurels.desk.seasons.forms import RULES, field_changes, fields_of, fingerprint, is_confirmed
+from laurels.desk.seasons.forms import RULES, changes_basis, field_changes, fields_of
 from laurels.desk.waiting import job_of, waiting
 from laurels.models import Job
 from leagues import text
+from leagues.basis import Basis, Outdated
 from leagues.database import snapshot
 from leagues.models import League, Role
-from leagues.services.editing import check_fields, editing
-from leagues.services.league import change_settings
-from ratings.previews import Shifts, affected_tables, rating_shifts
+from leagues.services.editing import Actor, check_fields, editing
+from leagues.services.league import change_settings, games_without_a_time
+from ratings.previews import RATING_SETTINGS, Shifts, affected_tables, rating_shifts
+from ratings.recompute import collector_paused
 from ratings.tables import TABLES
 
 SYSTEMS = [f"uses_{name.replace('-', '_')}" for name in TABLES]
@@ -38,12 +42,13 @@ SETTINGS = [
 MOST_GAMES_WHILE_WAITING = 3_000
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm, forms.Form):
     def __init__(self, league: League, data: Any = None) -> None:
         super().__init__(data, initial=model_to_dict(league, SETTINGS))
         self.league = league
         self.fields.update(fields_of(League, SETTINGS), time_zone=copy(LeagueForm.base_fields["time_zone"]))
         self.fields["description"].widget.attrs["rows"] = 3
+        self.track_changes()
 
     def clean_name(self) -> str:
         return text.tidy(self.cleaned_data["name"])
@@ -52,7 +57,7 @@ class SettingsForm(forms.Form):
         """The same checks as saving makes, so that what is previewed can be saved."""
         if not self.errors:
             trial = copy(self.league)
-            for name, value in self.cleaned_data.items():
+            for name, value in self.changes().items():
                 setattr(trial, name, value)
             with refusals_on(self):
                 check_fields(trial)
@@ -63,29 +68,71 @@ class SettingsForm(forms.Form):
 
 @desk_view(Role.STAFF)
 def settings(request: DeskRequest, league: League) -> HttpResponse:
-    form = SettingsForm(league, request.POST or None)
-    if not form.is_valid():
-        return page(request, league, form)
-    if is_confirmed(request, fingerprint(form.cleaned_data)):
-        with refusals_on(form):
-            with editing(league, request.actor) as edit:
-                change_settings(edit, **form.cleaned_data)
-            messages.success(request, _("The settings are saved."))
-            return redirect("desk:settings", league.slug)
-        return page(request, league, form)
-    if affected_tables(league, form.cleaned_data) and league.games.counted()[MOST_GAMES_WHILE_WAITING:].exists():
-        typed = {name: request.POST[name] for name in SETTINGS if name in request.POST}
-        job = jobs.start(league, request.user, try_settings, typed=typed)
-        return redirect("desk:settings_job", league.slug, job.pk)
+    form, carried = SettingsForm(league, request.POST or None), confirmed_basis(request)
+    if form.is_valid() and carried is not None:
+        with refusals_on(form), suppress(Outdated):
+            return save(request, league, form.changes(), carried)
+    return preview(request, carried) if form.is_valid() else page(request, form)
+
+
+def preview(request: DeskRequest, carried: str | None) -> HttpResponse:
     with snapshot():
-        return page(request, league, form, rating_shifts(league, form.cleaned_data))
+        league = League.objects.get(pk=request.league.pk)  # As it is in this snapshot.
+        form = SettingsForm(league, request.POST)
+        if not form.is_valid():
+            return page(request, form)
+        changes = form.changes()
+        basis = basis_context(settings_basis(league, changes), carried)
+        if not (affected_tables(league, changes) and is_large(league)):
+            return page(request, form, rating_shifts(league, changes), **basis)
+    job = jobs.start(league, request.user, try_settings, typed=to_jsonable_python(changes), **basis)
+    return redirect("desk:settings_job", league.slug, job.pk)
+
+
+def is_large(league: League) -> bool:
+    return league.games.counted()[MOST_GAMES_WHILE_WAITING:].exists()
+
+
+def settings_basis(league: League, changes: dict[str, Any]) -> Basis:
+    """Games matter only to a previewed table. A large league is never still, so there only many games do."""
+    basis, tables = changes_basis(league, changes), affected_tables(league, changes)
+    if not tables:
+        return basis
+    basis.add_fields(league, [name for table in tables for name in RATING_SETTINGS[table]])
+    if is_large(league):
+        roughly = int(float(f"{league.games.counted().count():.2g}"))
+        return basis.add("games", _("Games"), roughly, _("about %(count)s") % {"count": f"{roughly:,}"})
+    games = sorted(league.games.counted().values_list("id", "version", "board__difficulty"))
+    return basis.add("games", _("Games"), games, len(games))
+
+
+def save(request: DeskRequest, league: League, changes: dict[str, Any], carried: str) -> HttpResponse:
+    size = size_of(games_without_a_time(league)) if "time_zone" in changes else 0
+    if changes:  # There are none on a second click.
+        settings_basis(league, changes).require(carried)
+    return perform(request, save_settings, size, request.path, typed=to_jsonable_python(changes), basis=carried)
+
+
+def save_settings(league: League, actor: Actor, typed: dict[str, Any], basis: str) -> str:
+    with editing(league, actor) as edit, collector_paused():
+        changes = {
+            field.name: field.to_python(typed[field.name]) for field in League._meta.fields if field.name in typed
+        }
+        if any(getattr(edit.league, name) != value for name, value in changes.items()):
+            settings_basis(edit.league, changes).require(basis)
+            change_settings(edit, **changes)
+    return _("The settings are saved.")
+
+
+def form_of(job: Job) -> SettingsForm:
+    """A job holds only the changes, and a missing box would read as unticked."""
+    return SettingsForm(job.league, model_to_dict(job.league, SETTINGS) | job.arguments["typed"])
 
 
 def try_settings(job: Job) -> dict[str, Shifts]:
     with snapshot():
-        form = SettingsForm(job.league, job.arguments["typed"])
-        progress = partial(jobs.report_progress, job, "replay")
-        return rating_shifts(job.league, form.cleaned_data, progress) if form.is_valid() else {}
+        form, progress = form_of(job), partial(jobs.report_progress, job, "replay")
+        return rating_shifts(job.league, form.changes(), progress) if form.is_valid() else {}
 
 
 @desk_view(Role.STAFF)
@@ -93,29 +140,32 @@ def settings_job(request: DeskRequest, league: League, id: int) -> HttpResponse:
     job = job_of(league, try_settings, id)
     if job.finished_at is None:
         return waiting(request, job, _("Trying the new settings on every game…"))
-    form = SettingsForm(league, job.arguments["typed"])
+    form = form_of(job)
     if job.error:
         form.add_error(None, job.error)
+    if not form.is_valid():
+        return page(request, form)
     shifts = {table: Shifts.from_json(values) for table, values in (job.result or {}).items()}
-    return page(request, league, form, shifts if form.is_valid() else None)
+    return page(
+        request, form, shifts, basis=job.arguments.get("basis") or Basis(), outdated=job.arguments.get("outdated")
+    )
 
 
 def page(
-    request: DeskRequest, league: League, form: SettingsForm, shifts: dict[str, Shifts] | None = None
+    request: DeskRequest, form: SettingsForm, shifts: dict[str, Shifts] | None = None, **basis: Any
 ) -> HttpResponse:
-    context: dict[str, Any] = {"league": league, "form": form}
+    context: dict[str, Any] = {"league": form.league, "form": form, **basis}
     if shifts is not None:
         context |= {
-            "previewed": fingerprint(form.cleaned_data),
-            "changes": field_changes(form, league),
-            "consequences": consequences(league, form.cleaned_data),
+            "changes": field_changes(form, form.league),
+            "consequences": consequences(set(form.changes())),
             "comparisons": [(TABLES[table].label, previews.Comparison.of(each)) for table, each in shifts.items()],
         }
     return render(request, "desk/seasons/settings.html", context)
 
 
-def consequences(league: League, values: dict[str, Any]) -> list[str]:
-    changed, notes = {name for name, value in values.items() if value != getattr(league, name)}, []
+def consequences(changed: set[str]) -> list[str]:
+    notes = []
     if "time_zone" in changed:
         notes.append(
             _(

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.core.management import CommandParser
@@ -6,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from laurels import season_previews as previews
 from laurels.management.base import LaurelsCommand, league_named
+from laurels.season_basis import PlannedTables, check_rollover, rollover_basis
 from leagues.database import snapshot
 from leagues.errors import Fault, Refused
 from leagues.models import League
@@ -41,17 +43,20 @@ class Command(LaurelsCommand):
             self.stderr.write(previews.already_closed(closing))
             return
         with snapshot():
-            self.stderr.write("\n".join(report(league, plan_rollover(league, closing.pk, last_day, following))))
+            planned = plan_rollover(league, closing.pk, last_day, following)
+            final = previews.FinalTable(planned)
+            self.stderr.write("\n".join(report(league, planned, final)))
+            basis = rollover_basis(planned, final, PlannedTables(planned.plan, apart_from=planned.closing))
         if dry_run:
             self.stderr.write(_("This was a dry run: nothing has changed."))
             return
-        done = roll_over(league, COMMAND_LINE, closing.pk, last_day, following)
+        done = roll_over(league, COMMAND_LINE, closing.pk, last_day, following, partial(check_rollover, str(basis)))
         catch_up(league)
         self.stderr.write(previews.outcome_of(done) if done else previews.already_closed(closing))
 
 
-def report(league: League, rollover: Rollover) -> Iterator[str]:
-    closing, following, final = rollover.closing, rollover.following, previews.FinalTable(rollover)
+def report(league: League, rollover: Rollover, final: previews.FinalTable) -> Iterator[str]:
+    closing, following = rollover.closing, rollover.following
     yield _("Season %(name)s, %(dates)s") % {"name": closing.name, "dates": previews.dates(closing)}
     yield from (f"{row.rank:>4}  {row.total:>8}  {row.player}" for row in final.rows)
     yield _("Champion: %(names)s") % {"names": final.champions or _("nobody")}

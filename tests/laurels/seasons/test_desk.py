@@ -18,7 +18,7 @@ def test_the_rollover_preview_shows_honours_and_what_is_unfinished(circuit, staf
     hold_event(circuit, name="Forgotten", on="2024-06-01")
     shown = words(staff.get(at(circuit, "2024", "rollover/")))
     assert "Champion Ann Faction winners Dwarfs Dan 4 Elves Ann 20 Orcs Cat 10 Qualifiers (3) Ann, Bob, Cat" in shown
-    assert "1 Ann Q 20 2 Bob Q 16 3 Cat Q 10 4 Dan 4" in shown
+    assert "1 Ann Q 20 2 Bob Q 16 3 Cat F 10 4 Dan 4" in shown
     assert "Unsure (a draft) Forgotten (no placings)" in shown
     assert "Next: season 2025 1 Jan 2025 to 31 Dec 2025. Points table (10, 6, 4, 2); the best 2 results count" in shown
 
