@@ -15,7 +15,7 @@ import psycopg
 from benchmarks.timing import FULL_RECOMPUTE, ROOT, Figure
 
 SIZES, SETUPS = ("club", "site", "huge"), ("SQLite", "PostgreSQL")
-PARTS = ("recomputing", "pages", "live", "commands")
+PARTS = ("recomputing", "pages", "live", "commands", "importing")
 MOST_GROWTH = 12
 
 Figures = dict[str, Figure]
@@ -38,9 +38,10 @@ def fresh_site(setup: str) -> Iterator[dict[str, str]]:
                 admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-def measure(setup: str, size: str, seed: int, parts: list[str]) -> Figures:
+def measure(setup: str, size: str, asked: argparse.Namespace) -> Figures:
     print(f"{size} on {setup}", file=sys.stderr)
-    figures, words = {}, [sys.executable, "-m", "benchmarks.one_size", size, str(seed), *parts]
+    figures = {}
+    words = [sys.executable, "-m", "benchmarks.one_size", size, str(asked.seed), str(asked.megabytes), *asked.parts]
     with (
         fresh_site(setup) as site,
         subprocess.Popen(words, env=os.environ | site, cwd=ROOT, stdout=subprocess.PIPE) as run,
@@ -83,10 +84,9 @@ def main() -> int:
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--megabytes", type=float, default=20, help="of the file for the part `importing`")
     asked = parser.parse_args()
-    found = {
-        size: {setup: measure(setup, size, asked.seed, asked.parts) for setup in asked.setups} for size in asked.sizes
-    }
+    found = {size: {setup: measure(setup, size, asked) for setup in asked.setups} for size in asked.sizes}
     for setup in asked.setups:
         add_growth(found.get("site", {}).get(setup, {}), found.get("huge", {}).get(setup, {}))
     for size, by_setup in found.items():

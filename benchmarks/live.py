@@ -27,6 +27,12 @@ READERS, POSTS_A_SECOND, LOAD_SECONDS, BURST = 50, 5, 60, 500
 PATIENCE = 300
 
 
+class Failed(HTTPException):
+    def __init__(self, path: str, status: int) -> None:
+        super().__init__(f"{path} gave {status}")
+        self.status = status
+
+
 class Site:
     def __init__(self, league: League) -> None:
         self.league, self.token = league, Token.issue(league, "Benchmark", "benchmark")
@@ -59,7 +65,7 @@ class Site:
             if not kept:
                 connection.close()
         if response.status >= 400:
-            raise HTTPException(f"{path} gave {response.status}")
+            raise Failed(path, response.status)
         return content
 
     def is_up(self) -> bool:
@@ -68,12 +74,12 @@ class Site:
         except ConnectionError:
             return False
 
-    def post(self, *players: int) -> None:
+    def post(self, *players: int) -> int:
         players = players or tuple(pk for pk, _ in self.chance.sample(self.players, 4))
         played = self.latest + dt.timedelta(minutes=next(self.posted))
         seats = [{"player": player, "place": place} for place, player in enumerate(players, 1)]
         game = {"date": played.isoformat(), "board": self.board, "seats": seats}
-        self.ask(f"/api/leagues/{self.league.slug}/games", game)
+        return int(json.loads(self.ask(f"/api/leagues/{self.league.slug}/games", game))["id"])
 
     def any_page(self) -> str:
         table, (_, player) = self.chance.choice(list(TABLES)), self.chance.choice(self.players)

@@ -19,10 +19,10 @@ def settle() -> None:
             cursor.execute("CHECKPOINT")
 
 
-def figures(size: str, seed: int, parts: list[str]) -> Iterator[Figure]:
+def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterator[Figure]:
     from django.core.management import call_command
 
-    from benchmarks import commands, generate, live, pages, recomputing
+    from benchmarks import commands, generate, importing, live, pages, recomputing
 
     call_command("migrate", verbosity=0)
     league = generate.generate("timed", size, seed)
@@ -43,9 +43,11 @@ def figures(size: str, seed: int, parts: list[str]) -> Iterator[Figure]:
         yield from commands.figures(bench, league)
         if size == "club":
             yield from commands.real_files()
+    if "importing" in parts and size != "huge":  # Last, because the league keeps what is imported.
+        yield from importing.figures(league, seed, megabytes)
 
 
 if __name__ == "__main__":
     django.setup()
-    for figure in figures(sys.argv[1], int(sys.argv[2]), sys.argv[3:]):
+    for figure in figures(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]), sys.argv[4:]):
         print(json.dumps(figure), flush=True)

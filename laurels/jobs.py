@@ -44,10 +44,10 @@ def run_job(job_id: int) -> None:
     with exclusive(f"job-{job_id}", wait=False) as held:
         if held and (job := Job.objects.filter(pk=job_id, finished_at=None).first()):
             job.attempts += 1
-            job.save(update_fields=["attempts"])
-            attempt(job)
-            job.finished_at = timezone.now()
-            job.save(update_fields=["finished_at", "result", "error"])
+            row = Job.objects.filter(pk=job_id)  # It may go at any time, with its league.
+            if row.update(attempts=job.attempts):
+                attempt(job)
+                row.update(finished_at=timezone.now(), result=job.result, error=job.error)
 
 
 def attempt(job: Job) -> None:
@@ -60,7 +60,8 @@ def attempt(job: Job) -> None:
     except Exception as error:
         if is_outage(error) and job.attempts < MOST_ATTEMPTS:
             raise  # It stays unfinished, for the sweep.
-        log.exception("Job %s failed", job.pk)
+        if Job.objects.filter(pk=job.pk).exists():
+            log.exception("Job %s failed", job.pk)
         job.error = _("Something went wrong. The site's log has the details.")
 
 

@@ -118,7 +118,9 @@ def editing(league: League, actor: Actor, action: Action = Action.EDIT, note: st
     with transaction.atomic():
         league.revise()
         change = Change(league=league, user_id=actor.user_id, who=actor.name[:200], action=action, note=note)
-        edit = Edit(League.objects.get(pk=league.pk), actor, change)
+        if not (current := League.objects.filter(pk=league.pk).first()):
+            raise Refused(_("This league has been deleted."))
+        edit = Edit(current, actor, change)
         yield edit
         if change.pk:
             change.save(update_fields=["tally"])

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
@@ -12,6 +11,7 @@ from django.db.models import Field, Model
 from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
 
 from laurels.desk.results.lines import finishers
 from laurels.pages.wording import place
@@ -23,11 +23,12 @@ from leagues.models import League, Membership, Status
 REFERENCES = ("player", "board", "faction", "event", "user")
 UNSHOWN = ("id", "league", "uid", "import_key", "entered_by", "has_time", "places_from")
 DESCRIBED: dict[str, type[Model]] = {**MODELS, "membership": Membership}
+ENTRY: TypeAdapter[Any] = TypeAdapter(Any)  # Many times as fast as `asdict`, which copies every value.
 State = dict[str, Any]
 
 
 def as_state(logged: Any) -> State:
-    return {} if logged is None else logged if isinstance(logged, dict) else asdict(logged)
+    return {} if logged is None else logged if isinstance(logged, dict) else ENTRY.dump_python(logged)
 
 
 def entrants_of(state: State) -> list[State]:

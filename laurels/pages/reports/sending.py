@@ -29,5 +29,5 @@ class SenderForm(forms.Form):
         """Whether it is valid. Raises TooMany in a flood."""
         if self.is_valid():
             FROM_ONE_VISITOR.take(visitor(request))
-            TO_ONE_LEAGUE.take(league.slug)
+            TO_ONE_LEAGUE.take(str(league.pk))
         return self.is_valid()

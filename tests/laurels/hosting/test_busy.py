@@ -50,7 +50,7 @@ def stuck(league, site, token, count=20):
 
 
 def test_pages_answer_while_saves_wait_and_every_accepted_save_is_stored(league, site, token, client):
-    other = Token.issue(make_league("other"), "Bot", "sam")
+    other = Token.issue(make_league("other"), "Bot", "command line")
     client.force_login(User.objects.get())
     sam, is_sqlite = Visitor(site, client.session.session_key), connection.vendor == "sqlite"
     with stuck(league, site, token) as posts:

@@ -1,0 +1,95 @@
+"""Reading pages while the worker saves a large import into the same league, and games keep being posted to it."""
+
+import datetime as dt
+import random
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.test import Client
+from django.urls import reverse
+
+from benchmarks.generate import FIRST_GAME, SPAN
+from benchmarks.live import POSTS_A_SECOND, Failed, Site, until
+from benchmarks.timing import Figure, median_time
+from laurels.importing import uploads
+from laurels.models import Upload
+from leagues import limits
+from leagues.files.findings import Options
+from leagues.models import League
+
+PAGES_A_SECOND = 10
+MOST_SECONDS = 600
+
+
+def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
+    site, during = Site(league), f"During a {megabytes:g} MB import"
+    content = winners_and_losers(league, seed, min(round(megabytes * 2**20), limits.UPLOAD))
+    with site.serving():
+        until(site.is_up)
+        site.post()
+        upload, games = previewed(league, content), league.games.count()
+        start = time.monotonic()
+        publish(upload)
+        pages, posts = load(site, until_done=lambda: not is_at_work(upload))
+        seconds = time.monotonic() - start
+    saved = [post.result() for post in posts if not post.exception()]
+    refused = [post for post in posts if isinstance(error := post.exception(), Failed) and error.status == 503]
+    errors = sum(bool(each.exception()) for each in pages + posts) - len(refused)
+    upload.refresh_from_db()
+    assert upload.receipt, "The import was not saved"
+    assert league.games.count() <= games + upload.receipt["added"] + len(saved), "A refused game was stored"
+    yield Figure(f"{during}, slowest page", max(page.result() for page in pages if not page.exception()), "s", 1)
+    yield Figure(f"{during}, errors", errors, "", 0)
+    yield Figure(f"{during}, accepted games lost", len(saved) - league.games.filter(id__among=saved).count(), "", 0)
+    yield Figure(f"{during}, games accepted", len(saved), "")
+    yield Figure(f"{during}, games told to try again", len(refused), "")
+    yield Figure(f"{during}, time to save it", seconds, "s")
+
+
+def winners_and_losers(league: League, seed: int, size: int) -> bytes:
+    chance, names = random.Random(seed), list(league.players.order_by("id").values_list("name", flat=True))
+    content = bytearray(b"date,winner,loser\n")
+    while True:
+        day = FIRST_GAME.date() + dt.timedelta(days=SPAN.days * len(content) // size)
+        line = ",".join([day.isoformat(), *chance.sample(names, 2)]).encode() + b"\n"
+        if len(content) + len(line) > size:
+            return bytes(content)
+        content += line
+
+
+def previewed(league: League, content: bytes) -> Upload:
+    owner = User.objects.create_superuser("importer")
+    upload = uploads.receive(league, owner, "results.csv", content, Options())
+    until(lambda: not is_at_work(upload))
+    return upload
+
+
+def is_at_work(upload: Upload) -> bool:
+    return Upload.objects.filter(pk=upload.pk, job__isnull=False, job__finished_at=None).exists()
+
+
+def publish(upload: Upload) -> None:
+    client = Client(headers={"host": "localhost"})
+    client.force_login(upload.user)
+    client.post(reverse("desk:import_preview", args=[upload.league.slug, upload.pk]), {"action": "publish"})
+
+
+def load(site: Site, until_done: Callable[[], bool]) -> tuple[list[Future[Any]], list[Future[Any]]]:
+    """By the clock, however slow the answers are, so that a stall cannot hide by holding up the next request."""
+    pages: list[Future[Any]] = []
+    posts: list[Future[Any]] = []
+    start = time.monotonic()
+    with ThreadPoolExecutor(200) as pool:
+        for number in range(MOST_SECONDS * PAGES_A_SECOND):
+            time.sleep(max(0, start + number / PAGES_A_SECOND - time.monotonic()))
+            path = site.any_page() if number % PAGES_A_SECOND else "/healthz"
+            pages.append(pool.submit(median_time, partial(site.ask, path)))
+            if number % (PAGES_A_SECOND // POSTS_A_SECOND) == 0:
+                posts.append(pool.submit(site.post))
+            if until_done():
+                break
+    return pages, posts
