@@ -97,6 +97,12 @@ class GameEntry:
         places = game_places(self.places)
         return [row for row in out if places[row] == 1] if len(out) < len(self.seats) else []
 
+    def put_finishers_first(self) -> None:
+        """Among those who finished, and among the rest, the places keep their order."""
+        teams, finished = [seat.team for seat in self.seats], [seat.finished for seat in self.seats]
+        self.set_places(places_from_scores(self.places, lowest_wins=True, teams=teams, finished=finished))
+        self.places_from = PlacesFrom.GIVEN.value
+
     def contradicts_scores(self, lowest_wins: bool) -> bool:
         """Whether, among those who finished with a score, the scores give other winners or turn any two round."""
         seats = [seat for seat in self.seats if seat.finished and seat.score is not None]

@@ -1,23 +1,7 @@
-// The game and event forms: rows appear as they are needed, and Enter moves to the next player.
-"use strict";
-
+// The game and event forms: rows appear as they are needed, and Enter moves on.
 const rows = document.querySelector(".rows");
-
-function addRow() {
-  const index = rows.children.length;
-  if (!index || index >= Number(rows.dataset.most)) return false;
-  const row = rows.lastElementChild.cloneNode(true);
-  row.querySelectorAll(".errorlist, .question, .suggestions").forEach((remark) => remark.remove());
-  row.querySelectorAll("b").forEach((number) => (number.textContent = ` ${index + 1}`));
-  for (const input of row.querySelectorAll("input, select")) {
-    input.name = input.name.replace(/\d+$/, index);
-    input.removeAttribute("aria-invalid");
-    if (input.type === "checkbox") input.checked = false;
-    else input.value = input.name.startsWith("place") ? index + 1 : "";
-  }
-  rows.append(row);
-  return true;
-}
+// web/typed.js makes the row, and cancels the event if it did.
+const addRow = () => !rows.dispatchEvent(new Event("addrow", { cancelable: true }));
 
 function toNextPlayer(input) {
   input.closest("li").nextElementSibling?.querySelector(".player input").focus();
@@ -33,9 +17,11 @@ rows.addEventListener("chosen", ({ target }) => {
 // On the window, so that it comes after a suggestion has had its chance to take the key.
 window.addEventListener("keydown", (event) => {
   const { target } = event;
-  if (event.key !== "Enter" || event.defaultPrevented || event.isComposing || !target.matches(".rows input")) return;
+  if (event.key !== "Enter" || event.defaultPrevented || event.isComposing) return;
+  if (target.matches(".rows label > input:not([type=radio])")) toNextPlayer(target);
+  else if (target.matches(".entry :is([name=name], [name=board])")) rows.querySelector(".player input")?.focus();
+  else return;
   event.preventDefault();
-  toNextPlayer(target);
 });
 document.querySelector("[name=more]")?.addEventListener("click", (event) => {
   if (addRow()) event.preventDefault();
@@ -47,4 +33,4 @@ document.addEventListener("invalid", ({ target }) => {
   document.querySelector(`.switches [value="${target.parentElement.className}"]:not(:checked)`)?.click();
 }, true);
 
-document.querySelector(".entry :is([aria-invalid=true], .question input)")?.focus();
+document.querySelector(".entry :is([aria-invalid=true], .question.open input)")?.focus();

@@ -2,19 +2,26 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.results import rows
 from laurels.desk.results.event_form import EventForm
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.game_form import GameForm
+from laurels.desk.results.lines import lines_of
 from laurels.desk.results.questions import unmarked
 from laurels.desk.results.receipts import tell_saved
+from laurels.desk.results.rows import stored_rows
+from laurels.desk.results.two_editors import unpacked
+from laurels.web.repeats import ANOTHER, SAME, ask_if_repeated
+from laurels.web.rows import columns_used
+from laurels.web.typed import mark_saved
 from leagues.entries import entrants_of
 from leagues.errors import Refused, Stale
 from leagues.models import Action, ChangeItem, League, Role, Season
@@ -25,12 +32,16 @@ from leagues.services.seasons import require_open
 FORMS: dict[str, type[ResultForm[Any]]] = {"game": GameForm, "event": EventForm}
 
 
+class Dropped(Exception):
+    """Its user says that the result is there already."""
+
+
 @desk_view(Role.ORGANISER)
 def add(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     form = FORMS[kind](league, request.POST or None, None)
     if not form.is_bound:
         form.initial.update({name: request.GET[name] for name in form.kept if name in request.GET})
-        form.switched_on = usual_columns(league, form)
+        form.switched_on = set(request.GET.getlist("show")) or usual_columns(league, form)
         form.add_rows(form.rows_at_a_time)
     return handle(request, form, kind)
 
@@ -58,7 +69,7 @@ def usual_columns(league: League, form: ResultForm[Any]) -> set[str]:
     if latest is None:
         return {"score"}
     entrants = entrants_of(latest.entry)[: form.rows_at_a_time]
-    return rows.columns_used(rows.stored_rows(league, entrants, form.columns)) & {"score", "faction", "season_points"}
+    return columns_used(stored_rows(league, entrants, form.columns)) & {"score", "faction", "season_points"}
 
 
 def why_locked(request: DeskRequest, stored: Stored[Any], kind: str) -> str:
@@ -85,33 +96,41 @@ def handle(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpRespon
         form.show_no_faults()
     elif form.is_valid():
         try:
-            return saved(request, form, kind)
+            return mark_saved(saved(request, form, kind), form)
         except Stale as refusal:
-            form.show_refusal(refusal)
-            return second_editor(request, form, kind)
+            return second_editor(request, form, kind, refusal)
         except Refused as refusal:
             form.show_refusal(refusal)
     return page(request, form, kind)
 
 
 def saved(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpResponse:
-    with editing(request.league, request.actor, Action.EDIT if form.stored else Action.ADD) as edit:
-        pk = correct(edit, form, form.stored.pk) if form.stored else add_once(edit, form)
-    tell_saved(request, form, pk)
+    try:
+        with editing(request.league, request.actor, Action.EDIT if form.stored else Action.ADD) as edit:
+            pk = correct(edit, form, form.stored.pk) if form.stored else add_once(edit, form)
+        tell_saved(request, form, pk)
+    except Dropped:
+        messages.info(request, _("Nothing was saved: that result is there already."))
     if "another" not in request.POST:
         return redirect(f"desk:{kind}s", request.league.slug)
     kept = {name: unmarked(typed) for name in form.kept if (typed := form.posted.get(name))}
-    return redirect(f"{reverse(f'desk:{kind}_add', args=[request.league.slug])}?{urlencode(kept)}")
+    query = urlencode({**kept, "show": sorted(form.switched_on)}, doseq=True)
+    return redirect(f"{reverse(f'desk:{kind}_add', args=[request.league.slug])}?{query}")
 
 
 def add_once(edit: Edit, form: ResultForm[Any]) -> int:
     """A league's edits take turns, so the second tap of a double tap finds the first one's result."""
-    uid = form.uid()
-    if earlier := form.model.objects.filter(league=edit.league, uid=uid).values_list("pk", flat=True).first():
+    results, uid = form.model.objects.filter(league=edit.league), form.uid()
+    if earlier := results.filter(uid=uid).values_list("pk", flat=True).first():
         return earlier
     entry = form.entry(edit)
-    entry.uid = uid
-    return form.add(edit, entry)
+    twins = form.twins(entry)
+    # One that was deleted while it was open stays the same result, so that an undo cannot bring back a second.
+    deleted = unpacked(form.cleaned_data["opened"])
+    entry.uid = deleted.uid if deleted and not results.filter(uid=deleted.uid).exists() else uid
+    pk = form.add(edit, entry)
+    require_no_repeat(form, twins)
+    return pk
 
 
 def correct(edit: Edit, form: ResultForm[Any], pk: int) -> int:
@@ -121,17 +140,38 @@ def correct(edit: Edit, form: ResultForm[Any], pk: int) -> int:
         require_version(edit, form.model, pk, form.cleaned_data["version"] or 0)
     except Stale as refusal:
         stale = refusal
-    form.change(edit, pk, form.entry(edit))
+    entry = form.entry(edit)
+    twins = form.twins(entry)
+    form.change(edit, pk, entry)
     if stale and edit.change.pk:
         raise stale
+    require_no_repeat(form, [] if stale else twins)
     return pk
 
 
-def second_editor(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpResponse:
-    """They keep what they typed and see what is stored. Saving again is then their choice."""
-    if form.stored:
-        form.posted["version"] = str(form.stored.version)
-    return page(request, form, kind, differences=form.differences())
+def require_no_repeat(form: ResultForm[Any], twins: list[int]) -> None:
+    """Asked last in the edit: after any refusal, and so that two who enter one result at once cannot both pass."""
+    if not twins:
+        return
+    kind = str(form.model._meta.model_name)
+    (line,) = lines_of(form.league, kind, twins[:1])
+    facts = " · ".join(filter(None, [line.title, date_format(line.day, "j M Y"), line.detail, line.state]))
+    message = _("This looks like a result that is there already: %(result)s.") % {"result": facts}
+    link = reverse(f"desk:{kind}_edit", args=[form.league.slug, line.id])
+    answer = ask_if_repeated(form.remarks, twins, message, link)
+    if answer != ANOTHER:
+        raise Dropped if answer == SAME else Refused
+
+
+def second_editor(request: DeskRequest, form: ResultForm[Any], kind: str, refusal: Stale) -> HttpResponse:
+    """They see what is stored now, with their own changes on top. Saving again is then their choice."""
+    stored = form.load(form.league, form.stored.pk) if form.stored else None
+    if stored is None:
+        form.show_refusal(refusal)
+        return page(request, form, kind)
+    merged = type(form)(form.league, form.over_theirs(stored), stored)
+    merged.add_error(None, str(refusal))
+    return page(request, merged, kind, differences=type(form)(form.league, form.posted, stored).differences())
 
 
 def page(request: DeskRequest, form: ResultForm[Any], kind: str, **context: Any) -> HttpResponse:

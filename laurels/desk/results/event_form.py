@@ -1,5 +1,6 @@
 """The form for an event and its placings."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -7,17 +8,22 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from laurels.desk.forms import DayInput
 from laurels.desk.results.form import ResultForm, Stored
-from laurels.desk.results.rows import FACTION, PLACE, PLAYER, Column, is_taken, numbered
+from laurels.desk.results.pasting import DISQUALIFIED, pasted_rows
+from laurels.web.remarks import Option
+from laurels.web.rows import FACTION, PLACE, PLAYER, Column, columns_used, is_blank
+from laurels.web.widgets import DayInput
 from leagues import limits, text
-from leagues.entries import EventEntry, PlacingEntry, columns, event_entries
-from leagues.models import Event, League
+from leagues.checks import DateCheck
+from leagues.entries import EventEntry, PlacingEntry, event_entries
+from leagues.models import Event, League, Player
 from leagues.models.league import IN_RANGE
 from leagues.places import game_places
-from leagues.services import events
+from leagues.repeats import similar_events
+from leagues.services import events, names
 from leagues.services.editing import Edit
 
 POINTS = forms.DecimalField(label=_("Season points"), required=False, max_digits=9, decimal_places=2)
@@ -64,15 +70,22 @@ class EventForm(ResultForm[EventEntry]):
 
     def take_pasted_names(self) -> None:
         """They become rows after the last one in use. A list that will not fit stays where it is, to be refused."""
-        lines = self.posted.get("pasted", "").split("\n", 2 * self.most_rows)
-        pasted = [row for line in lines if is_taken(row := {"player": text.tidy(line[: 2 * limits.NAME_LENGTH])})]
-        used = max((number for number, row in enumerate(self.rows, 1) if is_taken(row)), default=0)
-        if used + len(pasted) <= self.most_rows and len(lines) <= 2 * self.most_rows:
-            self.rows[used:] = numbered(pasted, used + 1) or self.rows[used:]
+        typed = self.posted.get("pasted", "").split("\n", 2 * self.most_rows)
+        lines = [tidy for line in typed if (tidy := text.tidy(line[: 2 * limits.NAME_LENGTH]))]
+        if not lines:
+            return
+        used = max((number for number, row in enumerate(self.rows, 1) if not is_blank(row)), default=0)
+        known = {name for name, ids in names.find(self.league, Player, lines).items() if ids}
+        pasted = pasted_rows(lines, known, used + 1)
+        if used + len(pasted) <= self.most_rows and len(typed) <= 2 * self.most_rows:
+            self.rows[used:] = pasted or self.rows[used:]
+            self.switched_on |= columns_used(pasted)
             self.posted["pasted"] = ""
+            message = gettext("This line had no number. Give it a place, clear it, or save again to leave it unplaced.")
+            self.remarks.faults |= {f"place-{at}": [message] for at, row in enumerate(pasted, used) if not row["place"]}
 
     def clean_pasted(self) -> None:
-        if self.cleaned_data["pasted"]:
+        if text.tidy(self.cleaned_data["pasted"]):
             raise forms.ValidationError(
                 _("An event can have at most %(most)s entrants."), params={"most": self.most_rows}
             )
@@ -81,25 +94,62 @@ class EventForm(ResultForm[EventEntry]):
     def entries(found: QuerySet[Event]) -> dict[int, EventEntry]:
         return event_entries(found)
 
-    def initial_from(self, entry: EventEntry) -> dict[str, Any]:
+    def initial_from(self, stored: Stored[EventEntry]) -> dict[str, Any]:
+        entry = stored.entry
         initial = {name: getattr(entry, name) for name in self.base_fields if hasattr(entry, name)}
         return initial | {"weight": None if entry.weight == 1 else Decimal(text.trimmed(entry.weight))}
 
-    def entry(self, edit: Edit) -> EventEntry:
+    def check_result(self) -> None:
         typed = self.cleaned_data
         placings = [
-            PlacingEntry(**{name: values[name] for name in columns(PlacingEntry)})
-            for values in self.entrant_values(self.ids(edit))
+            PlacingEntry(0, **{name: values[name] for name in ("place", "score", "season_points", "award")})
+            for values in self.values.values()
         ]
-        if typed["close_gaps"]:
-            for placing, place in zip(placings, game_places([each.place for each in placings]), strict=True):
-                placing.place = place
-        return replace(
+        self.event = replace(
             self.stored.entry if self.stored else EventEntry(typed["name"], typed["date"]),
             placings=placings,
             weight=Decimal(1) if typed["weight"] is None else typed["weight"],
             **self.typed_over("name", "date", "days", "rounds", "attendance", "venue", "link", "note", "is_draft"),
         )
+        for fault in DateCheck(self.league).faults(self.event, self.stored.entry if self.stored else None):
+            self.remarks.faults["date"].append(fault.message)
+        self.event.normalise_places()
+        self.ask_about_disqualified()
+        if typed["close_gaps"]:
+            for placing, place in zip(placings, game_places([each.place for each in placings]), strict=True):
+                placing.place = place
+
+    def ask_about_disqualified(self) -> None:
+        """An event has no statuses, so organisers write “DQ” as an award, or beside a pasted name."""
+        settled = {(row["player"], row["place"], row["award"]) for row in self.stored_rows}
+        options = [
+            Option("move", gettext("No place, and those below move up")),
+            Option("gap", gettext("No place, and nobody moves")),
+            Option("keep", gettext("Keep the place and its points")),
+        ]
+        vacated = []
+        for index, placing in zip(self.values, self.event.placings, strict=True):
+            about = tuple(self.rows[index].get(name, "") for name in ("player", "place", "award"))
+            if placing.place and DISQUALIFIED.search(placing.award) and about not in settled:
+                message = gettext("%(name)s has a place, but is disqualified. Which is right?") % {"name": about[0]}
+                answer = self.remarks.ask(f"place-{index}", about[1:], message, options)
+                vacated += [placing.place] * (answer == "move")
+                placing.place = None if answer in ("move", "gap") else placing.place
+        vacated.sort()
+        for placing in self.event.placings:
+            placing.place = placing.place and placing.place - bisect_left(vacated, placing.place)
+
+    def entry(self, edit: Edit) -> EventEntry:
+        ids = self.ids(edit)
+        for placing, index in zip(self.event.placings, self.values, strict=True):
+            placing.player_id, placing.faction_id = ids[f"player-{index}"], ids.get(f"faction-{index}")
+        return self.event
+
+    def twins(self, entry: EventEntry) -> list[int]:
+        if not self.stored:
+            return similar_events(self.league, [entry])[0]
+        twins, settled = similar_events(self.league, [entry, self.stored.entry], but=[self.stored.pk])
+        return [pk for pk in twins if pk not in settled]
 
     def add(self, edit: Edit, entry: EventEntry) -> int:
         return events.add_event(edit, entry).pk

@@ -1,6 +1,6 @@
 """What the game form and the event form share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice, zip_longest
@@ -16,8 +16,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.desk.forms import add_refusal
-from laurels.desk.results import rows
-from laurels.desk.results.questions import Remarks, TypedNames
+from laurels.desk.results.questions import TypedNames
+from laurels.desk.results.rows import finishing_order, stored_rows, who_is_in
+from laurels.desk.results.two_editors import Opened, merged_rows, unpacked
+from laurels.people.unknown_names import UnknownNames
+from laurels.web import rows
+from laurels.web.remarks import Remarks
+from laurels.web.typed import token_field
 from leagues import limits
 from leagues.database import snapshot
 from leagues.entries import EventEntry, GameEntry, entrants_of
@@ -35,6 +40,11 @@ class Stored(Generic[E]):
     pk: int
     version: int
     entry: E
+    unknown: UnknownNames | None = None  # For a submitted game that is waiting.
+
+
+def as_posted(value: object) -> str:
+    return "on" if value is True else "" if value is None or value is False else str(value)
 
 
 class NoteField(forms.CharField):
@@ -57,7 +67,8 @@ class ResultForm(forms.Form, Generic[E]):
     rare: ClassVar[Sequence[str]]
     kept: ClassVar[Sequence[str]]
 
-    token = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_token)
+    token = token_field()
+    opened = forms.CharField(widget=forms.HiddenInput, required=False)
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
     note = NoteField(
         label=gettext_lazy("Note"),
@@ -70,16 +81,18 @@ class ResultForm(forms.Form, Generic[E]):
     )
 
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[E] | None) -> None:
-        self.league, self.remarks = league, Remarks()
-        self.stored: Stored[E] | None = stored
-        entrants = entrants_of(stored.entry) if stored else []
-        self.order = rows.finishing_order(entrants)
-        self.stored_rows = rows.stored_rows(league, [entrants[index] for index in self.order], self.columns)
-        self.rows = list(self.stored_rows) if data is None else rows.posted_rows(data, self.columns)
-        self.switched_on = set(data.getlist("show")) if data else set()
-        initial = self.initial_from(stored.entry) | {"version": stored.version} if stored else {"date": league.today()}
         self.posted = QueryDict(mutable=True) if data is None else data.copy()
+        self.league, self.remarks = league, Remarks(self.posted)
+        self.stored: Stored[E] | None = stored
+        self.order = finishing_order(entrants_of(stored.entry)) if stored else []
+        in_order_of_entry = self.rows_from(stored) if stored else []
+        self.stored_rows = [in_order_of_entry[index] for index in self.order]
+        self.rows = list(self.stored_rows) if data is None else rows.posted_rows(data, self.columns)
+        self.switched_on = rows.columns_used(self.rows) if data is None else set(data.getlist("show"))
+        initial = self.initial_from(stored) if stored else {"date": league.today()}
         super().__init__(None if data is None else self.posted, initial=initial)
+        if stored and data is None:
+            self.initial |= self.based_on(stored)
 
     @classmethod
     def load(cls, league: League, pk: int) -> Stored[E] | None:
@@ -92,7 +105,18 @@ class ResultForm(forms.Form, Generic[E]):
     def entries(found: Any) -> dict[int, E]:
         raise NotImplementedError
 
-    def initial_from(self, entry: E) -> dict[str, Any]:
+    def rows_from(self, stored: Stored[E]) -> list[rows.Row]:
+        return stored_rows(self.league, entrants_of(stored.entry), self.columns)
+
+    def initial_from(self, stored: Stored[E]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def check_result(self) -> None:
+        """Asks about whatever looks like a slip, once every input has been read."""
+        raise NotImplementedError
+
+    def twins(self, entry: E) -> list[int]:
+        """The stored results that this one may repeat."""
         raise NotImplementedError
 
     def entry(self, edit: Edit) -> E:
@@ -112,36 +136,40 @@ class ResultForm(forms.Form, Generic[E]):
         """For a form that is only asking for more rows."""
         self._errors = ErrorDict()
 
+    def hidden_columns(self) -> set[str]:
+        return {column.name for column in self.columns if column.switch} - self.switched_on
+
     def clean(self) -> None:
-        """Rows go back into the order that they were stored in, so that an untouched result is unchanged."""
-        taken = [index for index, row in enumerate(self.rows) if rows.is_taken(row)]
-        if len(taken) > self.most_rows:
+        self.shown_rows = rows.without(self.rows, self.hidden_columns())
+        values = rows.read_rows(self.shown_rows, self.columns, self.remarks)
+        if len(values) > self.most_rows:
             raise forms.ValidationError(_("There can be at most %(most)s players.") % {"most": self.most_rows})
-        self.taken = sorted(taken, key=lambda index: self.order[index] if index < len(self.order) else index)
-        self.values = {index: rows.read_row(self.rows[index], index, self.columns, self.remarks) for index in taken}
-        players = {
-            f"player-{index}": self.rows[index]["player"] for index in taken if not self.rows[index].get("guest")
-        }
-        factions = {f"faction-{index}": self.rows[index].get("faction", "") for index in taken}
+        self.values = {index: values[index] for index in self.in_stored_order(list(values))}
+        cells = {index: self.shown_rows[index] for index in values}
+        players = {f"player-{index}": row["player"] for index, row in cells.items() if not row.get("guest")}
+        factions = {f"faction-{index}": row.get("faction", "") for index, row in cells.items()}
         self.names = [TypedNames(self.league, Player, players), TypedNames(self.league, Faction, factions)]
         self.names += self.other_names()
         for each in self.names:
             each.check(self.remarks)
+        if not self.errors and not self.remarks.faults:
+            self.check_result()
+        for name in self.remarks.faults.keys() & self.fields.keys():
+            self.add_error(name, forms.ValidationError(self.remarks.faults[name]))
         if self.remarks:
             raise forms.ValidationError(SEE_BELOW)
+
+    def in_stored_order(self, indexes: list[int]) -> list[int]:
+        """Players keep the order that they were entered in, so that an untouched result is unchanged."""
+        entered = dict(zip(who_is_in(self.stored_rows), self.order, strict=True))
+        who = dict(zip(indexes, who_is_in([self.rows[index] for index in indexes]), strict=True))
+        return sorted(indexes, key=lambda index: entered.get(who[index], len(entered)))
 
     def other_names(self) -> list[TypedNames]:
         return []
 
     def ids(self, edit: Edit) -> dict[str, int]:
         return {box: pk for each in self.names for box, pk in each.ids(edit).items()}
-
-    def entrant_values(self, ids: dict[str, int]) -> Iterator[dict[str, Any]]:
-        for index in self.taken:
-            yield self.values[index] | {
-                "player_id": ids.get(f"player-{index}"),
-                "faction_id": ids.get(f"faction-{index}"),
-            }
 
     def typed_over(self, *names: str) -> dict[str, Any]:
         """A stored value stays exactly as it is unless its field was changed."""
@@ -150,24 +178,52 @@ class ResultForm(forms.Form, Generic[E]):
     def uid(self) -> str:
         """The same for one form sent twice, but not for a form that was gone back to and filled in afresh."""
         sent = sorted(each for each in self.posted.items() if each[0] not in ("csrfmiddlewaretoken", "another"))
-        return sha256(repr(sent).encode()).hexdigest()[:32] if self.cleaned_data["token"] else new_token()
+        return sha256(repr((sent, self.rows)).encode()).hexdigest()[:32] if self.cleaned_data["token"] else new_token()
 
     def show_refusal(self, refusal: Refused) -> None:
+        indexes = list(self.values)
         for fault in refusal.faults:
             if fault.row is not None:
                 column = "player" if fault.field == "guest" else fault.field
-                self.remarks.faults[f"{column}-{self.taken[fault.row]}"].append(fault.message)
+                self.remarks.faults[f"{column}-{indexes[fault.row]}"].append(fault.message)
         add_refusal(self, Refused(*(fault for fault in refusal.faults if fault.row is None)))
         if not self.errors:
             self.add_error(None, SEE_BELOW)
 
+    def based_on(self, stored: Stored[E]) -> dict[str, str]:
+        opened = Opened(stored.entry.uid, self.stored_fields(), self.stored_rows)
+        return {"version": str(stored.version), "opened": opened.packed()}
+
+    def stored_fields(self) -> dict[str, str]:
+        """As a browser would send them."""
+        return {name: as_posted(value) for name, value in self.initial.items()}
+
+    def over_theirs(self, stored: Stored[E]) -> QueryDict:
+        """What is stored now, with only what this form's user changed since it was opened."""
+        theirs, data = type(self)(self.league, self.posted, stored), self.posted.copy()
+        cells = theirs.based_on(stored)
+        if opened := unpacked(self.cleaned_data["opened"]):
+            cells |= {name: value for name, value in theirs.stored_fields().items() if not self.changed(name, opened)}
+            merged = merged_rows(opened.rows, self.taken_rows(), theirs.stored_rows)
+            merged += rows.numbered([{}] * (len(self.rows) - len(merged)), len(merged) + 1)
+            cells |= rows.as_inputs(merged, self.columns)
+            data.setlist("show", sorted(self.switched_on | rows.columns_used(merged)))
+        for name, value in cells.items():
+            data[name] = value
+        return data
+
+    def changed(self, name: str, opened: Opened) -> bool:
+        field = self.fields[name]
+        return field.has_changed(field.to_python(opened.fields.get(name)), self[name].data)
+
+    def taken_rows(self) -> list[rows.Row]:
+        """With their places, shown or not, and a tick for whoever an answer made a guest."""
+        shown = rows.without(self.rows, self.hidden_columns() - {"place"})
+        return [shown[at] | ({"guest": "on"} if self.values[at].get("guest") else {}) for at in sorted(self.values)]
+
     def differences(self) -> list[tuple[str, str]]:
         """What is stored, wherever it is not what was typed."""
-        found = [
-            (str(self[name].label), self.as_words(name))
-            for name in self.changed_data
-            if name in self.initial and name != "version"
-        ]
+        found = [(str(self[name].label), self.as_words(name)) for name in self.changed_data if name in self.initial]
         blank: rows.Row = {}
         for number, (stored, typed) in enumerate(zip_longest(self.stored_rows, self.rows, fillvalue=blank), 1):
             if stored != typed and (stored or rows.is_taken(typed)):
@@ -177,6 +233,8 @@ class ResultForm(forms.Form, Generic[E]):
 
     def as_words(self, name: str) -> str:
         value = self.initial[name]
+        if isinstance(field := self.fields[name], forms.ChoiceField):
+            return str(dict(field.choices)[value])  # type: ignore[arg-type]
         if isinstance(value, bool):
             return _("yes") if value else _("no")
         return str(value or _("blank"))
@@ -188,12 +246,12 @@ class ResultForm(forms.Form, Generic[E]):
         return any(each.errors or each.value() not in (None, "", False) for each in self.rare_fields())
 
     def rows_html(self) -> SafeString:
-        """Through Jinja, which is several times quicker than Django's templates. A column in use is never folded."""
+        """Through Jinja, which is several times quicker than Django's templates."""
         context = {
             "columns": self.columns,
             "rows": self.rows,
             "most": self.most_rows,
-            "shown": self.switched_on | rows.columns_used(self.rows),
+            "shown": self.switched_on,
             "remarks": self.remarks,
             "sources": {kind: reverse("desk:names", args=[self.league.slug, kind]) for kind in ("player", "faction")},
         }

@@ -1,50 +1,42 @@
 """The quick form for a game."""
 
 import datetime as dt
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
-from django.template.loader import render_to_string
-from django.utils.safestring import mark_safe
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk import naming
-from laurels.desk.forms import DayInput
 from laurels.desk.results.form import ResultForm, Stored
-from laurels.desk.results.questions import TypedNames, answered
-from laurels.desk.results.rows import FACTION, PLACE, PLAYER, Column
+from laurels.desk.results.questions import TypedNames
 from laurels.people import submissions
+from laurels.people.unknown_names import unknown_names
+from laurels.web import seats
+from laurels.web.remarks import answered
+from laurels.web.rows import Row
+from laurels.web.widgets import DayInput
 from leagues import limits
-from leagues.entries import GameEntry, SeatEntry, game_entries, spell_teams_alike
-from leagues.errors import Fault, Refused
-from leagues.models import Board, Event, Game, League, PlacesFrom, Status
+from leagues.checks import DateCheck
+from leagues.database import snapshot
+from leagues.entries import GameEntry, game_entries
+from leagues.models import Board, Event, Game, League, PlacesFrom
 from leagues.models.league import IN_RANGE
+from leagues.repeats import same_games
 from leagues.services import games
 from leagues.services.editing import Edit
 
-STATUSES = [("" if value == Status.FINISHED else value, label) for value, label in Status.choices]
+WAY_OF = {PlacesFrom.SCORES.value: seats.BY_SCORES, PlacesFrom.WINNERS_THEN_SCORES.value: seats.AFTER_WINNERS}
 
 
 class GameForm(ResultForm[GameEntry]):
     model = Game
-    columns = (
-        PLACE,
-        PLAYER,
-        Column("score", forms.FloatField(label=_("Score"), required=False), _("Scores")),
-        FACTION,
-        Column("team", forms.CharField(label=_("Team"), required=False), _("Teams")),
-        Column("status", forms.ChoiceField(label=_("Status"), choices=STATUSES, required=False), _("Statuses")),
-        Column("turns_submitted", forms.IntegerField(label=_("Turns submitted"), required=False), _("Turns")),
-        Column("guest", forms.BooleanField(label=_("Guest"), required=False), _("Guests")),
-    )
-    most_rows, rows_at_a_time = limits.SEATS, 4
+    columns = seats.COLUMNS
+    most_rows, rows_at_a_time = limits.SEATS, seats.ROWS_AT_A_TIME
     rare = ("time", "round", "event", "reference", "turns", "difficulty", "note", "is_private")
-    kept = ("board", "date", "event", "round")
+    kept = ("board", "date", "event", "round", "by_score")
 
     board = forms.CharField(label=_("Board"), required=False)
     date = forms.DateField(label=_("Date"), widget=DayInput, validators=IN_RANGE)
@@ -56,13 +48,15 @@ class GameForm(ResultForm[GameEntry]):
     is_private = forms.BooleanField(
         label=_("Private"), required=False, help_text=_("Only organisers see it, and it never counts.")
     )
-    by_score = forms.BooleanField(label=_("Work out the places from the scores"), required=False)
+    by_score = seats.way_field()
 
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[GameEntry] | None) -> None:
         super().__init__(league, data, stored)
         self.posted["board"] = answered(self.posted, "board")
         self.fields["board"].widget = naming.name_input(league, Board)
         self.fields["event"] = naming.NameField(league, Event, label=_("Event"), required=False)
+        if seats.AFTER_WINNERS in (self.initial.get("by_score"), self.posted.get("by_score")):
+            self.fields["by_score"] = seats.way_field((seats.AFTER_WINNERS, _("Place 1, then by the scores")))
         if stored and stored.entry.played_at.second:
             self.fields["time"].widget = forms.TimeInput({"type": "time", "step": 1}, "%H:%M:%S")
 
@@ -70,91 +64,110 @@ class GameForm(ResultForm[GameEntry]):
     def entries(found: QuerySet[Game]) -> dict[int, GameEntry]:
         return game_entries(found)
 
-    def initial_from(self, entry: GameEntry) -> dict[str, Any]:
+    @classmethod
+    def load(cls, league: League, pk: int) -> Stored[GameEntry] | None:
+        with snapshot():
+            stored = super().load(league, pk)
+            if stored and stored.entry.is_draft and (report := submissions.waiting_report(league, pk)):
+                stored.unknown = unknown_names([report], {pk: stored.entry})[pk]
+        return stored
+
+    def rows_from(self, stored: Stored[GameEntry]) -> list[Row]:
+        """A submitted name that is not yet known stands in its box, as if the organiser had typed it."""
+        found = super().rows_from(stored)
+        if stored.unknown:
+            for row, player, faction in zip(found, stored.unknown.players, stored.unknown.factions, strict=True):
+                row |= {"guest": "" if player else row["guest"], "faction": faction or row["faction"]}
+        return found
+
+    def initial_from(self, stored: Stored[GameEntry]) -> dict[str, Any]:
+        entry = stored.entry
         local = entry.played_at.astimezone(self.league.zone)
+        board = naming.labels(self.league, Board, [entry.board_id])[entry.board_id]
         return {name: getattr(entry, name) for name in self.base_fields if hasattr(entry, name)} | {
-            "board": naming.labels(self.league, Board, [entry.board_id])[entry.board_id],
+            "board": board or (stored.unknown.board if stored.unknown else ""),
             "event": naming.labels(self.league, Event, [entry.event_id])[entry.event_id],
             "date": local.date(),
             "time": local.time() if entry.has_time else None,
             "round": entry.round or None,
-            "by_score": bool(entry.places_from),
+            "by_score": way_of(entry),
         }
 
+    def way(self) -> str:
+        """The choice is shown only with the scores."""
+        return str(self.posted.get("by_score", seats.AS_TYPED)) if "score" in self.switched_on else seats.AS_TYPED
+
+    def hidden_columns(self) -> set[str]:
+        return super().hidden_columns() | ({"place"} if self.way() == seats.BY_SCORES else set())
+
     def other_names(self) -> list[TypedNames]:
-        return [TypedNames(self.league, Board, {"board": self.cleaned_data.get("board", "")})]
+        self.boards = TypedNames(self.league, Board, {"board": self.cleaned_data.get("board", "")})
+        return [self.boards]
 
-    def clean(self) -> None:
-        try:
-            super().clean()
-        finally:
-            for message in self.remarks.faults.get("board", []):
-                self.add_error("board", message)
-
-    def board_question(self) -> str:
-        question = self.remarks.questions.get("board")
-        return mark_safe(
-            render_to_string("desk/question.html", {"question": question}, using="jinja2") if question else ""
-        )
-
-    def entry(self, edit: Edit) -> GameEntry:
-        ids, typed = self.ids(edit), self.cleaned_data
+    def check_result(self) -> None:
+        typed = self.cleaned_data
         played_at = dt.datetime.combine(typed["date"], typed["time"] or dt.time.min, self.league.zone)
         before = self.stored.entry if self.stored else GameEntry(played_at, [])
-        game = replace(
+        self.game = replace(
             before,
             # On the night that the clocks go back, a date and a time alone do not say which hour it was.
             played_at=played_at if self.typed_over("date", "time") else before.played_at,
             has_time=typed["time"] is not None,
             round=typed["round"] or 0,
-            board_id=ids.get("board"),
             event_id=typed["event"].pk if typed["event"] else None,
-            seats=[seat_from(values) for values in self.entrant_values(ids)],
+            seats=[seats.seat_from(values) for values in self.values.values()],
             **self.typed_over("reference", "turns", "difficulty", "note", "is_private", "is_draft"),
         )
-        spell_teams_alike(game.seats)
-        self.settle_places(game, before)
-        return game
+        for fault in DateCheck(self.league).faults(self.game, self.stored.entry if self.stored else None):
+            self.remarks.faults["date"].append(fault.message)
+        if self.is_placed_as_stored():
+            self.game.set_places(self.stored_places(before))
+        elif "board" not in self.remarks.questions:  # Its answer may turn the scores round.
+            board = next((ids[0] for ids in self.boards.meant.values() if ids), None)
+            seats.Places(self.game, self.values, lowest_wins(board), self.remarks).settle(self.way())
 
-    def settle_places(self, game: GameEntry, before: GameEntry) -> None:
-        """Places that came from scores go on following them, until someone types over one."""
-        rows = zip(self.stored_rows, self.rows, strict=False)
-        is_overruled = before.places_from and any(stored["place"] != typed["place"] for stored, typed in rows)
-        if not self.cleaned_data["by_score"] or is_overruled:
-            game.places_from = PlacesFrom.GIVEN.value
-            if all(self.values[index]["place"] == index + 1 for index in self.taken):
-                share_places(game.seats)
-        elif not before.places_from or scoring(game) != scoring(before):
-            game.places_from = before.places_from or PlacesFrom.SCORES.value
-            follow_scores(game)
+    def is_placed_as_stored(self) -> bool:
+        """If nothing that decides the places was changed, they stay, and what was settled is not asked again."""
+        if not self.stored or self.stored.unknown or "board" in self.changed_data:
+            return False
+        names = ["score", "team", "status"] + ["place"] * (self.way() != seats.BY_SCORES)
+        shown = [[self.shown_rows[index][name] for name in names] for index in sorted(self.values)]
+        stored = [[row[name] for name in names] for row in self.stored_rows]
+        return self.way() == self.initial["by_score"] and shown == stored
+
+    def stored_places(self, before: GameEntry) -> list[float | None]:
+        entered = dict(zip(sorted(self.values), self.order, strict=True))
+        return [before.seats[entered[index]].place for index in self.values]
+
+    def entry(self, edit: Edit) -> GameEntry:
+        ids = self.ids(edit)
+        for seat, index in zip(self.game.seats, self.values, strict=True):
+            seat.player_id, seat.faction_id = ids.get(f"player-{index}"), ids.get(f"faction-{index}")
+        return replace(self.game, board_id=ids.get("board"))
+
+    def twins(self, entry: GameEntry) -> list[int]:
+        if not self.stored:
+            return same_games(self.league, entry)
+        if self.stored.unknown:
+            return [] if entry.is_draft else submissions.published_twins(self.league, entry, self.stored.pk)
+        twins = same_games(self.league, entry, but=self.stored.pk)
+        settled = same_games(self.league, self.stored.entry) if twins else []
+        return [pk for pk in twins if pk not in settled]
 
     def add(self, edit: Edit, entry: GameEntry) -> int:
+        games.time_if_today(edit.league, entry)
         return games.add_games(edit, [entry])[0]
 
     def change(self, edit: Edit, pk: int, entry: GameEntry) -> None:
         submissions.save_game(edit, pk, entry)
 
 
-def seat_from(values: dict[str, Any]) -> SeatEntry:
-    return SeatEntry(
-        **{name: values[name] for name in ("player_id", "place", "score", "faction_id", "team", "turns_submitted")},
-        status=values["status"] or Status.FINISHED.value,
-        guest_name=values["player"] if values["guest"] else "",
-    )
+def lowest_wins(board_id: int | None) -> bool:
+    return board_id is not None and Board.objects.filter(pk=board_id, lowest_wins=True).exists()
 
 
-def scoring(game: GameEntry) -> object:
-    return game.board_id, [(seat.score, seat.team) for seat in game.seats]
-
-
-def share_places(seats: Sequence[SeatEntry]) -> None:
-    """Where the places were left as the form numbered them, a team takes that of its first player."""
-    first = {seat.team: seat.place for seat in sorted(seats, key=lambda seat: -(seat.place or 0)) if seat.team}
-    for seat in seats:
-        seat.place = first.get(seat.team, seat.place)
-
-
-def follow_scores(game: GameEntry) -> None:
-    if game.places_from == PlacesFrom.SCORES and all(seat.score is None for seat in game.seats):
-        raise Refused(Fault(gettext("There are no scores to work from."), "by_score"))
-    game.place_by_scores(Board.objects.filter(pk=game.board_id or 0, lowest_wins=True).exists())
+def way_of(game: GameEntry) -> str:
+    """“By the scores” is shown only where it is true: a file may have counted the other way from the board."""
+    if game.places_from in WAY_OF and seats.scored(game, lowest_wins(game.board_id)).places == game.places:
+        return WAY_OF[game.places_from]
+    return seats.AS_TYPED

@@ -1,13 +1,11 @@
 """Turning typed names into players, boards and factions. Where a name is in doubt it is a question, never a guess."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from laurels.desk import naming
+from laurels.web.remarks import Option, Question, Remarks
 from leagues import text
 from leagues.database import raw_rows
 from leagues.models import Board, Faction, League, Player
@@ -17,37 +15,6 @@ from leagues.services.editing import Edit
 
 Kind = type[Player] | type[Board] | type[Faction]
 MOST_OPTIONS = 20
-
-
-class Option(NamedTuple):
-    value: str
-    label: str
-    hint: str = ""
-    is_chosen: bool = False
-
-
-class Question(NamedTuple):
-    # The radio buttons' name holds the text asked about, so that retyping the name drops the answer.
-    name: str
-    message: str
-    options: list[Option]
-
-
-@dataclass
-class Remarks:
-    """What there is to say about a form's inputs, by their names."""
-
-    faults: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    questions: dict[str, Question] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return bool(self.faults or self.questions)
-
-
-def answered(data: Mapping[str, str], name: str) -> str:
-    """An input's text, or the answer to the question about it."""
-    typed = text.tidy(data.get(name, ""))
-    return text.tidy(data.get(f"{name}={typed}", typed))
 
 
 class TypedNames:

@@ -1,5 +1,7 @@
 """Filling in the desk's forms as a browser without JavaScript would: whatever the page holds is sent back."""
 
+import re
+from html import unescape
 from html.parser import HTMLParser
 
 from django.test import Client
@@ -43,11 +45,24 @@ def signed_in(username, league=None, role="organiser", **fields):
 
 
 def send(client, page, *players, **changes):
-    """Send a page's form with the first rows' players set. `place_1="2"` sets `place-1`; None unticks a box."""
+    """Send a page's form with the first rows' players set. `place_1="2"` sets `place-1`; None unticks a box.
+
+    A column that is typed into is switched on, unless `show` says which are.
+    """
     typed = {f"player-{index}": name for index, name in enumerate(players)}
     typed |= {"-".join(name.rsplit("_", 1)) if name[-1].isdigit() else name: value for name, value in changes.items()}
-    values = {name: value for name, value in (Inputs(page).values | typed).items() if value is not None}
+    held = Inputs(page).values
+    if 'class="switches"' in page.text:
+        held["show"] = [*held.get("show", []), *(name.split("-")[0] for name in typed if "-" in name and typed[name])]
+    values = {name: value for name, value in (held | typed).items() if value is not None}
     return client.post(page.wsgi_request.get_full_path(), values)
+
+
+def reply(client, page, answer, **changes):
+    """Send a page's form again, choosing this answer to each question that offers it."""
+    names = re.findall(rf'type="radio" name="([^"]*[?=][^"]*)" value="{re.escape(answer)}"', page.text)
+    assert names, f"no question offers {answer}"
+    return send(client, page, **dict.fromkeys(map(unescape, names), answer), **changes)
 
 
 def fill(client, url, *players, **changes):

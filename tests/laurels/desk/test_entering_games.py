@@ -8,7 +8,7 @@ from leagues.models import Board, Player
 from leagues.services import games, names
 from leagues.services.editing import COMMAND_LINE, actor_for, editing
 from tests.factories import entrants, hold_event, make_league, play, values
-from tests.laurels.desk.filling import Inputs, fill, send, signed_in
+from tests.laurels.desk.filling import Inputs, fill, reply, send, signed_in
 
 ADD = "/admin/leagues/club/games/add/"
 
@@ -173,7 +173,7 @@ def test_a_double_tap_makes_one_game_and_a_rematch_makes_two(league, staff):
     page = staff.get(ADD)
     assert send(staff, page, "Ann", "Bob").status_code == send(staff, page, "Ann", "Bob").status_code == 302
     assert league.games.count() == 1
-    fill(staff, ADD, "Ann", "Bob")
+    reply(staff, fill(staff, ADD, "Ann", "Bob"), "another")
     send(staff, page, "Bob", "Ann")
     assert league.games.count() == 3
 
@@ -214,14 +214,14 @@ def test_saving_an_untouched_game_leaves_no_history(league, staff):
     assert league.changes.count() == changes
 
 
-def test_places_follow_the_scores_until_one_is_typed_over(league, staff):
+def test_places_follow_the_scores_until_they_are_taken_as_typed(league, staff):
     add_names(league, Board(name="Golf", lowest_wins=True))
     fill(staff, ADD, "Ann", "Bob", "Cy", board="Golf", score_0="9", score_1="3", score_2="5", by_score="on")
     url = edit_url(league.games.get())
     assert (places(league), latest(league).places_from) == ([3, 1, 2], "scores")
     fill(staff, url, score_2="1")
     assert (places(league), latest(league).places_from) == ([1, 2, 3], "scores")
-    fill(staff, url, place_0="9")
+    reply(staff, fill(staff, url, place_0="9", by_score=""), "typed")
     assert (places(league), latest(league).places_from) == ([3, 1, 2], "")
 
 

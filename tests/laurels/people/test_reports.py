@@ -24,6 +24,7 @@ def game_of(*players, **fields):
     return {
         "date": "2025-03-04",
         "token": "t",
+        "show": "on",
         **seats,
         **{name.replace("_", "-"): value for name, value in fields.items()},
     }
@@ -191,7 +192,7 @@ def test_publishing_a_submitted_game_from_its_form_accepts_it(league, client, or
 def test_new_factions_stay_with_their_players_when_a_seat_is_taken_out(league, client, organiser):
     factions = {f"faction-{row}": name for row, name in enumerate(["Elves", "Orcs", "Dwarfs"])}
     client.post(SUBMIT, game_of("Ann", "Bob", "Cy", **factions))
-    corrected_first(organiser, league, player_0="", guest_0=None)
+    corrected_first(organiser, league, player_0="", faction_0="")
     answer(organiser, league, "accept")
     assert dict(league.games.get().seats.values_list("player__name", "faction__name")) == {
         "Bob": "Orcs",

@@ -1,0 +1,131 @@
+"""From a game's rows to its seats and their places, on the desk's form and the public one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from laurels.web.remarks import Option, Remarks
+from laurels.web.rows import FACTION, PLACE, PLAYER, Column, Values
+from leagues import text
+from leagues.entries import GameEntry, SeatEntry, spell_teams_alike
+from leagues.models import PlacesFrom, Status
+
+STATUSES = [("" if value == Status.FINISHED else value, label) for value, label in Status.choices]
+COLUMNS = (
+    PLACE,
+    PLAYER,
+    Column("score", forms.FloatField(label=_("Score"), required=False), _("Scores")),
+    FACTION,
+    Column("team", forms.CharField(label=_("Team"), required=False), _("Teams")),
+    Column("status", forms.ChoiceField(label=_("Status"), choices=STATUSES, required=False), _("Statuses")),
+    Column("turns_submitted", forms.IntegerField(label=_("Turns submitted"), required=False), _("Turns")),
+    Column("guest", forms.BooleanField(label=_("Guest"), required=False), _("Guests")),
+)
+ROWS_AT_A_TIME = 4
+AS_TYPED, BY_SCORES, AFTER_WINNERS = "", "on", "winners"
+WAYS: list[tuple[str, Any]] = [(AS_TYPED, _("As typed")), (BY_SCORES, _("By the scores"))]
+
+
+def way_field(*others: tuple[str, Any]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=_("Places"), choices=[*WAYS, *others], required=False, widget=forms.RadioSelect)
+
+
+def seat_from(values: Values) -> SeatEntry:
+    """Its player and faction are filled in once their names have been looked up."""
+    return SeatEntry(
+        None,
+        **{name: values.get(name) for name in ("place", "score", "turns_submitted")},
+        team=values["team"],
+        status=values.get("status") or Status.FINISHED.value,
+        guest_name=values["player"] if values["guest"] else "",
+    )
+
+
+def scored(game: GameEntry, lowest_wins: bool, winners: Sequence[bool] | None = None) -> GameEntry:
+    """A copy, with its places worked out."""
+    copy = replace(game, seats=[replace(seat) for seat in game.seats])
+    copy.place_by_scores(lowest_wins, winners)
+    return copy
+
+
+@dataclass
+class Places:
+    """Settles a game's places in the way that was chosen, and asks wherever they look like a slip."""
+
+    game: GameEntry
+    rows: Mapping[int, Values]  # One for each seat, in their order.
+    lowest_wins: bool
+    remarks: Remarks
+
+    def __post_init__(self) -> None:
+        spell_teams_alike(self.game.seats)
+
+    def settle(self, way: str) -> None:
+        if way == AS_TYPED:
+            self.take_as_typed()
+        elif all(seat.score is None for seat in self.game.seats):
+            self.remarks.faults["by_score"].append(gettext("There are no scores to work from."))
+        else:
+            winners = [way == AFTER_WINNERS and place is not None and place <= 1 for place in self.game.places]
+            self.game.place_by_scores(self.lowest_wins, winners)
+            self.ask_about_missing_scores()
+            self.ask_about_unfinished_winners()
+
+    def take_as_typed(self) -> None:
+        self.game.places_from = PlacesFrom.GIVEN.value
+        if all(values["place"] == index + 1 for index, values in self.rows.items()):  # As the form numbered them.
+            self.game.share_team_places()
+        self.game.normalise_places()
+        self.ask_about_unfinished_winners()
+        self.ask_about_scores()
+
+    def ask_about_missing_scores(self) -> None:
+        seats = self.game.seats
+        teams = {seat.team for seat in seats if seat.team and seat.score is not None}
+        lacking = [
+            row
+            for row, seat in enumerate(seats)
+            if seat.score is None and seat.finished and seat.team not in teams and seat.place != 1
+        ]
+        if lacking:
+            message = gettext("There is no score for %(names)s. Type it, or choose:") % {"names": self.names(lacking)}
+            self.ask("unscored", message, Option("last", gettext("Place them below everyone who has a score")))
+
+    def ask_about_unfinished_winners(self) -> None:
+        if not (rows := self.game.unfinished_winners()):
+            return
+        other = replace(self.game, seats=[replace(seat) for seat in self.game.seats])
+        other.put_finishers_first()
+        message = gettext("Placed first, but did not finish: %(names)s. Which is right?") % {"names": self.names(rows)}
+        self.choose("unfinished", message, Option("finishers", gettext("Those who finished come first")), other)
+
+    def ask_about_scores(self) -> None:
+        if self.game.contradicts_scores(self.lowest_wins):
+            best = gettext("the lowest score wins") if self.lowest_wins else gettext("the highest score wins")
+            message = gettext("The places do not follow the scores, if %(best)s. Which is right?") % {"best": best}
+            other = scored(self.game, self.lowest_wins)
+            self.choose("scores", message, Option("scores", gettext("The scores")), other)
+
+    def choose(self, box: str, message: str, option: Option, other: GameEntry) -> None:
+        """Between the places as they are and the other game's, each shown with its order."""
+        typed = Option("typed", gettext("The places as typed"), self.order(self.game))
+        if self.ask(box, message, option._replace(hint=self.order(other)), typed) == option.value:
+            self.game.set_places(other.places)
+            self.game.places_from = other.places_from
+
+    def ask(self, box: str, message: str, *options: Option) -> str:
+        facts = [(seat.place, seat.score, seat.status, seat.team) for seat in self.game.seats]
+        return self.remarks.ask(box, (facts, self.lowest_wins), message, options)
+
+    def names(self, rows: Sequence[int]) -> str:
+        names = [values["player"] or gettext("Guest") for values in self.rows.values()]
+        return text.first_few([names[row] for row in rows], 6)
+
+    def order(self, game: GameEntry) -> str:
+        """“1. Bob, 2. Ann”."""
+        placed = sorted((place, row) for row, place in enumerate(game.places) if place)
+        return text.first_few([f"{place}. {self.names([row])}" for place, row in placed], 6)
