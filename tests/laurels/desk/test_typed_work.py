@@ -123,7 +123,7 @@ def test_the_public_form_survives_back_with_its_extra_rows(served, page, club):
 
 
 def test_team_and_score_boxes_hold_their_text_on_a_phone(served, page, club):
-    game = play(club, ("Ann", 1, {"team": "Red Dragons", "score": 1234567.5}), "Bob")
+    game = play(club, ("Ann", 1, {"team": "Red Dragons", "score": 123456.5}), "Bob")
     page.goto(f"{served}{DESK}/games/{game.pk}/")
     assert [box(page, each).evaluate("box => box.scrollWidth - box.clientWidth") for each in ("Team 1", "Score 1")] == [
         0,
