@@ -16,7 +16,8 @@ def ignore_celery_variables() -> None:
     """Celery puts them above its configuration. They are another program's, and would send our work to its broker."""
     for name in sorted(name for name in os.environ if name.startswith("CELERY_")):
         del os.environ[name]
-        log.warning("%s is ignored: Laurels takes its broker from REDIS_URL.", name)
+        if "BROKER" in name:
+            log.warning("%s is ignored: Laurels takes its broker from REDIS_URL.", name)
 
 
 def redis_broker() -> dict[str, Any]:

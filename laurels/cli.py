@@ -9,9 +9,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError, connection
 
+from laurels.processes import when_told_to_stop
+
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "laurels.settings"
+    when_told_to_stop(lambda number: sys.exit(128 + number))  # Unwinding removes whatever is half written.
     try:
         import laurels.settings  # noqa: F401  Django would hide a wrong setting behind "Unknown command".
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 
 from leagues.errors import Refused
 
@@ -35,11 +36,18 @@ def local_address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def when_told_to_stop(stop: Callable[[int], None]) -> None:
+    """A signal that is being ignored, as a hang-up is under `nohup`, stays ignored."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _frame: stop(number))
+
+
 def supervise(parts: list[list[str]], listener: socket.socket) -> int:
     """Run each part until told to stop, starting it again if it dies."""
     stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
+    signal.signal(signal.SIGINT, lambda *_: stopping.set())
+    when_told_to_stop(lambda _: stopping.set())
     children = [start(part, listener) for part in parts]
     while not stopping.wait(SECONDS_BEFORE_RESTART):
         for index, child in enumerate(children):

@@ -1,13 +1,15 @@
 """The backup file: gzipped lines of JSON. A header, each table's rows in turn, then the SHA-256 of all that."""
 
 import datetime as dt
+import fcntl
 import gzip
 import hashlib
 import os
 import tempfile
+import time
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from leagues.errors import Refused
 FORMAT = 1
 BYTES_AT_A_TIME = 2**20
 CHECKSUM_BYTES = 65
+UNFINISHED = ".unfinished-backup-"
 
 
 class Stamp(BaseModel):
@@ -63,15 +66,29 @@ def write(path: Path, header: Header, rows: Iterable[tuple[Any, ...]]) -> None:
 def replacing(path: Path) -> Iterator[Any]:
     """An earlier file of that name stays until the new one is whole and on the disk."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".unfinished-backup-", dir=path.parent) as folder:
+        clear_unfinished(path.parent)
+        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
             draft = Path(folder) / "backup"
             with draft.open("wb") as file:
+                with suppress(OSError):  # On a drive without locks, nobody clears it either.
+                    fcntl.flock(file, fcntl.LOCK_EX)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+                draft.replace(path)
     except OSError as error:
         raise Refused(_("Cannot write %(path)s: %(why)s.") % {"path": path, "why": error.strerror}) from None
+
+
+def clear_unfinished(folder: Path) -> None:
+    """What killed backups left. One that is running has locked its file, or has only just made it."""
+    for draft in folder.glob(f"{UNFINISHED}*/backup"):
+        with suppress(OSError), draft.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            found = draft.stat()
+            if not draft.parent.is_symlink() and (found.st_size or found.st_mtime < time.time() - 60):
+                draft.unlink()
+                draft.parent.rmdir()
 
 
 @contextmanager

@@ -3,28 +3,27 @@
 import json
 from base64 import urlsafe_b64decode
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import OperationalError, connection, models, transaction
+from django.db import InternalError, OperationalError, connection, models, transaction
 from django.utils.translation import gettext as _
 
-from laurels.backup import file, schema
+from laurels.backup import file, ownership, schema
 from laurels.backup.taking import counted
-from laurels.models import Job
 from leagues.database import insert_rows
 from leagues.errors import Refused
-from leagues.locks import exclusive
+from leagues.locks import whole_site
 from leagues.models import League
-from ratings.recompute import league_lock
 from ratings.replay import Progress, quietly
 
 # JSON has no such values, so they are in the file as text.
 PARSED = (models.DateField, models.TimeField, models.DurationField, models.DecimalField, models.UUIDField)
 LOCK_NOT_AVAILABLE = "55P03"
+STILL_DEPENDED_ON = "2BP01"
 DROP_AND_MAKE = {
     "sqlite": """
         SELECT 'DROP INDEX "' || name || '"', sql FROM sqlite_master
@@ -41,9 +40,9 @@ DROP_AND_MAKE = {
 def restore(path: Path, overwrite: bool = False, progress: Progress = quietly) -> file.Header:
     with file.reading(path) as (header, rows):
         schema.require_known(header.migrations)
-        check_empty(overwrite)  # At once, rather than after waiting for the workers.
+        check_replaceable(overwrite)  # At once, rather than after waiting for the workers.
         with site_to_ourselves():
-            check_empty(overwrite)
+            check_replaceable(overwrite)
             drop_tables()
             schema.apply(header.migrations)
             with slow_parts_last():
@@ -54,32 +53,20 @@ def restore(path: Path, overwrite: bool = False, progress: Progress = quietly) -
     return header
 
 
-def ids_in(model: type[models.Model], **filters: Any) -> list[int]:
-    if model._meta.db_table not in connection.introspection.table_names():
-        return []
-    return list(model._default_manager.filter(**filters).order_by("pk").values_list("pk", flat=True))
-
-
-def check_empty(overwrite: bool) -> None:
-    if not overwrite and (ids_in(League) or ids_in(User)):
+def check_replaceable(overwrite: bool) -> None:
+    ownership.require_own_database()
+    ownership.require_nothing_refers_to(ownership.tables_to_replace())
+    telling = {League._meta.db_table, User._meta.db_table}.intersection(schema.own_tables())
+    if not overwrite and any(map(ownership.has_rows, telling)):
         raise Refused(_("This site already has leagues or accounts. To replace them all, add --overwrite."))
 
 
 @contextmanager
 def site_to_ourselves() -> Iterator[None]:
     """A transaction with no worker at work, which could otherwise write the old results' tables over the new."""
-    while True:
-        jobs, leagues = ids_in(Job, finished_at=None), ids_in(League)
-        with exclusive("migrate"), ExitStack() as locks:
-            for job_id in jobs:  # First, because a running job goes on to take its league's lock.
-                locks.enter_context(exclusive(f"job-{job_id}"))
-            for league_id in leagues:
-                locks.enter_context(league_lock(league_id))
-            with connection.constraint_checks_disabled(), transaction.atomic():
-                lock_tables()
-                if (jobs, leagues) == (ids_in(Job, finished_at=None), ids_in(League)):
-                    yield
-                    return
+    with whole_site(), connection.constraint_checks_disabled(), transaction.atomic():
+        lock_tables()
+        yield
 
 
 def lock_tables() -> None:
@@ -98,9 +85,17 @@ def lock_tables() -> None:
 
 
 def drop_tables() -> None:
+    """Without CASCADE, which on PostgreSQL would take other programs' views and foreign keys with them."""
+    tables = [connection.ops.quote_name(table) for table in ownership.tables_to_replace()]
     with connection.cursor() as cursor:
-        for table in schema.own_tables():
-            cursor.execute(connection.SchemaEditorClass.sql_delete_table % {"table": connection.ops.quote_name(table)})
+        try:
+            for names in [", ".join(tables)] if tables and connection.vendor == "postgresql" else tables:
+                cursor.execute(f"DROP TABLE {names}")
+        except InternalError as error:
+            cause: Any = error.__cause__
+            if getattr(cause, "sqlstate", None) != STILL_DEPENDED_ON:
+                raise
+            raise ownership.depended_on(cause.diag.message_detail) from None
 
 
 @contextmanager

@@ -40,17 +40,26 @@ def require_known(migrations: Migrations) -> None:
         raise Refused(message % {"name": ".".join(min(unknown))})
 
 
+def known(migrations: Migrations) -> Migrations:
+    return [key for key in migrations if key in on_disk().graph.nodes]
+
+
 def models_after(migrations: Migrations) -> dict[str, type[models.Model]]:
     """By table, many-to-many tables included."""
+    return rendered(tuple(sorted(migrations)))
+
+
+@cache
+def rendered(migrations: tuple[tuple[str, str], ...]) -> dict[str, type[models.Model]]:
     apps = on_disk().project_state(list(migrations)).apps
     stored = (model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy)
     return {model._meta.db_table: model for model in stored}
 
 
 def own_tables() -> list[str]:
-    """Leaves out any other program's in the same database."""
-    starts = ("django_", *(f"{app}_" for app in on_disk().migrated_apps))
-    return [table for table in connection.introspection.table_names() if table.startswith(starts)]
+    """Those that the migrations applied to this database have made. A name alone proves nothing."""
+    made = {*models_after(known(applied_migrations())), MigrationRecorder.Migration._meta.db_table}
+    return [table for table in connection.introspection.table_names() if table in made]
 
 
 def apply(migrations: Migrations) -> None:

@@ -9,7 +9,8 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from laurels.backup import file, schema
+from laurels.backup import file, ownership, schema
+from laurels.backup.automatic import backups_folder
 from leagues.database import snapshot
 from leagues.errors import Refused
 from leagues.locks import exclusive
@@ -24,6 +25,7 @@ def back_up(path: Path, progress: Progress = quietly) -> file.Header:
     with snapshot():
         if not (migrations := schema.applied_migrations()):
             raise Refused(_("There is no site here to back up. Check LAURELS_DATA and DATABASE_URL."))
+        ownership.require_own_database()
         schema.require_known(migrations)
         stored = {name: model for name, model in schema.models_after(migrations).items() if name not in LEFT_OUT}
         header = file.Header(
@@ -68,13 +70,15 @@ def upgrade(progress: Progress = quietly, only_if_new: bool = False) -> Path | N
     """Apply any new migrations, one process at a time. On SQLite a backup comes first, and its path is returned."""
     with exclusive("migrate"):
         applied, path = schema.applied_migrations(), None
+        ownership.require_own_database()
         schema.require_known(applied)
+        file.clear_unfinished(backups_folder())
         if waiting := schema.unapplied_migrations():
             if applied and only_if_new:
                 raise Refused(_("The database is from an earlier release. Run `serve` to upgrade it."))
             if applied and connection.vendor == "sqlite":
                 # Named for the migration, so that one which fails at every restart cannot fill the disk.
-                path = settings.DATA / "backups" / f"before-{'-'.join(waiting[0])}.jsonl.gz"
+                path = backups_folder() / f"before-{'-'.join(waiting[0])}.jsonl.gz"
                 path.parent.mkdir(exist_ok=True)
                 back_up(path, progress)
             schema.migrate()

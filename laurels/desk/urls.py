@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.desk import autocomplete, home, joining, lobby, members, tokens
+from laurels.desk import autocomplete, deleting, home, joining, lobby, members, tokens
 from laurels.desk.site import site
 
 # Below /admin/leagues/<slug>/.
@@ -16,6 +16,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("", include("laurels.desk.queue.urls")),
     path("", include("laurels.desk.seasons.urls")),
     path("", include("laurels.desk.imports.urls")),
+    path("delete/", deleting.league_delete, name="league_delete"),
     path("tokens/", tokens.tokens, name="tokens"),
     path("tokens/<int:id>/revoke/", tokens.revoke, name="token_revoke"),
 ]
@@ -23,6 +24,7 @@ league_patterns: list[URLPattern | URLResolver] = [
 desk_patterns: list[URLPattern | URLResolver] = [
     path("leagues/", lobby.leagues, name="leagues"),
     path("new-league/", lobby.league_add, name="league_add"),
+    path("deleting/<int:job_id>/", deleting.league_deleting, name="league_deleting"),
     path("join/<slug:secret>/", joining.join, name="join"),
     path("leagues/<slug:slug>/", include(league_patterns)),
 ]

@@ -7,6 +7,7 @@ from django.core.management import CommandParser
 from laurels.celery import app
 from laurels.management.base import LaurelsCommand
 from laurels.sweep import sweep_for_ever
+from leagues.freed_space import overwrite_for_ever
 
 
 class Command(LaurelsCommand):
@@ -17,7 +18,8 @@ class Command(LaurelsCommand):
 
     def handle(self, *args: Any, threads: int, **options: Any) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which a worker has no use for.
-        threading.Thread(target=sweep_for_ever, daemon=True).start()
+        for chore in (sweep_for_ever, overwrite_for_ever):
+            threading.Thread(target=chore, daemon=True).start()
         # With any of these three, Celery can stop consuming for good after Redis restarts.
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.worker_main(["--quiet", "worker", "--pool=threads", f"--concurrency={threads}", *alone])

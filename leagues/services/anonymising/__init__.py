@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from leagues import freed_space
 from leagues.errors import Refused
 from leagues.models import Alias, League, Player
 from leagues.services.addresses import Addresses
@@ -27,6 +28,7 @@ def anonymise(edit: Edit, player: Player) -> Erasure:
     League.objects.filter(pk=edit.league.pk).update(**erasure.settings(values_of(edit.league)))
     erase_from_results(edit, erasure)
     erase_from_history(edit, erasure)  # Last, because all of the above is logged too.
+    freed_space.overwrite_after_commit()
     return erasure
 
 

@@ -37,6 +37,8 @@ ROWS = {
     "desk:join": [ANYONE, "secret"],
     "desk:leagues": [SIGNED_IN],
     "desk:league_add": [OWNER],
+    "desk:league_delete": [OWNER],
+    "desk:league_deleting": [OWNER, "errand"],
     "desk:home": [ORGANISER],
     "desk:names": [ORGANISER, "=player"],
     "desk:games": [ORGANISER],

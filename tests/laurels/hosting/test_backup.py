@@ -2,13 +2,9 @@ import datetime as dt
 import gzip
 import hashlib
 import json
-import os
 import random
 import threading
-import uuid
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
@@ -191,18 +187,6 @@ for number in range(10**6):
     if number == 30:
         print("writing", flush=True)
 """
-
-
-@pytest.fixture
-def postgres():
-    server = os.environ.get("LAURELS_TEST_POSTGRES") or os.environ.get("DATABASE_URL", "")
-    if not server.startswith("postgres"):
-        pytest.skip("No PostgreSQL: set LAURELS_TEST_POSTGRES")
-    name = f"laurels_test_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def test_a_backup_taken_during_writes_goes_to_postgresql_and_back_unchanged(tmp_path, postgres):
