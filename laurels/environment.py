@@ -64,6 +64,7 @@ def url_in(variable: str, *schemes: str) -> SplitResult | None:
         return None
     with suppress(ValueError):
         url = urlsplit(given.replace("+", "%2B"))  # Only in a web form does it stand for a space.
+        parse_qsl(url.query, strict_parsing=True)  # Otherwise it may be the rest of a password with a ? in it.
         is_whole = given.partition(":")[2].startswith("//") and "#" not in given
         has_several_hosts = url.scheme.startswith("postgres") and "," in url.netloc.rpartition("@")[2]
         if url.scheme in schemes and is_whole and (has_several_hosts or url.port != 0):
@@ -142,6 +143,8 @@ def redis() -> tuple[str, dict[str, Any]]:
     host, port, number = given.pop("host", ""), given.pop("port", 6379), given.pop("db", 0)
     if not re.fullmatch(r"[\w.:-]+", host) or not re.fullmatch("/?[0-9]*", url.path) or number < 0:
         raise malformed("REDIS_URL")
+    if url.password is None and url.username and "password" not in given:  # redis-cli would call that the password.
+        raise malformed("REDIS_URL")
     user, password = (quote(given.pop(name, ""), safe="") for name in ("username", "password"))
     account = f"{user}:{password}@" if user or password else ""
     server = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
@@ -183,6 +186,8 @@ def database(default_file: Path) -> dict[str, Any]:
 
 
 def postgres(url: SplitResult) -> dict[str, Any]:
+    if "@" in url.path:  # The rest of a password with a / in it, which messages would repeat as the database's name.
+        raise malformed("DATABASE_URL")
     given = environ.Env.db_url_config(f"postgres://{url.netloc}{url.path}?{url.query}")
     options = {"connect_timeout": 5, "prepare_threshold": 2, **given.get("OPTIONS", {})}
     if sys.platform == "darwin":  # There, looking for Kerberos tickets crashes a process that has forked.

@@ -1,4 +1,6 @@
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
@@ -7,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from laurels import environment
 from tests.laurels.hosting.commands import fails, start, succeeds
-from tests.processes import answers, eventually, free_port
+from tests.processes import ROOT, answers, eventually, free_port
 
 READERS = {
     "LAURELS_URL": environment.site_address,
@@ -33,7 +35,9 @@ READERS = {
         ("DATABASE_URL", "mysql://ann:hunter2@localhost/laurels"),
         ("DATABASE_URL", "postgres://ann:hunter2@localhost"),
         ("DATABASE_URL", "postgres://ann:hunter2#@localhost/laurels"),
+        ("DATABASE_URL", "postgres://ann:12/hunter2@localhost/laurels"),
         ("DATABASE_URL", "sqlite://:memory:"),
+        ("DATABASE_URL", "sqlite:///laurels.sqlite3?mode=ro"),
         ("DATABASE_URL", "sqlite://laurels.sqlite3"),
         ("DATABASE_URL", "sqlite:////no/such/folder/laurels.sqlite3"),
     ],
@@ -126,3 +130,66 @@ def test_every_file_of_a_running_site_is_its_owners_alone(behind_a_proxy):
 def test_the_bare_command_lists_what_an_operator_needs(tmp_path):
     overview = succeeds(tmp_path)
     assert "Copy the whole site" in overview and "startapp" not in overview
+
+
+def test_a_sqlite_path_is_taken_as_it_is_written(tmp_path):
+    succeeds(tmp_path, "create_league", "club", DATABASE_URL=f"sqlite:///{tmp_path}/c++%20club%3F.db?timeout=5")
+    assert (tmp_path / "c++ club?.db").is_file()
+
+
+SESSION = """
+from django.db import connection
+cursor = connection.cursor()
+cursor.execute("SELECT " + ", ".join(f"current_setting('{name}')" for name in
+    ("tcp_keepalives_idle", "statement_timeout", "jit", "application_name")))
+print(*cursor.fetchone())
+"""
+
+
+@pytest.mark.parametrize("options", ["-c%20statement_timeout%3D7s%20-c%20jit=on", "-c+statement_timeout=7s+-c+jit=on"])
+def test_postgresqls_options_are_added_to_our_own(tmp_path, postgres, options):
+    url = f"{postgres}?options={options}&application_name=a+b"
+    assert succeeds(tmp_path, "shell", "-v0", "-c", SESSION, DATABASE_URL=url) == "30 7s on a+b\n"
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("postgres://ann:a+b,c%2F@db/c++", {"PASSWORD": "a+b,c/", "NAME": "c++"}),
+        ("postgresql://%2Frun%2FPostgres/laurels", {"HOST": "/run/Postgres", "NAME": "laurels"}),
+        ("postgres://one:5432,two:5433/laurels", {"HOST": "one,two", "PORT": "5432,5433"}),
+    ],
+)
+def test_a_postgresql_address_is_read_as_its_manual_says(monkeypatch, given, meant):
+    monkeypatch.setenv("DATABASE_URL", given)
+    assert meant.items() <= environment.database(None).items()
+
+
+@pytest.mark.parametrize(
+    ("system", "query", "mode"),
+    [("darwin", "", "disable"), ("darwin", "?gssencmode=require", "require"), ("linux", "", None)],
+)
+def test_kerberos_is_not_looked_for_after_a_fork_on_macos(monkeypatch, system, query, mode):
+    monkeypatch.setattr(sys, "platform", system)
+    monkeypatch.setenv("DATABASE_URL", f"postgres://db/laurels{query}")
+    assert environment.database(None)["OPTIONS"].get("gssencmode") == mode
+
+
+@pytest.mark.parametrize(
+    ("difference", "advice"),
+    [
+        ("sys.platform = 'win32'", "WSL"),
+        ("sys.modules['resource'] = None", "Unix"),
+        ("sys.version_info = (3, 9)", "Python 3.11"),
+    ],
+)
+def test_an_unsupported_system_gets_a_sentence(difference, advice):
+    program = f"import runpy, sys; {difference}; runpy.run_path('manage.py', run_name='__main__')"
+    ran = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
+    assert ran.returncode == 1 and advice in ran.stderr and len(ran.stderr.splitlines()) == 1
+
+
+def test_the_key_needs_no_hard_links_and_outlives_a_start_that_was_cut_short(tmp_path, monkeypatch):
+    monkeypatch.delattr("os.link")
+    (tmp_path / "key").touch()
+    assert environment.secret_key(tmp_path / "key") == (tmp_path / "key").read_text() != ""
