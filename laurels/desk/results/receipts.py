@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from laurels.desk.access import DeskRequest
 from laurels.desk.results.form import ResultForm
 from leagues import text
-from leagues.entries import EventEntry, GameEntry
+from leagues.entries import EventEntry, GameEntry, entrants_of
 from leagues.models import Board, Faction, Player, Scheme, Season
 from ratings.formulas.season import is_ranked
 from ratings.seasons import field_of, rules_of
@@ -34,7 +34,7 @@ def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
         words = _("Nothing was changed.")
     words = " ".join([words, *new_names(form)])
     messages.success(request, format_html('{} <a href="{}">{}</a>', words, link, _("See its page")) if link else words)
-    for warning in [*(respellings(request, form) if form.stored else ()), *warnings]:
+    for warning in [*(respellings(request, form, form.stored.entry) if form.stored else ()), *warnings]:
         messages.warning(request, warning)
 
 
@@ -45,19 +45,20 @@ def new_names(form: ResultForm[Any]) -> Iterator[str]:
             yield sentences[each.model] % text.first_few(each.made, MOST_NAMED)
 
 
-def respellings(request: DeskRequest, form: ResultForm[Any]) -> Iterator[str]:
+def respellings(request: DeskRequest, form: ResultForm[Any], before: GameEntry | EventEntry) -> Iterator[str]:
     """A name retyped in a correction is still that name, as it is spelt in every other result."""
     for each in form.names:
-        meant = {ids[0]: typed for typed, ids in each.meant.items() if len(ids) == 1}
-        spelt = dict(each.model.objects.filter(id__among=meant).values_list("pk", "name"))
-        retyped = [pk for pk, name in spelt.items() if meant[pk] not in (name, f"{name} #{pk}")]
-        for pk in retyped[:MOST_RESPELT]:
-            words = _("“%(typed)s” is “%(name)s”, whose name stays as it is.") % {"typed": meant[pk], "name": spelt[pk]}
-            link = reverse(f"desk:{each.model._meta.model_name}_edit", args=[request.league.slug, pk])
+        kind = str(each.model._meta.model_name)
+        held = {getattr(part, f"{kind}_id", None) for part in (before, *entrants_of(before))}
+        typed = {ids[0]: name for name, ids in each.meant.items() if len(ids) == 1 and ids[0] in held}
+        spelt = each.model.objects.filter(id__among=typed).values_list("pk", "name")
+        for pk, name in [(pk, name) for pk, name in spelt if typed[pk] not in (name, f"{name} #{pk}")][:MOST_RESPELT]:
+            words = _("“%(typed)s” is “%(name)s”, whose name stays as it is.") % {"typed": typed[pk], "name": name}
             if request.actor.is_staff:
+                link = reverse(f"desk:{kind}_edit", args=[request.league.slug, pk])
                 yield format_html('{} <a href="{}">{}</a>', words, link, _("Rename"))
             else:
-                yield f"{words} {_('The staff of the league can rename it.')}"
+                yield f"{words} {_('Staff can rename it.')}"
 
 
 def game_warnings(game: GameEntry) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import html
 import re
+from dataclasses import replace
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,7 +10,7 @@ from django.utils import timezone
 from laurels.people.archives import carry_over
 from leagues.entries import event_entries, game_entries
 from leagues.models import Action, Player
-from leagues.services import games, merging
+from leagues.services import events, games, merging
 from leagues.services.editing import COMMAND_LINE, editing, values_of
 from leagues.services.undo import undo as take_back
 from ratings.models import Page, SeasonStanding
@@ -46,6 +47,11 @@ def correct(league, game, actor=COMMAND_LINE, **fields):
     for name, value in fields.items():
         setattr(entry, name, value)
     return do(league, games.change_game, game.pk, entry, actor=actor)
+
+
+def correct_event(league, event, **fields):
+    entry = event_entries(league.events.filter(pk=event.pk))[event.pk]
+    return do(league, events.change_event, event.pk, replace(entry, **fields))
 
 
 def close_seasons(league):
