@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from laurels.desk import naming
+from laurels.desk.queue import submitted
 from laurels.desk.results.lines import LINES, Line
 from laurels.models import Report
 from leagues.history import names_of
@@ -31,11 +32,7 @@ class Card:
     line: Line | None = None
     links: Sequence[Link] = ()
     left_for: str = ""  # Why whoever is looking cannot answer it.
-
-    @property
-    def new_names(self) -> list[str]:
-        names = self.report.new_names
-        return list(filter(None, dict.fromkeys([*names["players"], names["board"], *names["factions"]])))
+    details: submitted.Details | None = None
 
 
 def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
@@ -44,13 +41,15 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
 
     lines = {kind: LINES[kind](league, ids(kind)) for kind in LINES if ids(kind)}
     players = profiles(league, actor, ids("player")) if ids("player") else {}
+    details = submitted.details(league, reports)
     for_staff = "" if actor.is_staff else _("This report waits for the league's staff, who can change anything.")
 
     def card(report: Report) -> Card:
         for kind in lines:
             if line := lines[kind].get(getattr(report, f"{kind}_id")):
                 url = reverse(f"desk:{kind}_edit", args=[league.slug, line.id])
-                return Card(report, line.title, url, line, left_for="" if report.is_submission else locked(actor, line))
+                left_for = "" if report.is_submission else locked(actor, line)
+                return Card(report, line.title, url, line, left_for=left_for, details=details.get(report.pk))
         if report.player_id:
             name, links = players[report.player_id]
             return Card(report, name, links[0].url if links else "", links=links, left_for=for_staff)

@@ -6,14 +6,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.queue.cards import Card, cards_of
+from laurels.desk.queue.cards import cards_of
 from laurels.desk.queue.mistakes import answer_mistake, reopen
+from laurels.desk.queue.submitted import answer_submission
 from laurels.models import Report
-from laurels.people import submissions
 from leagues.database import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role
-from leagues.services.editing import editing
 
 PER_PAGE = 20
 
@@ -47,22 +46,6 @@ def act_on(request: DeskRequest, report: Report) -> HttpResponse | None:
         return None
     if not request.league.reports.waiting().filter(pk=report.pk).exists():
         raise Refused(_("Someone has already dealt with that report."))
-    (card,) = cards_of(request.league, request.actor, [report])
-    return answer_submission(request, report, card) if report.is_submission else answer_mistake(request, card)
-
-
-def answer_submission(request: DeskRequest, report: Report, card: Card) -> HttpResponse | None:
-    if "accept" in request.POST:
-        submissions.accept(request.league, request.actor, report)
-        messages.success(request, _("The game is accepted, and now counts."))
-    elif "dismiss" in request.POST:
-        submissions.dismiss(request.league, request.actor, report)
-        messages.success(request, _("The game is dismissed. You can undo that from the history."))
-    elif "correct" in request.POST:
-        with editing(request.league, request.actor) as edit:
-            submissions.claim(edit, report)
-        if card.new_names:
-            message = _("Not in the league yet: %(names)s. Any player among them is ticked as a guest until accepted.")
-            messages.warning(request, message % {"names": ", ".join(card.new_names)})
-        return redirect(card.url)
-    return None
+    if report.is_submission:
+        return answer_submission(request, report)
+    return answer_mistake(request, cards_of(request.league, request.actor, [report])[0])

@@ -14,7 +14,7 @@ from leagues.services.season_plans import save_season
 from leagues.services.undo import undo as take_back
 from leagues.services.undo import undo_basis
 from tests.factories import hold_event, make_user, play
-from tests.laurels.desk.filling import send
+from tests.laurels.desk.filling import Inputs, send
 from tests.laurels.people.helpers import correct, desk, do, everything, latest, named, undo, words
 
 
@@ -43,7 +43,8 @@ def test_a_result_that_was_typed_in_again_does_not_return(league, enter):
 def test_a_game_saved_as_new_from_another_tab_does_not_return(league, staff, changes):
     game = play(league, "Ann", "Bob")
     tab, deleted = staff.get(desk("game_edit", game.pk)), delete(league, game)
-    assert send(staff, send(staff, tab, **changes)).status_code == 302
+    told = send(staff, tab, **changes)
+    assert staff.post(desk("game_add"), Inputs(told).values).status_code == 302
     assert "cannot be undone" in words(send(staff, staff.get(desk("change", deleted.pk))))
     assert league.games.count() == 1
 
