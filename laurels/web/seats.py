@@ -119,13 +119,17 @@ class Places:
 
     def ask(self, box: str, message: str, *options: Option) -> str:
         facts = [(seat.place, seat.score, seat.status, seat.team) for seat in self.game.seats]
-        return self.remarks.ask(box, (facts, self.lowest_wins), message, options)
+        return self.remarks.ask(box, (facts, self.typed_names(), self.lowest_wins), message, options)
+
+    def typed_names(self) -> list[str]:
+        return [values["player"] or gettext("Guest") for values in self.rows.values()]
 
     def names(self, rows: Sequence[int]) -> str:
-        names = [values["player"] or gettext("Guest") for values in self.rows.values()]
+        names = self.typed_names()
         return text.first_few([names[row] for row in rows], 6)
 
     def order(self, game: GameEntry) -> str:
         """“1. Bob, 2. Ann”."""
         placed = sorted((place, row) for row, place in enumerate(game.places) if place)
-        return text.first_few([f"{place}. {self.names([row])}" for place, row in placed], 6)
+        names = self.typed_names()
+        return text.first_few([f"{place}. {names[row]}" for place, row in placed], 6)

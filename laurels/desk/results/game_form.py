@@ -122,7 +122,7 @@ class GameForm(ResultForm[GameEntry]):
             self.remarks.faults["date"].append(fault.message)
         if self.is_placed_as_stored():
             self.game.set_places(self.stored_places(before))
-        elif "board" not in self.remarks.questions:  # Its answer may turn the scores round.
+        elif not self.remarks:  # First it must be clear who played, and on which board.
             board = next((ids[0] for ids in self.boards.meant.values() if ids), None)
             seats.Places(self.game, self.values, lowest_wins(board), self.remarks).settle(self.way())
 

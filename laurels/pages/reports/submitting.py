@@ -124,7 +124,7 @@ def submit(request: HttpRequest, league: League) -> HttpResponse:
         raise Http404
     form = SubmissionForm(league, request.POST or None)
     if not form.may_be_sent(request, league):
-        return show(request, "reports/submit.html", status=form.status, form=form, columns=COLUMNS, most=limits.SEATS)
+        return show(request, "reports/submit.html", form=form, columns=COLUMNS, most=limits.SEATS)
     if not form.is_repeat:
         submissions.submit(league, form.submission)
     return mark_saved(HttpResponseRedirect(here(request, sent=1)), form)

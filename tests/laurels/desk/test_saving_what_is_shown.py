@@ -108,10 +108,11 @@ def test_places_that_contradict_the_scores_are_a_question(league, staff, answer,
     assert seats(league) == places
 
 
-def test_an_answer_lasts_through_other_questions_but_not_through_a_new_score(league, staff):
-    asked = fill(staff, ADD, "Ann", "Bob", "", **scores(2, 10, 1))
-    assert reply(staff, reply(staff, asked, "typed", score_1=11), "out").status_code == 200
-    assert reply(staff, reply(staff, asked, "typed"), "out").status_code == 302
+def test_an_answer_lasts_through_other_questions_but_not_through_a_new_score_or_name(league, staff):
+    asked = reply(staff, fill(staff, ADD, "Ann", "Bob", "", **scores(2, 10, 1)), "out")
+    assert reply(staff, asked, "typed", score_1=11).status_code == 200
+    assert reply(staff, asked, "typed", player_0="Bob", player_1="Ann").status_code == 200
+    assert reply(staff, asked, "typed").status_code == 302
 
 
 def test_the_boards_direction_decides_what_contradicts(league, staff):
