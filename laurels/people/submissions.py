@@ -60,7 +60,8 @@ def sent_already(league: League, game: GameEntry) -> list[int]:
     """Its twins that a visitor may hear of: public or waiting ones. None must tell who an anonymised player was."""
     twins = league.games.filter(id__among=same_games(league, game)).exclude(uid=game.uid)
     found = twins.filter(pk__in=league.reports.waiting().filter(is_submission=True).values("game"))
-    if not league.players.filter(pk__in=[seat.player_id for seat in game.seats], is_anonymised=True).exists():
+    players = [seat.player_id for seat in game.seats if seat.player_id]
+    if not league.players.filter(pk__in=players, is_anonymised=True).exists():
         found |= twins.public()
     return list(found.order_by("pk").values_list("pk", flat=True))
 

@@ -15,10 +15,11 @@ from laurels.desk.results.event_form import EventForm
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.game_form import GameForm
 from laurels.desk.results.lines import lines_of
+from laurels.desk.results.opened import unpacked
 from laurels.desk.results.questions import unmarked
 from laurels.desk.results.receipts import tell_saved
 from laurels.desk.results.rows import stored_rows
-from laurels.desk.results.two_editors import unpacked
+from laurels.desk.results.two_editors import differences, over_theirs
 from laurels.web.repeats import ANOTHER, SAME, ask_if_repeated
 from laurels.web.rows import columns_used
 from laurels.web.typed import mark_saved
@@ -169,9 +170,9 @@ def second_editor(request: DeskRequest, form: ResultForm[Any], kind: str, refusa
     if stored is None:
         form.show_refusal(refusal)
         return page(request, form, kind)
-    merged = type(form)(form.league, form.over_theirs(stored), stored)
+    merged = type(form)(form.league, over_theirs(form, stored), stored)
     merged.add_error(None, str(refusal))
-    return page(request, merged, kind, differences=type(form)(form.league, form.posted, stored).differences())
+    return page(request, merged, kind, differences=differences(type(form)(form.league, form.posted, stored)))
 
 
 def page(request: DeskRequest, form: ResultForm[Any], kind: str, **context: Any) -> HttpResponse:

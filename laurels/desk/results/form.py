@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import islice, zip_longest
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
@@ -16,9 +15,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.desk.forms import add_refusal
+from laurels.desk.results.opened import Opened
 from laurels.desk.results.questions import TypedNames
 from laurels.desk.results.rows import finishing_order, stored_rows, who_is_in
-from laurels.desk.results.two_editors import Opened, merged_rows, unpacked
 from laurels.people.unknown_names import UnknownNames
 from laurels.web import rows
 from laurels.web.remarks import Remarks
@@ -92,7 +91,7 @@ class ResultForm(forms.Form, Generic[E]):
         initial = self.initial_from(stored) if stored else {"date": league.today()}
         super().__init__(None if data is None else self.posted, initial=initial)
         if stored and data is None:
-            self.initial |= self.based_on(stored)
+            self.initial.update(self.based_on(stored))
 
     @classmethod
     def load(cls, league: League, pk: int) -> Stored[E] | None:
@@ -197,47 +196,6 @@ class ResultForm(forms.Form, Generic[E]):
     def stored_fields(self) -> dict[str, str]:
         """As a browser would send them."""
         return {name: as_posted(value) for name, value in self.initial.items()}
-
-    def over_theirs(self, stored: Stored[E]) -> QueryDict:
-        """What is stored now, with only what this form's user changed since it was opened."""
-        theirs, data = type(self)(self.league, self.posted, stored), self.posted.copy()
-        cells = theirs.based_on(stored)
-        if opened := unpacked(self.cleaned_data["opened"]):
-            cells |= {name: value for name, value in theirs.stored_fields().items() if not self.changed(name, opened)}
-            merged = merged_rows(opened.rows, self.taken_rows(), theirs.stored_rows)
-            merged += rows.numbered([{}] * (len(self.rows) - len(merged)), len(merged) + 1)
-            cells |= rows.as_inputs(merged, self.columns)
-            data.setlist("show", sorted(self.switched_on | rows.columns_used(merged)))
-        for name, value in cells.items():
-            data[name] = value
-        return data
-
-    def changed(self, name: str, opened: Opened) -> bool:
-        field = self.fields[name]
-        return field.has_changed(field.to_python(opened.fields.get(name)), self[name].data)
-
-    def taken_rows(self) -> list[rows.Row]:
-        """With their places, shown or not, and a tick for whoever an answer made a guest."""
-        shown = rows.without(self.rows, self.hidden_columns() - {"place"})
-        return [shown[at] | ({"guest": "on"} if self.values[at].get("guest") else {}) for at in sorted(self.values)]
-
-    def differences(self) -> list[tuple[str, str]]:
-        """What is stored, wherever it is not what was typed."""
-        found = [(str(self[name].label), self.as_words(name)) for name in self.changed_data if name in self.initial]
-        blank: rows.Row = {}
-        for number, (stored, typed) in enumerate(zip_longest(self.stored_rows, self.rows, fillvalue=blank), 1):
-            if stored != typed and (stored or rows.is_taken(typed)):
-                cells = [f"{each.field.label} {stored[each.name]}" for each in self.columns if stored.get(each.name)]
-                found.append((_("Row %(number)s") % {"number": number}, ", ".join(cells) or _("blank")))
-        return list(islice(found, 20))
-
-    def as_words(self, name: str) -> str:
-        value = self.initial[name]
-        if isinstance(field := self.fields[name], forms.ChoiceField):
-            return str(dict(field.choices)[value])  # type: ignore[arg-type]
-        if isinstance(value, bool):
-            return _("yes") if value else _("no")
-        return str(value or _("blank"))
 
     def rare_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.rare]

@@ -1,32 +1,67 @@
-"""A form carries what it showed when it was opened, so that its user's changes can be told from someone else's."""
+"""Two people have edited one result. The second sees where they differ, and writes only what they changed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+from typing import Any
 
-from django.core.signing import BadSignature, Signer
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
 
+from laurels.desk.results.form import ResultForm, Stored
+from laurels.desk.results.opened import Opened, unpacked
 from laurels.desk.results.rows import Who, who_is_in
-from laurels.web.rows import Row, is_taken
+from laurels.web import rows
+from laurels.web.rows import Row
 
-SALT = "a result's form"
 Rows = dict[Who, Row]
 
 
-class Opened(NamedTuple):
-    uid: str
-    fields: Mapping[str, str]
-    rows: Sequence[Row]
+def over_theirs(form: ResultForm[Any], stored: Stored[Any]) -> QueryDict:
+    """What is stored now, with only what this form's user changed since it was opened."""
+    theirs, data = type(form)(form.league, form.posted, stored), form.posted.copy()
+    cells = theirs.based_on(stored)
+    if opened := unpacked(form.cleaned_data["opened"]):
+        cells |= {name: value for name, value in theirs.stored_fields().items() if not changed(form, name, opened)}
+        merged = merged_rows(opened.rows, taken_rows(form), theirs.stored_rows)
+        merged += rows.numbered([{}] * (len(form.rows) - len(merged)), len(merged) + 1)
+        cells |= rows.as_inputs(merged, form.columns)
+        data.setlist("show", sorted(form.switched_on | rows.columns_used(merged)))
+    for name, value in cells.items():
+        data[name] = value
+    return data
 
-    def packed(self) -> str:
-        return Signer(salt=SALT).sign_object(self, compress=True)
+
+def changed(form: ResultForm[Any], name: str, opened: Opened) -> bool:
+    field = form.fields[name]
+    return field.has_changed(field.to_python(opened.fields.get(name)), form[name].data)
 
 
-def unpacked(packed: str) -> Opened | None:
-    try:
-        return Opened(*Signer(salt=SALT).unsign_object(packed))
-    except BadSignature:
-        return None
+def taken_rows(form: ResultForm[Any]) -> list[Row]:
+    """With their places, shown or not, and a tick for whoever an answer made a guest."""
+    shown = rows.without(form.rows, form.hidden_columns() - {"place"})
+    return [shown[at] | ({"guest": "on"} if form.values[at].get("guest") else {}) for at in sorted(form.values)]
+
+
+def differences(form: ResultForm[Any]) -> list[tuple[str, str]]:
+    """What is stored, wherever it is not what was typed."""
+    found = [(str(form[name].label), as_words(form, name)) for name in form.changed_data if name in form.initial]
+    blank: Row = {}
+    for number, (stored, typed) in enumerate(zip_longest(form.stored_rows, form.rows, fillvalue=blank), 1):
+        if stored != typed and (stored or rows.is_taken(typed)):
+            cells = [f"{each.field.label} {stored[each.name]}" for each in form.columns if stored.get(each.name)]
+            found.append((_("Row %(number)s") % {"number": number}, ", ".join(cells) or _("blank")))
+    return list(islice(found, 20))
+
+
+def as_words(form: ResultForm[Any], name: str) -> str:
+    value = form.initial[name]
+    if isinstance(field := form.fields[name], forms.ChoiceField):
+        return str(dict(field.choices)[value])  # type: ignore[arg-type]
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return str(value or _("blank"))
 
 
 def merged_rows(opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Sequence[Row]) -> list[Row]:
@@ -47,14 +82,14 @@ def merged_rows(opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Seque
     return with_places(merged, leading, other)
 
 
-def by_player(rows: Sequence[Row]) -> Rows:
-    taken = [row for row in rows if is_taken(row)]
+def by_player(found: Sequence[Row]) -> Rows:
+    taken = [row for row in found if rows.is_taken(row)]
     return dict(zip(who_is_in(taken), taken, strict=True))
 
 
-def with_places(rows: Rows, leading: Rows, other: Rows) -> list[Row]:
+def with_places(merged: Rows, leading: Rows, other: Rows) -> list[Row]:
     """Someone whom only the other side has is slotted in ahead of whoever holds that place, unless it was a tie."""
-    held = {leading[who]["place"] for who in rows if who in leading}
+    held = {leading[who]["place"] for who in merged if who in leading}
     shared = Counter(row["place"] for row in other.values())
 
     def place(who: Who) -> str:
@@ -63,4 +98,4 @@ def with_places(rows: Rows, leading: Rows, other: Rows) -> list[Row]:
         typed = other[who]["place"]
         return str(int(typed) - 0.5) if typed.isdecimal() and typed in held and shared[typed] == 1 else typed
 
-    return [row | {"place": place(who)} for who, row in rows.items()]
+    return [row | {"place": place(who)} for who, row in merged.items()]

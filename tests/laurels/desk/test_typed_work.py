@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from leagues.services.editing import COMMAND_LINE, editing
 from tests.browsing import accessibility_faults, sign_in
 from tests.factories import PASSWORD, make_league, make_user, play
 
@@ -86,6 +87,19 @@ def test_a_game_survives_being_signed_out_and_signing_in_elsewhere(served, page,
     other.get_by_role("button", name="Sign out").click()
     sign_in(other, served, "sam")
     save(page)
+    assert order(club) == ["Ann", "Bob"]
+
+
+def test_a_game_survives_a_site_that_is_too_busy_to_save(served, page, club):
+    page.goto(f"{served}{DESK}/games/add/")
+    type_in(page, Player=["Ann", "Bob"])
+    with editing(club, COMMAND_LINE), page.expect_response(lambda response: response.status == 503):
+        save(page)
+    assert "Bob" in page.evaluate("Object.values(sessionStorage).join()")
+    page.get_by_role("button", name="Send again").click()
+    expect(page.get_by_text("The game is saved")).to_be_visible()
+    page.goto(f"{served}{DESK}/games/add/")
+    expect(box(page, "Player 1")).to_have_value("")
     assert order(club) == ["Ann", "Bob"]
 
 

@@ -135,6 +135,26 @@ def test_a_visitor_hears_only_of_public_games(league, client):
     assert [submit(client, name, "Bob").status_code for name in ("Ann", "Cy", "Di")] == [200, 302, 302]
 
 
+def test_the_card_shows_the_scores_and_only_the_names_that_still_wait(league, client, organiser):
+    reply(client, submit(client, "Ann", "Bob", score_0=2, score_1=10.5), "typed")
+    card = "Scores: Ann 2, Bob 10.5 The places do not follow the scores."
+    assert f"{card} New or unclear: Ann, Bob" in words(organiser.get(desk("queue")))
+    reply(organiser, send(organiser, answer(organiser, league.reports.get(), "correct")), "typed")
+    assert f"{card} Accept" in words(organiser.get(desk("queue")))
+
+
+@pytest.mark.parametrize(("button", "count"), [("dismiss", 1), ("accept", 2)])
+def test_accepting_the_same_game_twice_is_a_question(league, client, organiser, button, count):
+    submit(client, "Ann", "Bob", date=league.today())
+    reply(client, submit(client, "Ann", "Bob", date=league.today()), "another")
+    first, second = league.reports.order_by("pk")
+    assert "now counts" in words(answer(organiser, first, "accept"))
+    asked = answer(organiser, second, "accept")
+    assert "Is this the same game?" in words(asked) and league.games.public().count() == 1
+    send(organiser, asked, **{button: ""})
+    assert (league.games.public().count(), league.reports.waiting().count()) == (count, 0)
+
+
 def test_the_form_asks_before_it_accepts_a_game_twice(league, client, organiser):
     submit(client, "Ann", "Bob")
     play(league, "Ann", "Bob", on="2025-03-04 19:30")
