@@ -7,7 +7,8 @@ import numpy as np
 from leagues.database import raw_rows
 from ratings.arrays import pick
 from ratings.books import Books
-from ratings.contenders import joined
+from ratings.contenders import joined, leading
+from ratings.formulas import championship
 from ratings.pages import unpack
 from ratings.records import CONTENDERS, Array, Point
 from ratings.standings import as_contenders, holders_among, latest_of_each
@@ -17,6 +18,9 @@ class Holding(NamedTuple):
     points: int = 0
     rank: int | None = None  # Both are unknown for someone who holds none.
     score: int | None = None
+
+
+NOTHING = Holding()
 
 
 class Swing(NamedTuple):
@@ -36,20 +40,32 @@ class Contest:
         page = books.shelf.pages(CONTENDERS, [board_id], point).values_list("data")[:1]
         records = unpack(CONTENDERS, (data for (data,) in raw_rows(page)))
         self.contenders = latest_of_each(pick(records, ~point.reached(records)))
-        self.before = holdings(self.contenders)
+        (self.before,) = holdings(self.contenders, np.zeros(len(self.contenders), int), 1)
 
-    def after(self, standings: Array) -> dict[int, Holding]:
-        """Who holds what once a game has left its seats with these BOARD_STANDING records."""
-        moved = as_contenders(pick(standings, standings["player"] > 0))
-        return holdings(joined(pick(self.contenders, ~np.isin(self.contenders["player"], moved["player"])), moved))
+    def swings(self, outcomes: Array) -> list[list[Swing]]:
+        """For each way that the game could end, everyone whose points change.
 
-    def swings(self, standings: Array) -> list[Swing]:
-        """For everyone whose points that game changes, the greatest gain first."""
-        before, after = self.before, self.after(standings)
-        every = (Swing(pk, before.get(pk, Holding()), after.get(pk, Holding())) for pk in before | after)
-        return sorted((swing for swing in every if swing.change), key=lambda swing: -swing.change)
+        `outcomes` has a row for each: the BOARD_STANDING records with which it leaves the seats.
+        """
+        count, size = outcomes.shape
+        moved, ending = as_contenders(outcomes.ravel()), np.repeat(np.arange(count), size)
+        is_player = moved["player"] > 0
+        watching = pick(self.contenders, ~np.isin(self.contenders["player"], moved["player"]))
+        watching = leading(watching, len(championship.POINTS))
+        everyone = joined(pick(moved, is_player), *[watching] * count)
+        ending = np.append(ending[is_player], np.repeat(np.arange(count), len(watching)))
+        return [self.swings_to(after) for after in holdings(everyone, ending, count)]
+
+    def swings_to(self, after: dict[int, Holding]) -> list[Swing]:
+        every = (Swing(pk, self.before.get(pk, NOTHING), after.get(pk, NOTHING)) for pk in self.before | after)
+        return [swing for swing in every if swing.change]
 
 
-def holdings(contenders: Array) -> dict[int, Holding]:
-    held = holders_among(contenders)[["player", "points", "rank", "score"]].tolist()
-    return {player: Holding(*holding) for player, *holding in held}
+def holdings(contenders: Array, tables: Array, count: int) -> list[dict[int, Holding]]:
+    """By player, in each of `count` versions of a board's table, which are ranked together as if they were boards."""
+    contenders = contenders.copy()
+    contenders["board"] = tables
+    found: list[dict[int, Holding]] = [{} for _ in range(count)]
+    for table, player, *holding in holders_among(contenders)[["board", "player", "points", "rank", "score"]].tolist():
+        found[table][player] = Holding(*holding)
+    return found

@@ -51,7 +51,7 @@ class ContenderHistory(History):
                 self.unfinished[board] += new[start : start + end].tobytes()
                 start += end
                 own = standings[slice(*np.searchsorted(boards, [board, board + 1]))]
-                yield self.turn_page(board, leaders(own, old[start:stop]))
+                yield self.turn_page(board, leaders_before(own, old[start:stop]))
             self.unfinished[board] += new[start:stop].tobytes()
             self.moves[board] += stop - start
 
@@ -71,10 +71,14 @@ class ContenderHistory(History):
         return Packed(CONTENDERS.number, board, moment, game, data)
 
 
-def leaders(standings: Array, before_later_seats: Array) -> Array:
+def leaders_before(standings: Array, before_later_seats: Array) -> Array:
     """Those who led a board before some later seats were played, from its standings after them."""
     now = as_contenders(pick(standings, in_contention(standings)))
-    then = latest_of_each(joined(now, before_later_seats[::-1]))
-    then = pick(then, in_contention(then))
-    order, ranks = ranks_within(then["board"], contender_order(then))
-    return then.take(order[ranks <= CARRIED_OVER])
+    return leading(latest_of_each(joined(now, before_later_seats[::-1])), CARRIED_OVER)
+
+
+def leading(records: Array, places: int) -> Array:
+    """The contenders in a board's first so many places."""
+    contenders = pick(records, in_contention(records))
+    order, ranks = ranks_within(contenders["board"], contender_order(contenders))
+    return contenders.take(order[ranks <= places])

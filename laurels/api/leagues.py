@@ -1,6 +1,5 @@
 """Reading leagues, their names and their tables."""
 
-from contextlib import nullcontext
 from decimal import Decimal
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -10,7 +9,7 @@ from ninja import Query
 from laurels.api import schemas
 from laurels.api.paging import USUAL, After, Limit, Offset, Text, by_slug, page
 from laurels.api.reading import league_at, reads
-from laurels.throttle import costly_work
+from laurels.throttle import count_as_costly
 from leagues.models import Board, Faction, League, Named
 from ratings.books import Books
 from ratings.choosing import choose, past_day
@@ -60,10 +59,11 @@ def get_table(
     if not kind.is_used_by(found):
         raise Http404
     choice, books = choose(found, kind, board, season, faction, day), Books(found, day)
-    with costly_work(request) if day else nullcontext():
-        ranking = kind.rank(books, choice)
-        ranking.earlier = None  # Movement is not given, so it need not be worked out.
-        lines = ranking.lines(offset, offset + limit)
+    if day:
+        count_as_costly(request)
+    ranking = kind.rank(books, choice)
+    ranking.earlier = None  # Movement is not given, so it need not be worked out.
+    lines = ranking.lines(offset, offset + limit)
     items = [
         {"player": {"id": line["player"], "name": line["name"], "slug": line["slug"]}, **standing_shown(kind, line)}
         for line in lines

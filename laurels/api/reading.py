@@ -20,7 +20,7 @@ def reads(path: str, schema: Any, tag: str) -> Callable[[View], View]:
     """A GET that sees one moment of the database, and that any web page may call: it never varies by who asks."""
 
     def decorate(view: View) -> View:
-        responses = {200: schema, **problems(404, 422, 429)}
+        responses = {200: schema, **problems(404, 422, 429, 503)}
         return api.get(path, response=responses, tags=[tag], operation_id=view.__name__)(decorate_view(public)(view))
 
     return decorate

@@ -34,7 +34,10 @@ def find(listing: Listing, table: Table, choice: Choice, typed: str) -> Found:
     if anyone := at_slug_with_namesakes(listing, typed):
         listed = [match for match in anyone if match.id in in_table]
     else:
-        listed, anyone = matches(league, "player", typed, MOST, in_table), matches(league, "player", typed, MOST)
+        anyone = matches(league, "player", typed, MOST)
+        listed = [match for match in anyone if match.id in in_table]
+        if len(listed) < len(anyone) == MOST:  # There may be more who are in the table.
+            listed = matches(league, "player", typed, MOST, among=in_table)
         anyone = same_as(typed, anyone) if listed else anyone
     missing = [match for match in anyone if match.id not in in_table]
     absent = [why_absent(listing, table, choice, match) for match in missing]

@@ -7,7 +7,6 @@ from laurels.pages.shell import league_page, show
 from laurels.throttle import costly
 from leagues.models import League
 from leagues.search import KINDS, matches
-from leagues.search import containing as containing
 
 MOST_MATCHES, SUGGESTIONS = 30, 8
 

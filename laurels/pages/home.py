@@ -16,6 +16,7 @@ from leagues.models import League, Season
 from ratings.books import Books
 from ratings.choosing import current_season, season_after
 from ratings.ranking import Line, Ranking
+from ratings.records import moment_of
 from ratings.tables import Choice, Table
 
 LEADERS, IN_THE_RACE, RISERS, FALLERS, GAMES, EVENTS = 3, 8, 4, 2, 10, 4
@@ -54,24 +55,23 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
         race=race,
         next_season=race and race.season and season_after(league, race.season),
         leaders=[top for top in tops.values() if top.lines],
-        movers=moving and tops[moving]._replace(lines=movers(rankings[moving], so_far(league, tops[moving].table))),
+        movers=moving and tops[moving]._replace(lines=movers(league, tops[moving].table, rankings[moving])),
         games=latest_games(league, league.games.all(), GAMES),
         held=latest_events(league, room * EVENTS),
         upcoming=league.events.public().filter(is_ahead(league.today())).order_by("date", "id")[:EVENTS],
     )
 
 
-def so_far(league: League, table: Table) -> Ranking | None:
-    """The table without any games that are stored with a date in the future. None where there are none."""
+def so_far(league: League, table: Table, now: Ranking) -> Ranking:
+    """The table without any games that are stored with a date in the future."""
     dates = DateCheck(league)
-    if not league.games.counted().filter(played_at__gte=dates.end).exists():
-        return None
-    return table.rank(Books(league, dates.last_day), Choice())
+    has_any = (now.columns["last_played"] >= moment_of(dates.end)).any()
+    return table.rank(Books(league, dates.last_day), Choice()) if has_any else now
 
 
-def movers(now: Ranking, played: Ranking | None) -> list[Line]:
+def movers(league: League, table: Table, now: Ranking) -> list[Line]:
     """Those whose figure rose and fell most in the latest week of play, each with that `gain`. Not newcomers."""
-    played = now if played is None else played
+    played = so_far(league, table, now)
     assert played.earlier is not None
     earlier, measure = played.earlier(played), "shown" if "shown" in now.columns else "value"
     was, rows = earlier.rows_of(now.columns["player"]), played.rows_of(now.columns["player"])

@@ -1,6 +1,5 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -18,7 +17,7 @@ from laurels.pages.paging import Pager
 from laurels.pages.seasons.events import season_options
 from laurels.pages.seasons.parts import season_table
 from laurels.pages.shell import league_page, outline, show
-from laurels.throttle import costly, costly_work
+from laurels.throttle import costly, count_as_costly
 from leagues import text
 from leagues.errors import Refused
 from leagues.models import Board, Faction, League
@@ -75,26 +74,27 @@ def table_named(league: League, name: str) -> Table:
     return TABLES[name]
 
 
-def metered(request: HttpRequest) -> Any:
-    return costly_work(request) if request.GET.keys() & {"as_of", "find", "sort"} else nullcontext()
+def meter(request: HttpRequest) -> None:
+    if request.GET.keys() & {"as_of", "find", "sort"}:
+        count_as_costly(request)
 
 
 @league_page
 def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     table = table_named(league, name)
-    with metered(request):
-        try:
-            board = Leaderboard.asked_for(request, league, table)
-        except Refused as refusal:
-            return no_such_table(request, league, table, refusal)
-        found = find(board.listing, table, board.choice, request.GET.get("find", ""))
-        pager = Pager(request, len(board.listing), PER_PAGE, page_holding(request, board, found))
-        lines = board.page(pager.number, PER_PAGE)
-        season = season_table(board.listing.books, board.choice, lines) if table.by_season else None
-        context = {**board.context(), "menus": menus(league, table, board.choice), "season_table": season}
-        if season and not request.GET.keys() & {"season", "as_of"}:
-            context["next_season"] = season_after(league, season.season)
-        return show(request, "ranking.html", **context, tabs=tabs(request), lines=lines, pager=pager, found=found)
+    meter(request)
+    try:
+        board = Leaderboard.asked_for(request, league, table)
+    except Refused as refusal:
+        return no_such_table(request, league, table, refusal)
+    found = find(board.listing, table, board.choice, request.GET.get("find", ""))
+    pager = Pager(request, len(board.listing), PER_PAGE, page_holding(request, board, found))
+    lines = board.page(pager.number, PER_PAGE)
+    season = season_table(board.listing.books, board.choice, lines) if table.by_season else None
+    context = {**board.context(), "menus": menus(league, table, board.choice), "season_table": season}
+    if season and not request.GET.keys() & {"season", "as_of"}:
+        context["next_season"] = season_after(league, season.season)
+    return show(request, "ranking.html", **context, tabs=tabs(request), lines=lines, pager=pager, found=found)
 
 
 def no_such_table(request: HttpRequest, league: League, table: Table, refusal: Refused) -> HttpResponse:
@@ -173,6 +173,6 @@ def download(request: HttpRequest, league: League, name: str) -> StreamingHttpRe
 def embed(request: HttpRequest, league: League, name: str) -> HttpResponse:
     top = request.GET.get("top", "")
     count = min(max(int(top), 1), 100) if top.isdecimal() else 10
-    with metered(request):
-        board = Leaderboard.asked_for(request, league, table_named(league, name))
-        return show(request, "embed.html", **board.context(), lines=board.page(1, count))
+    meter(request)
+    board = Leaderboard.asked_for(request, league, table_named(league, name))
+    return show(request, "embed.html", **board.context(), lines=board.page(1, count))

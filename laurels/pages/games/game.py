@@ -95,7 +95,7 @@ def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
 def swings_in(books: Books, game: Game, played: Played) -> list[NamedSwing]:
     assert game.board_id and played.board
     contest = Contest(books, game.board_id, Point(moment_of(game.played_at, game.round), game.pk))
-    swings = contest.swings(played.board.after)
+    (swings,) = contest.swings(played.board.after[None])
     return SwingNames(books, swings).of(swings)
 
 

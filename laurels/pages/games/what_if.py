@@ -20,7 +20,7 @@ from laurels.throttle import costly
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.books import Books
-from ratings.championship import Contest, Holding, Swing
+from ratings.championship import NOTHING, Contest, Swing
 from ratings.formulas import chances
 from ratings.records import END, Array, Point, moment_of
 from ratings.titles import pgp_title
@@ -103,11 +103,11 @@ def work_out(books: Books, players: list[Player], guests: int, board: Board | No
 
 
 def with_points(books: Books, contest: Contest, prospects: Prospects, tables: Array) -> Prospects:
-    swings = [[contest.swings(table) for table in own] for own in tables[: len(prospects)]]
+    swings = [contest.swings(own) for own in tables[: len(prospects)]]
     names = SwingNames(books, (swing for own in swings for some in own for swing in some))
 
     def add(player: Player, finish: Finish, some: list[Swing]) -> Finish:
-        held = contest.before.get(player.pk, Holding()).points
+        held = contest.before.get(player.pk, NOTHING).points
         change = sum(swing.change for swing in some if swing.player == player.pk)
         others = names.of(swing for swing in some if swing.player != player.pk)
         return finish._replace(points=Shift(held, held + change), others=others)

@@ -1,7 +1,4 @@
-import datetime as dt
-
 import pytest
-from django.utils import timezone
 
 from ratings.recompute import catch_up
 from tests.factories import hold_event, make_league, make_user
@@ -28,13 +25,3 @@ def circuit(db):
 def staff(client, circuit):
     client.force_login(make_user("sam", circuit, "staff"))
     return client
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """`clock("2025-01-01 12:00")` sets the time, in UTC."""
-
-    def set_to(time):
-        monkeypatch.setattr(timezone, "now", lambda: dt.datetime.fromisoformat(time).replace(tzinfo=dt.UTC))
-
-    return set_to
