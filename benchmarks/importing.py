@@ -40,7 +40,8 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
     refused = [post for post in posts if isinstance(error := post.exception(), Failed) and error.status == 503]
     errors = sum(bool(each.exception()) for each in pages + posts) - len(refused)
     upload.refresh_from_db()
-    assert upload.receipt, "The import was not saved"
+    report = uploads.stored_report(upload)
+    assert upload.receipt, f"Not saved: {report and (report.faults, report.open_questions, report.outdated)}"
     assert league.games.count() <= games + upload.receipt["added"] + len(saved), "A refused game was stored"
     yield Figure(f"{during}, slowest page", max(page.result() for page in pages if not page.exception()), "s", 1)
     yield Figure(f"{during}, errors", errors, "", 0)
