@@ -64,7 +64,7 @@ def winners_and_losers(league: League, seed: int, size: int) -> bytes:
 
 def previewed(league: League, content: bytes) -> Upload:
     owner = User.objects.create_superuser("importer")
-    upload = uploads.receive(league, owner, "results.csv", content, Options())
+    upload = uploads.receive(league, owner, "results.csv", content, Options(answers={"copies": "add"}))
     until(lambda: not is_at_work(upload))
     return upload
 

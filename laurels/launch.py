@@ -37,8 +37,10 @@ class WebServer(BaseApplication):
     def load(self) -> Any:
         from django.urls import reverse
 
+        from laurels.saves import keep_readers_from_waiting
         from laurels.wsgi import application
 
+        keep_readers_from_waiting()
         reverse("home")  # Imports every view once, before forking, rather than on each process's first request.
         return application
 

@@ -7,7 +7,6 @@ the rest get a 503.
 Watching the statements, rather than the views, covers sessions and signing in, and spares a form that saves nothing.
 """
 
-import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from django.db import Error, OperationalError, connection
 from django.http import HttpRequest
 
 from laurels.later import Busy
-from leagues.database import is_lock_timeout, set_lock_timeout
+from leagues.database import is_lock_timeout, set_lock_timeout, waits_for_writers
 
 # A line that has not moved for this long is behind a long write. A flood of saves can hold up a reader no longer.
 SECONDS_UNTIL_STUCK = 0.75
@@ -28,7 +27,6 @@ SECONDS_UNTIL_STUCK = 0.75
 SECONDS_OF_PATIENCE = 15
 # SQLite has no queue, and looks for the lock less and less often. Starting afresh keeps new saves from overtaking.
 SECONDS_A_TRY_ON_SQLITE = 0.02
-WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE|BEGIN IMMEDIATE)\b", re.IGNORECASE)
 
 
 class Line:
@@ -73,7 +71,7 @@ class Writer:
     def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
         is_sqlite = connection.vendor == "sqlite"
         # On SQLite a transaction has the lock from its beginning.
-        if (is_sqlite and connection.in_atomic_block) or not WRITE.match(sql):
+        if (is_sqlite and connection.in_atomic_block) or not waits_for_writers(sql):
             return execute(sql, *arguments)
         self.has_written = True
         if not (was_in_line := self.is_in_line):
@@ -118,3 +116,9 @@ def taking_turns(request: HttpRequest) -> Iterator[None]:
         if writer.has_written and connection.connection:
             with suppress(Error):  # The connection is lost, and the setting with it.
                 set_lock_timeout(None)
+
+
+def keep_readers_from_waiting() -> None:
+    """For a web process, before it connects. On PostgreSQL a restore or a migration locks even readers out."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["OPTIONS"]["options"] += " -c lock_timeout=250ms"

@@ -78,6 +78,11 @@ def set_lock_timeout(seconds: float | None) -> None:
         run_directly(f"SET lock_timeout = {round(seconds * 1000) if seconds else 'DEFAULT'}")
 
 
+def waits_for_writers(sql: str) -> bool:
+    is_a_write = sql.startswith(("INSERT", "UPDATE", "DELETE", "BEGIN IMMEDIATE"))
+    return is_a_write or sql.endswith("FOR UPDATE") or "pg_advisory_lock" in sql
+
+
 def is_lock_timeout(error: BaseException) -> bool:
     return sqlite_code(error) == sqlite3.SQLITE_BUSY or getattr(error.__cause__, "sqlstate", "") == "55P03"
 

@@ -65,11 +65,16 @@ class Describer:
     def title(self, step: Step) -> str:
         state = as_state(step.after or step.before)
         if step.kind == "game":
-            return finishers([(seat["place"], self.entrant(seat)) for seat in entrants_of(state)])
+            name = self.drafted if state.get("is_draft") else self.entrant
+            return finishers([(seat["place"], name(seat)) for seat in entrants_of(state)])
         return str(state.get("name") or self.name("user", state) or self.name("player", state))
 
     def entrant(self, entrant: State) -> str:
         return self.name("player", entrant) or _("%(name)s (guest)") % {"name": entrant["guest_name"] or "?"}
+
+    def drafted(self, seat: State) -> str:
+        """In a submitted game, a name that the league does not know yet is held as a guest's."""
+        return str(seat["guest_name"] or self.entrant(seat))
 
     def facts(self, kind: str, logged: Any) -> dict[str, str]:
         """By label. Whatever is blank is left out."""

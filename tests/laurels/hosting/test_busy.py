@@ -21,7 +21,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 REPORT = "/leagues/club/report/"
 TYPED = 'Ann won <b>"twice"</b> & more\nSecond line: Zoë'
 READING = ["/healthz", "/leagues/club/", "/leagues/other/", "/api/leagues/club/games", "/leagues/club/search/?q=ann"]
-DESK = ["", "games/", "games/add/", "history/", "history/1/", "import/", "settings/", "tokens/", "organisers/"]
+DESK = ["", "games/", "games/add/", "history/", "import/", "settings/", "tokens/", "organisers/"]
 
 
 @pytest.fixture
@@ -53,8 +53,9 @@ def test_pages_answer_while_saves_wait_and_every_accepted_save_is_stored(league,
     other = Token.issue(make_league("other"), "Bot", "command line")
     client.force_login(User.objects.get())
     sam, is_sqlite = Visitor(site, client.session.session_key), connection.vendor == "sqlite"
+    change = f"history/{league.changes.latest('id').pk}/"
     with stuck(league, site, token) as posts:
-        pages = [*READING, *(f"/admin/leagues/club/{path}" for path in DESK)]
+        pages = [*READING, *(f"/admin/leagues/club/{path}" for path in [*DESK, change])]
         assert {path: sam.ask(path).status for path in pages} == dict.fromkeys(pages, 200)
         assert sum(not post.done() for post in posts) == 4
         assert sam.post_game(other, slug="other").status == (503 if is_sqlite else 201)

@@ -52,7 +52,8 @@ def test_without_postgresql_everything_is_a_503_until_it_is_back():
             visitor = Visitor(server.url, session="s" * 32)
             assert {each.status for each in at_once(visitor.ask, ["/leagues/club/"] * 10)} == {200}
             with psycopg.connect(url) as restoring:
-                restoring.execute("LOCK TABLE leagues_pendingwork")
+                restoring.execute("LOCK TABLE leagues_league, leagues_pendingwork")
+                assert all(each.says_when_to_retry(503) for each in at_once(visitor.ask, ["/leagues/club/"] * 20))
                 assert visitor.health()["database"] == "down"
 
             admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")

@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 from django.urls import resolve
 
+from laurels import throttle
 from laurels.later import TooMany
 from laurels.throttle import COSTLY_PAGES, SUGGESTIONS, Limit, visitor
 from ratings.recompute import catch_up
@@ -46,7 +47,8 @@ def test_simultaneous_requests_cannot_slip_past_a_limit():
 
 
 def test_a_limit_says_when_it_ends_and_then_starts_afresh(monkeypatch):
-    limit = Limit("test", 2, seconds=600)
+    limit, file = Limit("test", 2, seconds=600), throttle.stores()[-1]
+    monkeypatch.setattr(throttle, "stores", lambda: [file])  # Redis has a clock of its own.
     monkeypatch.setattr(time, "time", lambda: 1000)
     limit.take("Ann")
     limit.take("Ann")
