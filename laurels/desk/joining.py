@@ -24,7 +24,7 @@ from leagues.services.editing import actor_for, editing
 from leagues.services.members import admit
 
 # The form says when a username is taken, so a link must not become a way to list the site's accounts.
-TRIES_AT_A_LINK = Limit("link form", 20, seconds=600)
+TRIES_AT_A_LINK = Limit("link form", 20, seconds=600, is_strict=True)
 
 
 @never_cache

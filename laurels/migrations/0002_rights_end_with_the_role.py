@@ -1,12 +1,13 @@
 from hashlib import sha256
 
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def find_makers(apps, schema_editor):
+def find_makers(apps: Apps, schema_editor: object) -> None:
     """A token had only its maker's name at the time. For an account renamed since, the history says whose that was."""
     accounts = apps.get_model(settings.AUTH_USER_MODEL).objects
     for token in apps.get_model("laurels", "Token").objects.all():
@@ -19,7 +20,7 @@ def find_makers(apps, schema_editor):
         token.save()
 
 
-def note_passwords(apps, schema_editor):
+def note_passwords(apps: Apps, schema_editor: object) -> None:
     for link in apps.get_model("laurels", "Invitation").objects.exclude(account=None):
         link.password_digest = sha256(link.account.password.encode()).hexdigest()
         link.save()

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from laurels.backup.automatic import backups_naming
 from laurels.desk import naming
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.errands import perform
@@ -125,6 +126,7 @@ def anonymise(request: DeskRequest, league: League, pk: int) -> HttpResponse:
         passages = passages_to_erase(erasure)
     context = {
         "passages": list(passages.items())[:MOST_PASSAGES],
+        "backups": backups_naming(erasure),
         "has_more": len(passages) > MOST_PASSAGES,
         **basis_context(erasure_basis(erasure, passages), carried),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import IntegerField, OuterRef, Subquery, Value
+from django.db.models import IntegerField, OuterRef, QuerySet, Subquery, Value
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext, ngettext
@@ -89,6 +89,7 @@ def activity(kind: str, ids: Collection[int]) -> dict[int, Activity]:
 
 def result_ids(record: Record) -> list[list[int]]:
     """Of its games and of its events, as far as they are counted."""
+    found: list[QuerySet[Any, int]]
     if isinstance(record, Board):
         found = [record.games.in_order().values_list("id", flat=True)]
     else:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from laurels.backup.automatic import backups_folder
+from laurels.backup.taking import back_up
 from laurels.desk import errands
 from laurels.models import Job
 from laurels.people.forgetting import forget
@@ -199,3 +201,14 @@ def test_an_undo_is_shown_again_when_it_would_reach_a_new_game(league, staff, co
     play(league, "Cat", "Dan")
     confirm(again)
     assert not league.boards.get().lowest_wins
+
+
+@pytest.mark.django_db(transaction=True)
+def test_anonymising_names_the_automatic_backups_that_hold_the_name(league, staff, settings, tmp_path):
+    settings.DATA = tmp_path
+    backups_folder().mkdir()
+    back_up(backups_folder() / "earlier.jsonl.gz")
+    play(league, "Ann Lee", "Bob")
+    back_up(backups_folder() / "later.jsonl.gz")
+    shown = words(staff.get(at(Player, "Ann Lee", "anonymise/")))
+    assert ("earlier.jsonl.gz" in shown, "later.jsonl.gz" in shown, str(tmp_path) in shown) == (False, True, False)
