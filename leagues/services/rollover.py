@@ -11,13 +11,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from leagues.errors import Fault, Refused
+from leagues.history import items_about, read
 from leagues.models import Event, League, Placing, Season
 from leagues.services.season_plans import Plan, assign
-from leagues.services.seasons import DAY, after, before, require_open, season_between, year_start
+from leagues.services.seasons import DAY, after, before, free_name, require_open, season_between, year_start
 
 YEAR = relativedelta(years=1)
 # Seasons of these many months fill a year evenly, so the next is offered at the same length.
-REPEATING_MONTHS = (1, 2, 3, 4, 6)
+REPEATING_MONTHS = (1, 2, 3, 4, 6, 12)
 # What a season that ends early gives up goes to the next, up to this much. More is a season in itself.
 MOST_TAKEN_OVER = relativedelta(months=3)
 
@@ -87,8 +88,19 @@ def new_successor(league: League, seasons: Sequence[Season], season: Season) -> 
     """With this one's rules, up to the league's next season start, or for this one's length if that repeats."""
     successor = season_between(league, seasons, season.last_day + DAY)
     if months := repeating_months(league, seasons, season):
-        successor.last_day = min(successor.last_day, successor.first_day + relativedelta(months=months) - DAY)
+        end = successor.first_day + relativedelta(months=months) - DAY
+        if end <= successor.last_day or not has_chosen_its_start(league):
+            successor.last_day = end
+            if months == 12:
+                successor.name = free_name(seasons, successor.first_day)
     return successor
+
+
+def has_chosen_its_start(league: League) -> bool:
+    """One that has only ever dated its seasons by hand is not pulled back to November."""
+    logged = items_about("league", [league.pk]).values_list("after", flat=True)
+    starts = {league.season_start, *(read("league", state)["season_start"] for state in logged if state)}
+    return starts != {League().season_start}
 
 
 def repeating_months(league: League, seasons: Sequence[Season], season: Season) -> int | None:

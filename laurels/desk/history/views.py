@@ -1,19 +1,18 @@
 """One change: what it did to each record, and the button that takes it back."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.errands import perform, size_of
 from laurels.desk.forms import basis_context, carried_basis
-from laurels.desk.history.facts import Describer, kind_name
+from laurels.desk.history.differences import differences
 from laurels.desk.history.headlines import FOREMOST, counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
 from laurels.people.archives import carry_over
@@ -30,17 +29,7 @@ from leagues.services.undo.preview import undo_basis
 from ratings.recompute import collector_paused
 
 PER_PAGE = 20
-# Where a page has several records, each shows only this many rows.
-MOST_ROWS = 14
 MOST_NAMED = 10
-
-
-class Difference(NamedTuple):
-    step: Step
-    kind: str
-    title: str
-    rows: list[tuple[str, str, str]]
-    more: int
 
 
 @desk_view(Role.ORGANISER)
@@ -121,15 +110,3 @@ def item_ids(change: Change, sizes: dict[str, int], start: int, stop: int) -> It
         if start < size and stop > 0:
             yield from change.items.filter(kind=kind).order_by("id").values_list("id", flat=True)[max(start, 0) : stop]
         start, stop = start - size, stop - size
-
-
-def differences(league: League, steps: Sequence[Step]) -> list[Difference]:
-    describer, found = Describer(league, steps), []
-    for step in steps:
-        before, after = (describer.facts(step.kind, state) for state in (step.before, step.after))
-        every = [(label, before.get(label, ""), after.get(label, "")) for label in before | after]
-        rows = [row for row in every if row[1] != row[2]]
-        shown = rows if len(steps) == 1 else rows[:MOST_ROWS]
-        kind = capfirst(kind_name(step.kind))
-        found.append(Difference(step, kind, describer.title(step), shown, len(rows) - len(shown)))
-    return found

@@ -111,7 +111,7 @@ def records(league, organiser, staff):
     game = play(league, ("Ann", 1, {"faction": "Elves"}), "Bob", board="Delta", actor=actor)
     event = hold_event(league, "Ann", "Bob", actor=actor)
     secret = invite(league, "organiser", staff).split("/")[-2]
-    bearer = Token.issue(league, "Bot", "staff")
+    bearer = Token.issue(league, "Bot", "command line")
     return {
         "bearer": bearer,
         "game": game.pk,

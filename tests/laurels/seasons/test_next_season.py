@@ -62,6 +62,17 @@ def test_half_years_go_on_across_the_season_start(league):
     assert calendar(league)[1:] == ["Two 2024-05-01 2024-10-31 closed", "Three 2024-11-01 2025-04-30"]
 
 
+@pytest.mark.parametrize(
+    ("starts", "offered"), [([], "2025 2025-01-01 2025-12-31"), (["01-01", "11-01"], "2024-25 2025-01-01 2025-10-31")]
+)
+def test_november_overrules_a_seasons_own_dates_only_once_it_is_chosen(league, starts, offered):
+    change(league, None, name="One", first_day=day("2024-01-01"), last_day=day("2024-12-31"))
+    for start in starts:
+        start_on(league, start)
+    close(league, "One")
+    assert calendar(league)[1] == offered
+
+
 @pytest.mark.django_db
 def test_nobody_qualifies_on_no_points():
     league = make_league(scheme="table", points_table="25, 18, 15", qualifiers=16)
