@@ -129,7 +129,7 @@ class Books:
         """Log records from the latest week of play on. A game stored with a future date does not move that week."""
         log = self.latest(BOARD_LOG if board_id else OVERALL_LOG, RECENT_PAGES)
         if len(log):
-            played = np.searchsorted(log["moment"], moment_of(DateCheck(self.league).end))
+            played = int(np.searchsorted(log["moment"], moment_of(DateCheck(self.league).end)))
             last_day = self.league.day_of(time_of(log["moment"][max(played - 1, 0)]))
             first_day = last_day - dt.timedelta(days=RECENT_DAYS - 1)
             log = pick(log, log["moment"] >= moment_of(self.league.start_of(first_day)))

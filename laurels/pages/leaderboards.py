@@ -12,7 +12,15 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from laurels.pages.addresses import url
 from laurels.pages.find_in_table import Found, find
-from laurels.pages.listing import Listing, ListingFilters, filters_for, leaderboard_for, shown_values
+from laurels.pages.listing import (
+    Listing,
+    ListingFilters,
+    columns_of,
+    filters_for,
+    filters_of,
+    leaderboard_for,
+    shown_values,
+)
 from laurels.pages.paging import Pager
 from laurels.pages.seasons.events import season_options
 from laurels.pages.seasons.parts import season_table
@@ -127,8 +135,8 @@ def tabs(request: HttpRequest) -> list[tuple[Table, str]]:
 
 def kept_for(table: Table, request: HttpRequest) -> dict[str, str | None]:
     names = ["board"] * table.by_board + ["season", "faction"] * table.by_season
-    names += ["as_of", *filters_for(table.name).base_filters]
-    if request.GET.get("sort", "").removeprefix("-") in leaderboard_for(table.name).base_columns:
+    names += ["as_of", *filters_of(table.name)]
+    if request.GET.get("sort", "").removeprefix("-") in columns_of(table.name):
         names.append("sort")
     return {name: request.GET.get(name) for name in names}
 

@@ -71,6 +71,11 @@ class ListingFilters(FilterSet):
 
 @cache
 def filters_for(name: str) -> type[ListingFilters]:
+    return type("Filters", (ListingFilters,), dict(filters_of(name)))
+
+
+@cache
+def filters_of(name: str) -> dict[str, django_filters.Filter]:
     columns = {column.name for column in TABLES[name].columns}
     filters: dict[str, django_filters.Filter] = {}
     for counted, label in (("games", _("Minimum games")), ("events", _("Minimum events"))):
@@ -86,17 +91,22 @@ def filters_for(name: str) -> type[ListingFilters]:
             choices=PERIODS,
             empty_label=_("Any time"),
         )
-    return type("Filters", (ListingFilters,), dict(filters))
+    return filters
 
 
 @cache
 def leaderboard_for(name: str) -> type[django_tables2.Table]:
+    return type("Leaderboard", (django_tables2.Table,), dict(columns_of(name)))
+
+
+@cache
+def columns_of(name: str) -> dict[str, django_tables2.Column]:
     """A title is no column of its own: it goes beside the name, where a phone has room for it."""
     columns = {"rank": django_tables2.Column(_("Rank")), "name": django_tables2.Column(_("Player"))}
     for column in TABLES[name].columns:
         if column.name != "title":
             columns[column.name] = django_tables2.Column(column.label, initial_sort_descending=True)
-    return type("Leaderboard", (django_tables2.Table,), columns)
+    return columns
 
 
 def shown_values(table: Table) -> dict[str, Callable[[Line], Any]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, DurationField, Exists, ExpressionWrapper, IntegerField, OuterRef, Q, QuerySet
+from django.db.models import Count, DurationField, Exists, ExpressionWrapper, IntegerField, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse
 
@@ -31,7 +31,7 @@ class Held:
 def is_ahead(today: dt.date) -> Q:
     """An event with no placings is still to come until its last day is over."""
     length = ExpressionWrapper(Cast("days", IntegerField()) * dt.timedelta(days=1), DurationField())
-    is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & Q(date__gt=today - length)
+    is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & Q(date__gt=Value(today) - length)
     return Q(~Exists(Placing.objects.filter(event=OuterRef("pk"))), is_not_over)
 
 

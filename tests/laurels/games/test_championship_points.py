@@ -30,7 +30,7 @@ def page_of(client, league, game):
 def test_a_game_names_its_winner_and_the_bystander_pushed_out_even_after_later_games(client, full_board):
     game = play(full_board, "Ann", *[None] * 5, on="2025-02-01", board="Delta")  # Five guests pay 20 each.
     expected = [
-        ["Ann Now 1st on this board, with a score of 1100.", "+2", "0 → 2"],
+        ["Ann Ended 1st on this board, with a score of 1100.", "+2", "0 → 2"],
         ["Player 01 Did not play. Pushed out of the top 10.", "−1", "1 → 0"],
     ]
     assert page_of(client, full_board, game).rows[1:] == expected
@@ -52,7 +52,7 @@ def test_what_if_names_everyone_whose_points_would_move(client, full_board):
     # Ann would take 80 from the guests and 21 from Player 10, who falls below 1050 and so makes room.
     assert "0 held on this board now 1st: Ann +2 , Player 10 −1" in text
     text = read(client, url("what_if", "club", a="ann", guests=5, board="delta")).text
-    assert "0 held on this board now 1st: Ann +2 , Player 01 −1 Promotion" in text
+    assert "0 held on this board now 1st: Ann +2 , Player 01 −1 In each row" in text
     assert "No place changes anyone’s" in read(client, url("what_if", "club", a="ann", b="bob", board="delta")).text
     assert "Championship" not in read(client, url("what_if", "club", a="ann", b="bob")).text
 
