@@ -4,8 +4,11 @@ from django.utils.translation import gettext as _
 
 from laurels.importing.names import Matches
 from leagues.entries import spell_teams_alike
+from leagues.files import agreement
 from leagues.files.contents import Contents, FileGame
+from leagues.files.findings import quoted
 from leagues.files.mapping import Layout
+from leagues.files.ordering import order_game
 from leagues.models import PlacesFrom
 from leagues.places import places_from_scores, team_places
 
@@ -13,9 +16,16 @@ HIGHEST, LOWEST = "highest", "lowest"
 MOST_BOARDS_ASKED = 200
 
 
-def scores_decide(game: FileGame) -> bool:
+def is_open_to_doubt(contents: Contents) -> bool:
+    """Not where the order was chosen, nor where a program wrote the file."""
+    return not (contents.order or contents.is_an_export or contents.layout == Layout.BG_STATS)
+
+
+def scores_matter(game: FileGame, contents: Contents) -> bool:
+    """They decide its places, or its places are checked against them."""
     seats = game.entry.seats
-    return all(seat.place is None for seat in seats) and any(seat.score is not None for seat in seats)
+    is_read = not contents.is_an_export and contents.layout != Layout.BG_STATS
+    return any(seat.score is not None for seat in seats) and (is_read or all(seat.place is None for seat in seats))
 
 
 def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
@@ -24,7 +34,8 @@ def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
     stored = boards.records.filter(id__among=boards.ids.values()).values_list("id", "lowest_wins")
     lowest: dict[int | None, bool] = dict(stored)
     stated = {game.entry.board_id: game.lowest_wins for game in contents.games if game.lowest_wins is not None}
-    by_score = {game.entry.board_id for game in contents.games if scores_decide(game)}
+    upwards = agreement.counted_upwards(contents) if is_open_to_doubt(contents) else set()
+    by_score = {game.entry.board_id for game in contents.games if scores_matter(game, contents)}
     for pk, name in boards.names.items():
         match = boards.ids[pk]
         is_asked = findings.options.answers.get(f"direction:{name.key}") == LOWEST
@@ -36,40 +47,63 @@ def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
             lowest[pk] = is_asked or stated.get(pk, False)
             if pk in by_score and pk >= -MOST_BOARDS_ASKED and pk not in stated:
                 question = _("Which score wins on %(board)s?") % {"board": name.name}
-                lowest[pk] = ask(contents, name.key, question, f'--lowest-wins "{name.name}"')
+                lowest[pk] = ask(contents, name.key, question, f"--lowest-wins {quoted(name.name)}", pk in upwards)
             boards.fields[pk] = {"lowest_wins": lowest[pk], "difficulty": contents.board_difficulty.get(pk, 100)}
     if None in by_score and None not in stated:
-        lowest[None] = ask(contents, "", _("Which score wins in the games that have no board?"), '--lowest-wins ""')
+        question = _("Which score wins in the games that have no board?")
+        lowest[None] = ask(contents, "", question, '--lowest-wins ""', None in upwards)
+    elif findings.options.is_typed and "direction:" in findings.options.answers:
+        findings.fault(_('No game without a board has scores, so --lowest-wins "" is of no use.'))
     return lowest
 
 
-def ask(contents: Contents, key: str, question: str, hint: str) -> bool:
+def ask(contents: Contents, key: str, question: str, hint: str, seems_lowest: bool) -> bool:
     choices = [(HIGHEST, _("Highest wins")), (LOWEST, _("Lowest wins"))]
-    return contents.findings.ask(f"direction:{key}", question, hint, choices, answer=HIGHEST) == LOWEST
+    return (
+        contents.findings.ask(f"direction:{key}", question, hint, choices, answer=LOWEST if seems_lowest else HIGHEST)
+        == LOWEST
+    )
 
 
 def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
+    def lowest_wins(game: FileGame) -> bool:
+        return lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
+
     divided, unscored, has_teams = [], [], "team" in contents.fields
+    for game in contents.games if has_teams else ():
+        spell_teams_alike(game.entry.seats)
+    if is_open_to_doubt(contents):
+        agreement.check_games(contents, lowest_wins)
     for game in contents.games:
-        seats = game.entry.seats
-        if has_teams:
-            spell_teams_alike(seats)
-        if all(seat.place is None for seat in seats) and not is_exported_unplaced(game, contents):
-            lowest_wins = lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
+        if lacks_places(game, contents, lowest_wins(game)):
             if has_teams and are_mates_apart(game):
                 divided.append(game)
-            game.entry.place_by_scores(lowest_wins, game.winners)
+            game.entry.place_by_scores(lowest_wins(game), game.winners)
             if game.entry.places_from == PlacesFrom.SCORES and any(
-                seat.score is None and seat.status == "finished" for seat in seats
+                seat.score is None and seat.status == "finished" for seat in game.entry.seats
             ):
                 unscored.append(str(game.line))
         elif has_teams and game.entry.share_team_places():
             divided.append(game)
-    if unscored and contents.layout != Layout.BG_STATS:
+    if contents.layout != Layout.BG_STATS:
+        report_oddities(unscored, divided, contents)
+
+
+def report_oddities(unscored: list[str], divided: list[FileGame], contents: Contents) -> None:
+    if unscored:
         message = _("Games in which someone has no score, and so comes last: %(count)s, the first on line %(line)s.")
         contents.findings.notes.append(message % {"count": len(unscored), "line": unscored[0]})
-    if divided and contents.layout != Layout.BG_STATS:
+    if divided:
         ask_about_teams(divided[0], contents)
+
+
+def lacks_places(game: FileGame, contents: Contents, lowest_wins: bool) -> bool:
+    """Once the chosen order, or else its named winner, has had its say."""
+    if contents.order:
+        return not order_game(game, contents.order, lowest_wins)
+    if game.verdicts:
+        agreement.take_verdict(game)
+    return all(seat.place is None for seat in game.entry.seats) and not is_exported_unplaced(game, contents)
 
 
 def are_mates_apart(game: FileGame) -> bool:

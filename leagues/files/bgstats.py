@@ -2,11 +2,12 @@
 
 import datetime as dt
 import re
+from enum import IntEnum
 from math import isfinite, prod
 from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, ConfigDict, FailFast, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from leagues.entries import SeatEntry
@@ -22,11 +23,32 @@ NUMBER = r"\d{1,15}(\.\d{1,15})?"
 SUM = re.compile(rf"[+-]?{NUMBER}([-+*]{NUMBER}){{0,100}}", re.ASCII)
 
 
+class Scoring(IntEnum):
+    HIGHEST, LOWEST, NO_POINTS, CO_OPERATIVE = 1, 2, 3, 4
+
+
 class Record(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, defer_build=True)
 
 
+class Extras(Record):
+    is_npc: bool | None = None
+    anonymous_name: str | None = None
+
+
+def extras_of(written: object) -> Extras:
+    """The app keeps them as JSON inside a string. Nothing else that it keeps there need be readable."""
+    try:
+        return Extras.model_validate_json(written) if isinstance(written, str) else Extras.model_validate(written)
+    except ValidationError:
+        return Extras()
+
+
+MetaData = Annotated[Extras, BeforeValidator(extras_of), Field(default_factory=Extras)]
+
+
 class Person(Record):
+    meta_data: MetaData
     id: int
     name: str | None = None
     uuid: str | None = None
@@ -38,6 +60,15 @@ class Title(Record):
     name: str
     cooperative: bool | None = None
     highest_wins: bool | None = None
+    no_points: bool | None = None
+
+    @property
+    def scoring(self) -> Scoring:
+        if self.cooperative:
+            return Scoring.CO_OPERATIVE
+        return (
+            Scoring.NO_POINTS if self.no_points else Scoring.LOWEST if self.highest_wins is False else Scoring.HIGHEST
+        )
 
 
 class Score(Record):
@@ -47,6 +78,9 @@ class Score(Record):
     score: str | None = None
     team: str | None = None
     role: str | None = None
+    team_role: str | None = None
+    anonymous_name: str | None = None
+    meta_data: MetaData
 
 
 class Play(Record):
@@ -55,7 +89,13 @@ class Play(Record):
     game_ref_id: int
     ignored: bool | None = None
     uses_teams: bool | None = None
+    scoring_setting: int | None = None
     player_scores: Annotated[list[Score], FailFast()] = []
+
+    def scoring(self, title: Title) -> Scoring:
+        """Its own, if it has one. The app's settings 4 to 6 are all co-operative."""
+        own = self.scoring_setting or 0
+        return Scoring(min(own, Scoring.CO_OPERATIVE)) if 1 <= own <= 6 else title.scoring
 
 
 class Export(Record):
@@ -76,11 +116,13 @@ def read_bg_stats(json: str, zone: dt.tzinfo, given: Values, contents: Contents)
         ) from None
     people, titles = {each.id: each for each in export.players}, {each.id: each for each in export.games}
     order = dates.settle_order(dict.fromkeys((play.play_date for play in export.plays), 0), findings)
-    seen = set()
+    seen, left_out = set(), findings.leave_out(range(1, len(export.plays) + 1))
     for number, play in enumerate(export.plays, 1):
+        if number in left_out:
+            continue
         if play.game_ref_id not in titles or any(score.player_ref_id not in people for score in play.player_scores):
             findings.fault(_("The play names a game or a player that the file does not list."), number)
-        elif reason := _("listed twice") if play.uuid in seen else why_skipped(play, titles[play.game_ref_id]):
+        elif reason := _("listed twice") if play.uuid in seen else why_skipped(play, titles[play.game_ref_id], people):
             findings.skip(reason, number)
         else:
             seen |= {play.uuid} - {""}
@@ -91,17 +133,29 @@ def read_bg_stats(json: str, zone: dt.tzinfo, given: Values, contents: Contents)
                 findings.fault(str(fault), number)
 
 
-def why_skipped(play: Play, title: Title) -> str:
-    scores = play.player_scores
+def why_skipped(play: Play, title: Title, people: dict[int, Person]) -> str:
+    scores, figures = play.player_scores, set(totals(play, title))
     if play.ignored:
         return _("ignored")
-    if title.cooperative or (play.uses_teams and len({each.team or id(each) for each in scores}) == 1 < len(scores)):
+    is_one_team = play.uses_teams and len({each.team or id(each) for each in scores}) == 1
+    # If everyone won, only a score that they all reached makes it a draw.
+    is_won_by_all = all(each.winner for each in scores) and not (len(figures) == 1 and any(figures))
+    if play.scoring(title) == Scoring.CO_OPERATIVE or (len(scores) > 1 and (is_one_team or is_won_by_all)):
         return _("co-operative")
-    if len(scores) < 2:
+    if sum(not is_automaton(each, people[each.player_ref_id]) for each in scores) < 2:
         return _("solo")
-    if not any(each.winner or each.rank for each in scores) and len({total(each.score) for each in scores}) == 1:
+    if not any(each.winner or each.rank for each in scores) and len(figures) == 1:
         return _("undecided")
     return ""
+
+
+def totals(play: Play, title: Title) -> list[float | None]:
+    has_points = play.scoring(title) != Scoring.NO_POINTS
+    return [total(each.score) if has_points else None for each in play.player_scores]
+
+
+def is_automaton(score: Score, person: Person) -> bool:
+    return bool(person.meta_data.is_npc or score.meta_data.is_npc)
 
 
 def parsed(parse: Any, cell: str | None, *arguments: str) -> Any:
@@ -126,8 +180,12 @@ def add_play(
     }
     game = game_from(given | {field: value for field, value in facts.items() if value}, number, seats, zone, contents)
     game.winners = [bool(score.winner) for score in play.player_scores]
-    if any(score.rank and not score.winner for score in play.player_scores):
-        by_score = places_from_scores([seat.score for seat in seats], bool(game.lowest_wins))
+    scoring = play.scoring(title)
+    # Where the board's own way of counting would give other places, they are settled here.
+    is_own_way = scoring != (Scoring.LOWEST if game.lowest_wins else Scoring.HIGHEST)
+    is_ranked = any(score.rank and not score.winner for score in play.player_scores)
+    if is_ranked or (is_own_way and any(seat.score is not None for seat in seats)):
+        by_score = places_from_scores(totals(play, title), scoring == Scoring.LOWEST)
         merits = [
             (0, 0) if score.winner else (1, score.rank) if score.rank else (2, place or 0)
             for score, place in zip(play.player_scores, by_score, strict=True)
@@ -138,12 +196,13 @@ def add_play(
 
 
 def seat_of(score: Score, person: Person, uses_teams: bool, number: int, contents: Contents) -> SeatEntry:
+    name = score.anonymous_name or score.meta_data.anonymous_name if person.is_anonymous else person.name
     values = {
-        "guest": person.is_anonymous,
-        "player": not person.is_anonymous and parsed(cells.words, person.name),
+        "guest": person.is_anonymous or is_automaton(score, person),
+        "player": parsed(cells.words, name),
         "player_uid": parsed(cells.uid, person.uuid),
         "score": cells.Figure(total(score.score)),
-        "faction": parsed(cells.words, score.role),
+        "faction": parsed(cells.words, score.role or score.team_role),
         "team": uses_teams and parsed(cells.label, score.team),
     }
     return seat_from({field: value for field, value in values.items() if value}, number, contents) or SeatEntry(None)

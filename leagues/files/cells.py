@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from leagues import limits, text
 from leagues.files.findings import Findings
 from leagues.files.headers import ORDINALS
+from leagues.files.workbook_cells import UNSAVED
 from leagues.models import PlacesFrom
 from leagues.spreadsheet import SPREADSHEET_ERROR, unguard
 
@@ -20,12 +22,21 @@ def meanings(**words: str) -> dict[str, str]:
 
 
 ABSENT = "absent"  # No seat at all.
+# These say more than a seat's status can. What each comes to depends on the rest of its game.
+UNPLAYED, FORFEIT, ABANDONED, DISQUALIFIED = "unplayed", "forfeit", "abandoned", "disqualified"
+AS_SEAT_STATUS = {FORFEIT: "surrendered", ABANDONED: "left", DISQUALIFIED: "eliminated"}
 STATUSES = meanings(
     finished="finished, finish, ok, complete, completed, active, played, classified, won, win, winner, lost, loss",
-    eliminated="eliminated, elim, dnf, did not finish, nc, not classified, dq, dsq, disqualified, out, ret, retired",
+    eliminated="eliminated, elim, dnf, did not finish, nc, not classified, out, ret, retired",
+    disqualified="dq, dsq, disq, dqed, dq'd, disqualified, disqualification, excluded, expelled",
     surrendered="surrendered, surrender, resigned, resign, conceded, concede, dropped, drop, dropped out, withdrew, "
-    "withdrawn, wd, forfeit, forfeited",
-    left="left, quit, booted, kicked, abandoned",
+    "withdrawn, wd",
+    forfeit="forfeit, forfeited, ff, default, defaulted, walkover, walk over, w/o, wo, kampflos, forfait",
+    left="left, quit, booted, kicked",
+    abandoned="abandoned, aborted, unfinished, adjourned, suspended",
+    unplayed="unplayed, not played, postponed, ppd, pp, p p, cancelled, canceled, canc, called off, void, voided, "
+    "annulled, no game, no result, no contest, rained off, rained out, double forfeit, double default, double loss, "
+    "scheduled, rescheduled, upcoming, pending, not started, to be played, in progress, tbd, tba, tbc, abgesagt",
     absent="bye, dns, did not start, no show, noshow, absent, dnp, did not play",
 )
 FLAGS = meanings(
@@ -34,8 +45,15 @@ FLAGS = meanings(
 OUTCOMES = FLAGS | meanings(
     yes="w, win, won, winner, victory, 🏆",
     no="l, loss, lost, lose, loser, defeat",
-    draw="d, draw, drawn, tie, tied, 0.5, 1⁄2, =",
+    draw="d, draw, drawn, drew, tie, tied, remis, stalemate, 0.5, .5, 0,5, 1⁄2, 1/2, =",
 )
+NOT_PLAYED = re.compile(
+    r"\b(forfeit\w*|walk[ -]?over|w/o|w\.o|by default|postponed|cancell?ed|abandoned|void(ed)?|not played|unplayed"
+    r"|no[ -]?show)\b",
+    re.IGNORECASE,
+)
+# As in +/-, -:+, 1-0 FF, 1F-0F, 1-0 (def), B+F, P-P and the * of a game that goes on.
+NO_GAME = re.compile(r"[-+] ?[-/:]? ?[-+]|[+*?]|vs?\.?|([pa]) ?- ?\1|p|.*[\d+] ?\(?(ff?|def|d|wo|k)\.?\)?(-.*)?")
 NOTHING = ("", "-", "--", "n/a", "na", "nan", "null", "none")
 PLACE = re.compile(
     r"(?:[=#]|t-?|tied? |joint )? ?(\d+(?:[.,]\d+)?)(?:st|nd|rd|th|[.oa°]|er?)?(?: place)? ?(?:[=t*]|\(tied?\))?"
@@ -59,21 +77,35 @@ class Figure(NamedTuple):
     status: str = ""
 
 
+@lru_cache(4096)
 def word(cell: str) -> str:
     folded = text.name_key(unguard(cell.strip())[: LONGEST_WORD + 1])
     return re.sub(r"(?<=\d)\.0+$", "", re.sub("[‐-―−]", "-", folded))
 
 
+@lru_cache(4096)
 def status_word(cell: str) -> str:
     return STATUSES.get(word(cell).replace("-", " ").replace(".", "").strip("()"), "")
+
+
+def says_unplayed(cell: str) -> bool:
+    """Of a cell that speaks for a whole game."""
+    is_status = status_word(cell) in (UNPLAYED, FORFEIT, ABANDONED, ABSENT)
+    return is_status or bool(NOT_PLAYED.search(cell) or NO_GAME.fullmatch(word(cell)))
+
+
+def require_value(cell: str) -> None:
+    if cell == UNSAVED:
+        raise BadCell(_("This formula has no saved value. Open the file in a spreadsheet program and save it again."))
+    if SPREADSHEET_ERROR.fullmatch(cell):
+        raise BadCell(_("“%(value)s” is a spreadsheet's error. Put the cell right."))
 
 
 def words(cell: str) -> str:
     tidied = text.tidy(unguard(cell.strip()))
     if len(tidied) > limits.NAME_LENGTH:
         raise BadCell(_("“%(value)s” is too long."))
-    if SPREADSHEET_ERROR.fullmatch(cell.strip()):
-        raise BadCell(_("“%(value)s” is a spreadsheet's error. Put the cell right."))
+    require_value(cell.strip())
     return tidied
 
 
@@ -105,6 +137,11 @@ def decimal(cell: str, mark: str) -> Decimal | None:
     return Decimal(digits)
 
 
+def factor(cell: str, mark: str) -> Decimal | None:
+    number = decimal(cell.removesuffix("%"), mark)
+    return number / 100 if number and cell.endswith("%") else number
+
+
 def whole(cell: str) -> int | None:
     number = decimal(re.sub(r"(?i)^\s*(round|rnd|rd|r)\.? ?(?=\d)|\s*(%|days?|rounds?)\s*$", "", cell), "")
     if number is not None and not (abs(number) < 10**15 and number == int(number)):
@@ -113,9 +150,11 @@ def whole(cell: str) -> int | None:
 
 
 def score(cell: str, mark: str) -> Figure:
-    if status := status_word(cell):
+    if status := status_word(cell) or {"p": UNPLAYED, "f": FORFEIT}.get(word(cell)):
         return Figure(None, status)
-    number = decimal(re.sub(r"(?i)(?<=\d)\s*(pts?|points|vps?)\.?\s*$", "", cell), mark)
+    if word(cell) == "1/2":
+        return Figure(0.5)
+    number = decimal(re.sub(r"(?i)(?<=\d)\s*(pts?|points|vps?|%)\.?\s*$", "", cell), mark)
     return Figure(None if number is None else float(number))
 
 
@@ -124,7 +163,7 @@ def place(cell: str) -> Figure:
     if written in ORDINALS or written == "winner":
         return Figure(ORDINALS.get(written, 1))
     if (status := status_word(cell)) and (status != "finished" or written == status):
-        return Figure(None, status)
+        return Figure(None, "eliminated" if status == DISQUALIFIED else status)
     if (shared := SHARED_PLACES.fullmatch(written)) and int(shared[1]) < int(shared[2]):
         return Figure(int(shared[1]))
     found = PLACE.fullmatch(written)
@@ -133,6 +172,19 @@ def place(cell: str) -> Figure:
     except BadCell:
         raise BadCell(_("“%(value)s” is not a place. Write a number such as 3, 3rd or =3, or DNF.")) from None
     return Figure(None if number is None else float(number))
+
+
+def tie_break(cell: str, mark: str) -> float | None:
+    """A number, a time such as 1:23.4, or yes or no."""
+    if re.fullmatch(r"\d{1,4}(:\d\d){1,2}([.,]\d{1,9})?", cell, re.ASCII):
+        return sum(float(part) * 60.0**power for power, part in enumerate(cell.replace(",", ".").split(":")[::-1]))
+    if word(cell).isalpha() and word(cell) in OUTCOMES:
+        return {"yes": 1, "draw": 0.5, "no": 0}[OUTCOMES[word(cell)]]
+    return score(cell, mark).number
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+−]?([\d.,][\d., ]*½?|½|1/2)%?", cell))
 
 
 def status(cell: str) -> str:

@@ -37,7 +37,7 @@ class Roster:
         if known := self.by_spelling.get((name, uid)):
             return known
         key = text.name_key(name)
-        pk = self.by_identity.setdefault(("", uid) if uid else (key, ""), -len(self.names) - 1)
+        pk = self.by_identity.setdefault(("", uid) if uid else (text.folded(name), ""), -len(self.names) - 1)
         self.names.setdefault(pk, Name(name, key, line, uid, has_namesake))
         self.by_spelling[name, uid] = pk
         return pk
@@ -64,6 +64,9 @@ class FileGame:
     lines: list[int] = field(default_factory=list)
     numbers: Sequence[int] = ()
     winners: Sequence[bool] = ()
+    tie_breaks: Sequence[Sequence[float | None]] = ()
+    # Who won by the Winner column and by the Result column, each with its field. A draw is won by all.
+    verdicts: tuple[tuple[str, Sequence[bool]], ...] = ()
 
     @property
     def day(self) -> dt.date:
@@ -78,13 +81,29 @@ class FileEvent:
     has_season_points: bool = False
 
 
+class OrderKey(NamedTuple):
+    """One step of the order that was chosen."""
+
+    field: str
+    lowest_first: bool | None = None  # None for the field's usual way.
+
+
 @dataclass
 class Contents:
     findings: Findings
     layout: Layout | None = None
     encoding: str = ""
     is_cut_short: bool = True
+    header_line: int = 0
+    top_lines: list[tuple[int, str]] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)  # Written above the header, by field.
     columns: list[Column] = field(default_factory=list)
+    order: list[OrderKey] = field(default_factory=list)
+    # The games that may not be results, by the topic of the question that they raise.
+    doubts: dict[str, list[FileGame]] = field(default_factory=dict)
+    lists: dict[str, list[str]] = field(default_factory=dict)  # Cells that hold several names, with those names.
+    lists_are_teams: bool = False
+    byes: set[str] = field(default_factory=set)  # Names that were said to stand for nobody.
     # The fields that the file speaks for. An update leaves the others as they are.
     fields: set[str] = field(default_factory=set)
     mapping_to_remember: dict[str, str] = field(default_factory=dict)
@@ -94,6 +113,15 @@ class Contents:
     boards: Roster = field(default_factory=Roster)
     factions: Roster = field(default_factory=Roster)
     board_difficulty: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def is_an_export(self) -> bool:
+        """Then it says exactly what a league held, and nothing in it is in doubt."""
+        return "player_uid" in self.fields
+
+    def headers_of(self, *stems: str) -> list[str]:
+        """Of every seat's column for these fields."""
+        return [column.header for column in self.columns if column.stem in stems]
 
     def header_of(self, *fields: str) -> str:
         """Of the first of these that has a column."""
@@ -105,7 +133,10 @@ class Contents:
         name = {"attendance": "players", "reference": "game", "name": "event"}.get(fault.field, fault.field)
         line, fields = result.line, [name, "first_name"] if name == "player" else [name]
         if fault.row is not None and isinstance(result, FileGame) and result.numbers:
-            fields = [f"{each}_{result.numbers[fault.row]}" for each in (*fields, "placed")]
+            fields = [
+                f"{each}_{result.numbers[fault.row]}"
+                for each in (*fields, "placed", "loser", "score", "place", "result")
+            ]
         elif fault.row is not None and result.lines:
             line = result.lines[fault.row]
         self.findings.fault(fault.message, line, self.header_of(*fields))

@@ -18,7 +18,7 @@ from leagues.files.findings import Findings
 
 CLOCK = (
     r"(?P<clock>\d{1,2}(?:[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?| ?[ap]m))"
-    r" ?(?P<zone>z|utc|gmt|(?:utc|gmt)?[+-]\d\d(?::?\d\d){0,2})?"
+    r" ?(?P<zone>z|utc|gmt|(?:utc|gmt) ?[+-]\d(?::\d\d)?|(?:utc|gmt)?[+-]\d\d(?::?\d\d){0,2})?"
 )
 WITH_TIME = re.compile(rf"(?P<day>.+?)(?:t|,? (?:at )?){CLOCK}")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
@@ -61,9 +61,17 @@ def clock_time(cell: str) -> dt.time:
     with suppress(ValueError, OverflowError):
         if found := re.fullmatch(CLOCK, simplified(cell)):
             clock = parser.parse(found["clock"].replace("h", ":")).time().replace(microsecond=0)
-            offset = (found["zone"] or "").lstrip("utcgmz") or "+00:00"
+            offset = re.sub(r"(?<=[+-])(?=\d\b)", "0", (found["zone"] or "").lstrip("utcgmz ")) or "+00:00"
             return dt.time.fromisoformat(f"{clock}{offset}") if found["zone"] else clock
     raise BadCell(_("“%(value)s” is not a time. Write it like 19:30."))
+
+
+def is_date(cell: str) -> bool:
+    """In either order. A bare number is not, though a spreadsheet may mean one by it."""
+    for order in ("dmy", "mdy") if re.search(r"\d", cell) and not re.fullmatch(r"\d+([.,]\d+)?", cell) else ():
+        with suppress(BadCell):
+            return bool(when(cell, order))
+    return False
 
 
 def when(cell: str, order: str) -> When:

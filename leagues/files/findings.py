@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -39,6 +41,11 @@ class Options:
             for key, answer in self.answers.items()
             if key.startswith(prefix) and answer
         }
+
+
+def listed(headers: Iterable[str]) -> str:
+    """As an answer to ORDER_BY. Headers match whatever their punctuation, so they can do without their commas."""
+    return ",".join(header.replace(",", " ") for header in headers)
 
 
 class Problem(NamedTuple):
@@ -89,6 +96,32 @@ class Findings:
     def skip(self, reason: str, line: int) -> None:
         self.skipped.setdefault(reason, []).append(line)
 
+    def leave_out(self, lines: Iterable[int]) -> set[int]:
+        """Those of the file's lines that were asked to be left out. Asking for one that it lacks is a fault."""
+        typed = self.options.answers.get(SKIP_LINES, "").replace(",", " ").split()
+        found = [re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", each) for each in typed]
+        if not all(found):
+            raise self.fatal(_("Give the lines to leave out as numbers, such as 3, 7 or 10-12."))
+        spans = {(int(each[1]), int(each[2] or each[1])) for each in found if each}
+        every = sorted(lines) if spans else []
+        left_out: set[int] = set()
+        for first, last in sorted(spans):
+            if not (own := every[bisect_left(every, first) : bisect_right(every, last)]):
+                self.fault(_("There is nothing here to leave out."), first)
+            left_out.update(own)
+        for line in sorted(left_out):
+            self.skip(_("left out as asked"), line)
+        return left_out
+
+    def refuse_unasked(self) -> None:
+        if self.options.is_typed and not self.is_blocked:
+            asked = {question.key for question in self.questions}
+            for topic in self.options.under(READING):
+                if READING + topic not in asked:
+                    self.fault(
+                        _("The file raises no question “%(topic)s”, so --answer is of no use.") % {"topic": topic}
+                    )
+
     def ask(self, key: str, text: str, hint: str, choices: list[tuple[str, str]], **more: Any) -> str:
         """The answer, or blank while there is none."""
         question = Question(key, text, hint, choices, **more)
@@ -97,3 +130,15 @@ class Findings:
             question.answer = given
         self.questions.append(question)
         return question.answer
+
+    def choose(self, topic: str, text: str, choices: Mapping[str, str], details: Iterable[str] = ()) -> str:
+        """Ask what the file means, where the command has no option of its own for the answer."""
+        hint = " | ".join(f"--answer {topic}={choice}" for choice in choices)
+        return self.ask(READING + topic, text, hint, list(choices.items()), details=list(details))
+
+    def ask_order(self, text: str, orders: Iterable[Iterable[str]], details: Iterable[str] = ()) -> None:
+        """Offer lists of headers, any of which could decide the order."""
+        answers = list(dict.fromkeys(map(listed, orders)))
+        hint = " | ".join(f"--order-by {quoted(answer)}" for answer in answers)
+        choices = [(each, _("By %(columns)s") % {"columns": each.replace(",", _(", then "))}) for each in answers]
+        self.ask(ORDER_BY, text, hint, choices, details=list(details))

@@ -20,13 +20,18 @@ USUAL_NAMES = {
     "last_name": "last name, surname, family name, player last name, nachname",
     "place": "place, placing, placement, final place, final rank, final position, finishing position, finish position, "
     "position, rank, pos, finish, standing, ranking, platz, rang, pl, rk, #",
-    "winner": "winner, winners, is winner, winner name, winning player, won by, victor, won, win",
-    "loser": "loser, loser name, losing player, defeated",
-    "result": "result, outcome, w l, win loss, w l d, w d l",
+    "winner": "winner, winners, is winner, winner name, winning player, winning team, winning side, won by, who won, "
+    "victor, won, win",
+    "loser": "loser, losers, loser name, losing player, losing team, defeated",
+    "result": "result, outcome, game result, match result, final result, res, w l, win loss, w l d, w d l, w l t, ftr, "
+    "ergebnis, resultat, resultado",
     "draw": "draw, is draw, drawn, tie",
     "score": "score, final score, total score, total points, points, pts, victory points, vp, vps, tournament points, "
-    "tp, battle points, goals, total, punkte",
-    "status": "status",
+    "tp, battle points, match points, goals, total, punkte",
+    "status": "status, game status, match status",
+    "remark": "notes, note, comments, comment, remarks, remark, termination, state, played, forfeit, forfeited, "
+    "walkover, wo, default, postponed, cancelled, canceled, void, disqualified, dq, dsq, dnf, conceded, resigned",
+    "partner": "partner, team mate, partner name",
     "faction": "faction, faction name, army, army name, race, corporation, corp, civilization, civilisation, civ, "
     "character, role, constructor, deck",
     "team": "team, team name",
@@ -79,6 +84,8 @@ LABELS = {
     "loser": _("Loser"),
     "result": _("Result"),
     "status": _("Status"),
+    "remark": _("Remark, such as postponed"),
+    "partner": _("Partner"),
     "team": _("Team"),
     "guest": _("Guest"),
     "private": _("Private"),
@@ -96,8 +103,12 @@ LABELS = {
 }
 SEAT_FIELDS = (
     *("player", "first_name", "last_name", "place", "winner", "result", "score", "status", "faction", "team", "guest"),
-    *("turns_submitted", "player_uid", "namesake"),
+    *("turns_submitted", "player_uid", "namesake", "partner"),
 )
+NAME_FIELDS = ("player", "first_name", "last_name", "placed", "loser", "partner")
+# Those that can say who won.
+ORDER_FIELDS = frozenset({"place", "placed", "winner", "result", "score"})
+TIE_BREAK = "tie_break"  # Any other column that is chosen to decide the order.
 GAME_FIELDS = (
     *("game", "date", "time", "board", "event", "round", "private", "draft", "turns", "difficulty", "lowest_wins"),
     *("game_uid", "event_uid", "entry_order", "places_from", "board_difficulty", "event_first_day", "event_draft"),
@@ -111,12 +122,22 @@ EVENT_FIELDS = ("event", "date", "rounds", "days", "players", "weight", "draft",
 
 # The words that tell the two seats of a row apart.
 SIDES = {"home": 1, "away": 2, "visitor": 2, "white": 1, "black": 2, "opponent": 2, "opp": 2, "winner": 1, "loser": 2}
-SIDES |= {"winning": 1, "losing": 2, "attacker": 1, "defender": 2}
+SIDES |= {"winning": 1, "losing": 2, "attacker": 1, "defender": 2, "winners": 1, "losers": 2, "opponents": 2}
+SIDE_SCORES = {
+    1: "for, points for, goals for, score for, scored, pf, gf, my score, own score, our score, player score, hg, fthg, "
+    "s1, w score, w pts, w points",
+    2: "against, points against, goals against, score against, pa, ga, their score, ag, ftag, s2, l score, l pts, "
+    "l points",
+}
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 # Only where it stands apart, as in "Score B": "scored" and "PF" are no seats.
 SEAT_LETTER = re.compile(r"(?:(?<=\w[ _-])[a-fA-F]|(?<=[a-z])[A-F]|(?<=^player)[a-f])(?![a-z])")
 ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "runnerup": 2}
 LONGEST_HEADER = 100
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 @lru_cache(4096)
@@ -129,6 +150,7 @@ def squeezed(header: str) -> str:
 FIELD_OF = {
     squeezed(name): (field, rank) for field, names in USUAL_NAMES.items() for rank, name in enumerate(names.split(", "))
 }
+FIELD_OF |= {squeezed(name): (f"score_{seat}", 1) for seat, names in SIDE_SCORES.items() for name in names.split(", ")}
 SEAT_FIELD_OF = {name: field for name, (field, _rank) in FIELD_OF.items() if field in SEAT_FIELDS}
 SEAT_NAMES = "|".join(SEAT_FIELD_OF)
 NUMBER = "|".join(["[0-9]{1,3}", *NUMBERS])
@@ -140,7 +162,7 @@ NUMBERED = [
         rf"(?:player|p|seat)(?P<seat>{NUMBER})s?(?P<field>{SEAT_NAMES}|)",
         rf"(?P<field>{SEAT_NAMES})(?:player|p|)(?P<seat>{NUMBER}|{SIDE})",
         rf"(?P<seat>{SIDE})s?(?:team|side|player|)(?P<field>(?!team){SEAT_NAMES}|)",
-        rf"team(?P<seat>{NUMBER})(?P<field>score|points|goals|name)",
+        rf"team(?P<seat>{NUMBER})(?P<field>score|points|pts|goals|name|result)",
     )
 ]
 
@@ -152,15 +174,16 @@ def recognise(header: str) -> tuple[str, int]:
     In a row per game a seat's fields are numbered, as `score_2`; `placed_2` names who came second.
     """
     name = squeezed(header)
-    if name not in FIELD_OF:
+    spaced = re.sub(r"\W+", " ", header[:LONGEST_HEADER])
+    lettered = squeezed(SEAT_LETTER.sub(lambda letter: str("abcdef".index(letter[0].lower()) + 1), spaced))
+    if name not in FIELD_OF and not (numbered(name) or numbered(lettered)):
         name = squeezed(re.sub(r"\s[(\[]\D*[)\]]\s*$", "", header[:LONGEST_HEADER]))  # As in "Date (dd/mm/yyyy)".
     if name in FIELD_OF:
         return FIELD_OF[name]
     if found := PLACED.fullmatch(name):
         field = SEAT_FIELD_OF.get(found[3], "player").replace("player", "placed")
         return f"{field}_{int(found[1] or ORDINALS[found[2]])}", 0
-    lettered = SEAT_LETTER.sub(lambda letter: str("abcdef".index(letter[0].lower()) + 1), header[:LONGEST_HEADER])
-    return numbered(name) or numbered(squeezed(lettered)), 0
+    return numbered(name) or numbered(lettered), 0
 
 
 def numbered(name: str) -> str:
@@ -182,5 +205,5 @@ def seat_of(field: str) -> tuple[str, int]:
 def field_named(name: str) -> str:
     """A field as somebody typed it; blank if there is none such."""
     stem, seat = seat_of(name)
-    is_exact = name in USUAL_NAMES or (stem in (*SEAT_FIELDS, "placed") and 0 < seat <= limits.SEATS)
+    is_exact = name in USUAL_NAMES or (stem in (*SEAT_FIELDS, "placed", "loser") and 0 < seat <= limits.SEATS)
     return name if is_exact else recognise(name)[0]

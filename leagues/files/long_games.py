@@ -1,7 +1,7 @@
 """A row per seat."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import itemgetter
@@ -10,13 +10,28 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.entries import SeatEntry
-from leagues.files import cells
 from leagues.files.contents import FileGame
-from leagues.files.games import NAMELESS, game_from, keep, lacks_a_name, require_room, seat_from, seats_named
-from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS
+from leagues.files.games import (
+    NAMELESS,
+    add_verdict,
+    game_from,
+    keep,
+    lacks_a_name,
+    outcome_in,
+    outcome_of,
+    require_room,
+    seat_from,
+    seat_outcome,
+    seats_named,
+    side_from,
+    weigh_outcomes,
+)
+from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
+from leagues.files.remarks import remark_reader
 from leagues.files.sheets import Row
 from leagues.files.values import FAULTY, Reader, Values
 
+VERDICTS = ("winner", "result")
 IDENTITY = ("game", "game_uid", "date", "event", "round")
 key_of = lru_cache(1024)(text.name_key)
 
@@ -29,7 +44,8 @@ class Rows:
     line: int
     seats: list[SeatEntry] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    outcomes: list[str] = field(default_factory=list)
+    verdicts: list[Sequence[str]] = field(default_factory=list)  # Each seat's cells, in the order of VERDICTS.
+    tie_breaks: tuple[list[float | None], ...] = ()
     absent: tuple[tuple[int, bool], ...] = ()  # Each line, and whether a name is missing from it.
 
 
@@ -39,10 +55,10 @@ def read_long_games(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> Non
     while games:  # Each is let go as it is used, to save memory.
         own = games.pop()
         game = game_from(own.facts, own.line, own.seats, zone, contents)
-        game.lines = own.lines
-        if any(own.outcomes):
-            game.winners = winners_of(game, own.outcomes, reader)
-        keep(game, len(own.absent), contents)
+        game.lines, game.tie_breaks = own.lines, own.tie_breaks
+        columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False)
+        unplayed = [read_verdict(game, name, written, reader) for name, written in columns if any(written)]
+        keep(game, len(own.absent), contents, max(unplayed, default=""))
         for line, is_nameless in own.absent if len(own.seats) > 1 else ():
             if is_nameless:
                 reader.fault(str(NAMELESS), "", line, "player")
@@ -51,29 +67,59 @@ def read_long_games(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> Non
 
 
 def gather(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> list[Rows]:
-    read_game, read_seat = reader.of(GAME_FIELDS), reader.of(SEAT_FIELDS)
+    read_game, add_seats = reader.of(GAME_FIELDS), seat_adder(reader)
     game_cells = itemgetter(-1, *(column.index for column in reader.table.columns if column.field in GAME_FIELDS))
+    has_references = bool(reader.contents.fields & {"game", "game_uid"})
     games: dict[object, Rows] = {}
-    game, above = Rows({}, 0), None
+    game, above, last_line = Rows({}, 0), None, 0
     for line, row in rows:
-        if (written := game_cells(row)) != above:
+        # With no references, a blank line ends a game too.
+        is_apart = not has_references and line > last_line + 1 + reader.table.skipped_between(last_line, line)
+        if (written := game_cells(row)) != above or is_apart:
             values = read_game(line, row)
             above = None if FAULTY in values else written
-            if not continues(game.facts, values):
+            if is_apart or not continues(game.facts, values):
                 reader.require(values, "date", line)
-                reader.require(values, "game_uid" if "game_uid" in values else "game", line)
+                if has_references:
+                    reader.require(values, "game_uid" if "game_uid" in values else "game", line)
                 game = games.setdefault(identity(values, line, zone), Rows(values, line))
             if game.facts is not values:
                 reader.agree(game.facts, values, line, game.line)
-        values = read_seat(line, row)
-        if seat := seat_from(values, line, reader.contents):
-            game.seats.append(seat)
-            game.lines.append(line)
-            game.outcomes.append(values.get("winner") or values.get("result", ""))
-            require_room(game.seats, line, reader.contents)
-        elif len(game.absent) < limits.SEATS:
-            game.absent += ((line, lacks_a_name(values)),)
+        add_seats(game, line, row)
+        last_line = line
     return list(games.values())
+
+
+def seat_adder(reader: Reader) -> Callable[[Rows, int, list[str]], None]:
+    """Called for every row of a large file, so it does nothing for columns that the file lacks."""
+    contents, read_seat, read_remark = reader.contents, reader.of(SEAT_FIELDS), remark_reader(reader)
+    read_partners, read_tie_breaks = reader.each("partner"), reader.each(TIE_BREAK)
+    has_verdicts, has_remarks = bool(contents.fields.intersection(VERDICTS)), "remark" in contents.fields
+    has_partners, has_tie_breaks = "partner" in contents.fields, TIE_BREAK in contents.fields
+    has_sides = has_partners or bool(contents.lists)
+
+    def add(game: Rows, line: int, row: list[str]) -> None:
+        values = read_seat(line, row)
+        if has_remarks and (status := read_remark(line, row)):
+            values["status"] = status
+        verdicts = [outcome_in(values, name) for name in VERDICTS] if has_verdicts else ()
+        if has_sides:
+            partners = read_partners(line, row)
+            seats = side_from(values, partners, str(len({seat.team for seat in game.seats}) + 1), line, contents)
+        else:
+            seats = [seat] if (seat := seat_from(values, line, contents)) else []
+        for each in seats:
+            game.seats.append(each)
+            game.lines.append(line)
+            if has_verdicts:
+                game.verdicts.append(verdicts)
+            if has_tie_breaks:
+                game.tie_breaks += (read_tie_breaks(line, row),)
+        require_room(game.seats, line, contents)
+        if not seats and len(game.absent) < limits.SEATS:
+            game.absent += ((line, lacks_a_name(values)),)
+
+    return add
 
 
 def continues(above: Values, values: Values) -> bool:
@@ -91,23 +137,19 @@ def identity(values: Values, line: int, zone: dt.tzinfo) -> object:
     return reference, day, key_of(values.get("event", "")), values.get("round", 0)
 
 
-def winners_of(game: FileGame, outcomes: list[str], reader: Reader) -> list[bool]:
-    """Each cell says whether its own row won, or names whoever did."""
-    if len(set(outcomes)) == 1 and (named := seats_named(outcomes[0], game, reader.contents)):
-        return named  # Even a player called D or X.
-    winners = [False] * len(outcomes)
-    for seat, (cell, line) in enumerate(zip(outcomes, game.lines, strict=True)):
-        if outcome := outcome_of(cell):
-            winners[seat] |= outcome != "no"
-        elif named := seats_named(cell, game, reader.contents):
-            winners = [one or other for one, other in zip(winners, named, strict=True)]
+def read_verdict(game: FileGame, name: str, written: Sequence[str], reader: Reader) -> str:
+    """Each cell says whether its own row won, or names whoever did. Returns any reason why the game is unplayed."""
+    if len(set(written)) == 1 and (named := seats_named(written[0], game, reader.contents)):
+        add_verdict(game, name, named)  # Even a player called D or X.
+        return ""
+    outcomes = [seat_outcome(cell, name) for cell in written]
+    if len(set(written) - {""}) == 1 and "draw" in outcomes and not all(written[1:]) and len(written) == 2:
+        outcomes = ["draw"] * len(written)  # Said once, for the game.
+    for cell, line in zip(written, game.lines, strict=True):
+        if outcome_of(cell):
+            continue
+        if named := seats_named(cell, game, reader.contents):
+            outcomes = ["yes" if is_named else outcome for is_named, outcome in zip(named, outcomes, strict=True)]
         elif all(each.place is None for each in game.entry.seats):
-            reader.fault(
-                _("“%(value)s” is not yes, no, draw or a player in this game."), cell, line, "winner", "result"
-            )
-    return winners
-
-
-@lru_cache(64)
-def outcome_of(cell: str) -> str:
-    return "no" if cells.word(cell) in cells.NOTHING else cells.OUTCOMES.get(cells.word(cell), "")
+            reader.fault(_("“%(value)s” is not yes, no, draw or a player in this game."), cell, line, name)
+    return weigh_outcomes(game, name, outcomes, reader.contents)

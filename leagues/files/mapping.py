@@ -1,9 +1,8 @@
-"""Which column holds which field, and so which layout a file has."""
+"""Which column holds which field, by its header or by choice."""
 
 import hashlib
 import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,22 +11,11 @@ from django.utils.translation import gettext_lazy
 
 from leagues import text
 from leagues.files import cells
-from leagues.files.dates import is_clock_time
 from leagues.files.findings import Findings
-from leagues.files.headers import (
-    EVENT_FIELDS,
-    GAME_FIELDS,
-    LONGEST_HEADER,
-    PLACING_FIELDS,
-    SEAT_FIELDS,
-    USUAL_NAMES,
-    field_named,
-    recognise,
-    seat_of,
-    squeezed,
-)
+from leagues.files.headers import LONGEST_HEADER, USUAL_NAMES, field_named, recognise, seat_of, squeezed
 
 CHOSEN = -1  # Likelier than any usual name.
+SHARED = ("partner", "remark")  # Several columns may hold these.
 
 
 class Layout(StrEnum):
@@ -47,13 +35,55 @@ LAYOUTS = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Column:
     index: int
     header: str  # Unlike any other's: a blank one is the column's letter, and a repeat has that added.
-    samples: list[str]
+    title: str  # The header as it is written.
+    top: list[str]  # Its cells in the first rows.
     field: str = ""
     rank: int = 0
+    asked: str = ""  # The field that it was given for this import.
+    owner: str = ""  # With a column per player, whose it is.
+
+    @property
+    def samples(self) -> list[str]:
+        return [cell for cell in self.top if cell]
+
+    @property
+    def stem(self) -> str:
+        return seat_of(self.field)[0]
+
+    @property
+    def seat(self) -> int:
+        return seat_of(self.field)[1]
+
+    @property
+    def is_chosen(self) -> bool:
+        return self.rank == CHOSEN
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        telling = [cell for cell in self.samples if cells.word(cell) not in cells.NOTHING]
+        return 2 * sum(bool(test(cell)) for cell in telling) > len(telling)
+
+    @property
+    def holds_words(self) -> bool:
+        return self.mostly(re.compile(r"\D{3,}").fullmatch)
+
+    @property
+    def holds_numbers(self) -> bool:
+        return self.mostly(cells.is_number)
+
+    @property
+    def holds_names(self) -> bool:
+        return self.mostly(is_name)
+
+
+def is_name(cell: str) -> bool:
+    """Whether it could be: it has a letter, and is no place, outcome or status."""
+    word = cells.word(cell)
+    is_figure = cells.PLACE.fullmatch(word) or word in cells.OUTCOMES or cells.status_word(cell)
+    return any(map(str.isalpha, cell)) and not is_figure
 
 
 def letter(index: int) -> str:
@@ -64,10 +94,10 @@ def columns_of(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Co
     columns, seen = [], set()
     for index, cell in enumerate(headers):
         header = text.tidy(cell[:LONGEST_HEADER])
-        samples = [text.tidy(row[index][:LONGEST_HEADER]) for row in rows if row[index:] and row[index].strip()]
-        if header or samples:
+        top = [text.tidy(row[index][:LONGEST_HEADER]) if row[index:] else "" for row in rows]
+        if header or any(top):
             label = f"{header} ({letter(index)})" if squeezed(header) in seen else header
-            columns.append(Column(index, label if header else f"({letter(index)})", samples, *recognise(header)))
+            columns.append(Column(index, label if header else f"({letter(index)})", header, top, *recognise(header)))
             seen.add(squeezed(header))
     return columns
 
@@ -88,12 +118,27 @@ def apply_choices(columns: list[Column], remembered: Mapping[str, str], findings
     chosen = {}
     for name, header in findings.options.columns:
         field = known_field(name, findings) if name else ""
-        rivals = [column for column in columns if field and field in (column.field, seat_of(column.field)[0])]
-        changes = [(column, "") for column in rivals if not header or column.field == field]
-        for column, meaning in [*changes, (column_headed(header, columns, findings), field)] if header else changes:
-            column.field, column.rank = meaning, CHOSEN
+        for column, meaning in changes_for(field, header, columns, findings):
+            column.field, column.asked, column.rank = meaning, meaning, CHOSEN
             chosen[memory_key(column, columns)] = meaning
     return chosen
+
+
+def changes_for(field: str, header: str, columns: list[Column], findings: Findings) -> list[tuple[Column, str]]:
+    if not header:
+        own = [column for column in columns if field in (column.field, column.stem)]
+        if not own and not any(field in (usual := recognise(each.title)[0], seat_of(usual)[0]) for each in columns):
+            findings.fault(_("No column is read as “%(field)s”, so there is none to ignore.") % {"field": field})
+        return [(column, "") for column in own]
+    column = column_headed(header, columns, findings)
+    is_exclusive = field and seat_of(field)[0] not in SHARED
+    rivals = [each for each in columns if is_exclusive and each.field == field and each is not column]
+    # In the admin, a later choice is a change of mind.
+    if findings.options.is_typed and any(each.asked for each in rivals):
+        findings.fault(_("Only one column can be “%(field)s”.") % {"field": field})
+    if findings.options.is_typed and column.asked not in ("", field):
+        findings.fault(_("A column can hold only one field."), column=column.header)
+    return [*((each, "") for each in rivals), (column, field)]
 
 
 def known_field(name: str, findings: Findings) -> str:
@@ -111,101 +156,5 @@ def column_headed(header: str, columns: list[Column], findings: Findings) -> Col
     raise findings.fatal(message % {"header": header, "headers": ", ".join(column.header for column in columns)})
 
 
-def settle(columns: list[Column], given: Mapping[str, str]) -> Layout:
-    """Leaves each field with one column at most, and only the fields that the layout reads."""
-    read_in_context(columns)
-    layout = layout_of(columns, given)
-    if layout == Layout.WIDE:
-        number_seats(columns)
-    elif layout == Layout.STANDINGS:
-        drop_asides(columns)
-    taken = set()
-    for column in sorted(columns, key=lambda column: (not column.samples, column.rank)):
-        if column.field in taken or not reads(layout, column.field):
-            column.field = ""
-        taken.add(column.field)
-    return layout
-
-
-def read_in_context(columns: list[Column]) -> None:
-    """Headers whose meaning depends on the other columns, or on what is under them."""
-    fields = Counter(column.field for column in columns)
-    has_players = any(seat_of(field)[0] in ("player", "first_name", "placed", "loser") for field in fields)
-    is_a_row_per_game = is_wide(columns)
-    for column in (column for column in columns if column.rank != CHOSEN):
-        name, (stem, seat) = squeezed(column.header), seat_of(column.field)
-        if name == "game" and not fields["board"] and holds_words(column) and (fields["game"] > 1 or is_a_row_per_game):
-            column.field = "board"
-        elif stem == "team" and seat and not has_players:
-            column.field = f"player_{seat}"
-        elif stem == "players" and not has_players and holds_words(column):
-            column.field = "player"
-        elif name == "name" and fields["last_name"] != fields["first_name"]:
-            column.field = "first_name" if fields["last_name"] else "last_name"
-        elif (
-            (name.startswith("table") and not fields["round"])
-            or (name == "#" and (fields["game"] or is_a_row_per_game))
-            or (column.field == "time" and not all(map(is_clock_time, column.samples)))
-        ):
-            column.field = ""
-
-
-def holds_words(column: Column) -> bool:
-    return 2 * sum(bool(re.fullmatch(r"\D{3,}", sample)) for sample in column.samples) > len(column.samples)
-
-
-def drop_asides(columns: list[Column]) -> None:
-    """No season points rest on these, so a Status of "paid" or a Score of "3-0-1" is ignored, not refused."""
-    for column in (column for column in columns if column.rank != CHOSEN):
-        try:
-            for sample in column.samples if column.field in ("status", "score") else ():
-                cells.status(sample) if column.field == "status" else cells.score(sample, ".")
-        except cells.BadCell:
-            column.field = ""
-
-
-def repeats(columns: list[Column]) -> list[list[Column]]:
-    """Columns under the very same header, as in Player, Score, Player, Score."""
-    groups = defaultdict(list)
-    for column in (column for column in columns if column.field in SEAT_FIELDS):
-        groups[column.field, squeezed(column.header.removesuffix(f" ({letter(column.index)})"))].append(column)
-    return [group for group in groups.values() if len(group) > 1]
-
-
-def is_wide(columns: list[Column]) -> bool:
-    fields = Counter(column.field for column in columns)
-    if any(group[0].field == "player" for group in repeats(columns)):
-        return True
-    seats = {seat for stem, seat in map(seat_of, fields) if stem in ("player", "placed", "first_name") and seat}
-    # A row per seat or entrant may name the opponent too, or count firsts and seconds.
-    if fields["player"] and (fields["place"] or (fields["game"] and len(seats) < 2)):
-        return False
-    is_pairing = seats == {2} and bool(fields["winner"] or fields["player"])
-    return len(seats) > 1 or is_pairing or bool(fields["winner"] and fields["loser"])
-
-
-def layout_of(columns: list[Column], given: Mapping[str, str]) -> Layout:
-    if is_wide(columns):
-        return Layout.WIDE
-    fields = {*given, *(column.field for column in columns)}
-    return Layout.LONG if fields & {"game", "game_uid"} else Layout.STANDINGS
-
-
-def number_seats(columns: list[Column]) -> None:
-    """The second Score is the second seat's; winner and loser are first and second; Player faces Opponent."""
-    for group in repeats(columns):
-        for seat, column in enumerate(group, 1):
-            column.field = f"{column.field}_{seat}"
-    fields = {column.field for column in columns}
-    renamed = {} if fields & {"player", "player_1"} else {"winner": "placed_1", "loser": "placed_2"}
-    renamed |= {name: f"{name}_1" for name in SEAT_FIELDS if f"{name}_2" in fields and f"{name}_1" not in fields}
-    for column in columns:
-        column.field = renamed.get(column.field, column.field)
-
-
-def reads(layout: Layout, field: str) -> bool:
-    if layout == Layout.STANDINGS:
-        return field in EVENT_FIELDS or field in PLACING_FIELDS
-    if layout == Layout.LONG:
-        return field in GAME_FIELDS or field in SEAT_FIELDS
-    return field in (*GAME_FIELDS, "winner", "result", "score", "draw") or seat_of(field)[1] > 0
+def columns_for(columns: Iterable[Column], *stems: str) -> list[Column]:
+    return [column for column in columns if column.stem in stems]

@@ -2,27 +2,39 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 
 from django.utils.translation import gettext as _
 
 from leagues import limits
-from leagues.files import cells
+from leagues.files import cells, sense
+from leagues.files.advice import refuse_unused_columns, require_columns
 from leagues.files.bgstats import read_bg_stats
 from leagues.files.contents import Contents
-from leagues.files.findings import Findings, Options, Stop
-from leagues.files.headers import seat_of
+from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Findings, Options, Stop, quoted
+from leagues.files.headers import LABELS, seat_of
+from leagues.files.heading import COUNTS, HeaderCounter, filled
+from leagues.files.layouts import chosen_layout, reads, settle
 from leagues.files.long_games import read_long_games
-from leagues.files.mapping import Layout, apply_choices, known_field, reads, settle
+from leagues.files.mapping import Layout, apply_choices, columns_for, known_field
+from leagues.files.names import check_names
+from leagues.files.ordering import named_columns, order_keys
+from leagues.files.rivals import settle_rivals
 from leagues.files.sheets import Sheet, Text, text_sheet
 from leagues.files.standings import read_standings
-from leagues.files.table import HeaderCounter, Table
+from leagues.files.table import Table
 from leagues.files.values import PARSERS, Reader
 from leagues.files.wide_games import read_wide_games
 from leagues.files.workbooks import is_workbook, workbook_sheets
 from leagues.models import League
 
-READERS = {Layout.LONG: read_long_games, Layout.WIDE: read_wide_games, Layout.STANDINGS: read_standings}
-ORDERING = {"place", "placed", "winner", "result", "score"}
+READERS = {
+    Layout.LONG: read_long_games,
+    Layout.WIDE: read_wide_games,
+    Layout.PLAYER_COLUMNS: read_wide_games,
+    Layout.STANDINGS: read_standings,
+}
+LINES_SHOWN = 20
 
 
 def read(
@@ -38,23 +50,37 @@ def read(
     with suppress(Stop):
         known = HeaderCounter(league.column_mapping, findings)
         if is_workbook(data):
+            refuse_unused(findings, _("A workbook"), "encoding")
             sheet = choose_sheet(workbook_sheets(data, most_unpacked, findings), known, findings)
             read_sheet(sheet, known, league, contents, progress)
         else:
+            refuse_unused(findings, _("A file that is no workbook"), "sheet")
             text = Text.of(data, league.code_page, findings)
             contents.encoding = text.encoding
             if text.open().read(1000).lstrip("\ufeff \t\r\n").startswith(("{", "[{", "[\n")):
                 read_json(text, league, contents)
             else:
                 read_sheet(text_sheet(text, findings, known), known, league, contents, progress)
-        is_an_export = "player_uid" in contents.fields  # A league may have no games, or no events.
-        if not (contents.games or contents.events or findings.is_blocked or findings.skipped or is_an_export):
+        findings.refuse_unasked()
+        # A league may have no games, or no events, to export.
+        if not (contents.games or contents.events or findings.is_blocked or findings.skipped or contents.is_an_export):
             findings.fault(_("The file holds no results."))
         contents.is_cut_short = False
     return contents
 
 
+def refuse_unused(findings: Findings, kind: str, *names: str) -> None:
+    options = findings.options
+    given: dict[str, object] = {**options.answers, "encoding": options.encoding, "column": options.columns}
+    for name in names if options.is_typed else ():
+        if given.get(name):
+            raise findings.fatal(_("%(kind)s has no use for --%(option)s.") % {"kind": kind, "option": name})
+
+
 def read_json(text: Text, league: League, contents: Contents) -> None:
+    refuse_unused(
+        contents.findings, _("A BG Stats export"), HEADER_LINE, LAYOUT, ORDER_BY, "column", "teams", "decimal"
+    )
     given = {}
     for field, value in given_values(contents.findings).items():
         if field not in ("event", "draft", "private"):
@@ -83,7 +109,7 @@ def choose_sheet(sheets: list[Sheet], known: HeaderCounter, findings: Findings) 
     likely = [sheet for sheet in sheets if any(known(row) > 1 for _, row in sheet.top())] or sheets
     if len(sheets) > 1 or "sheet" in findings.options.answers:
         is_plain = len(likely) == 1 and "sheet" not in findings.options.answers
-        choices, hint = [(name, name) for name in named], " | ".join(f'--sheet "{name}"' for name in named)
+        choices, hint = [(name, name) for name in named], " | ".join(f"--sheet {quoted(name)}" for name in named)
         if not (
             name := findings.ask(
                 "sheet", _("Which sheet holds the results?"), hint, choices, answer=likely[0].name * is_plain
@@ -98,18 +124,57 @@ def read_sheet(
     sheet: Sheet, known: HeaderCounter, league: League, contents: Contents, progress: Callable[[int, int], None]
 ) -> None:
     findings = contents.findings
-    table, given = Table.of(sheet, known, findings), given_values(findings)
-    contents.columns = table.columns
-    contents.mapping_to_remember = apply_choices(table.columns, league.column_mapping, findings)
-    if findings.options.answers.get("teams") == "ignore":
-        for column in table.columns:
-            column.field = "" if seat_of(column.field)[0] == "team" else column.field
-    layout = contents.layout = settle(table.columns, given)
-    in_columns = {seat_of(column.field)[0] for column in table.columns}
-    contents.fields = in_columns | {seat_of(field)[0] for field in given}
-    require_columns(layout, contents)
+    table, given = table_in(sheet, known, contents), given_values(findings)
+    layout = map_columns(league, given, contents)
+    complete_given(layout, given, contents)
+    if findings.is_blocked:
+        raise Stop
+    reader = Reader(table, contents, given)
+    if not contents.is_an_export:
+        check_names(reader, league)
+    READERS[layout](table.rows(progress), reader, league.zone)
+    if not contents.is_an_export:
+        sense.check_games(contents)
+
+
+def table_in(sheet: Sheet, known: HeaderCounter, contents: Contents) -> Table:
+    findings = contents.findings
+    contents.top_lines = [(line, ", ".join(filled(row)[:8])) for line, row in sheet.top()[:LINES_SHOWN]]
+    if findings.options.answers.get(SKIP_LINES):
+        sheet = sheet.without(findings.leave_out(line for line, _row in sheet.rows()))
+    if not (top := sheet.top()):
+        raise findings.fatal(_("The file is empty."))
+    table = Table.of(sheet, top, known, findings)
+    contents.columns, contents.header_line, contents.facts = table.columns, table.header_line, table.facts
+    if findings.is_blocked:
+        raise Stop
+    return table
+
+
+def map_columns(league: League, given: dict[str, str], contents: Contents) -> Layout:
+    columns, findings = contents.columns, contents.findings
+    contents.mapping_to_remember = apply_choices(columns, league.column_mapping, findings)
+    unsettled, ordering = [copy(column) for column in columns], named_columns(columns, findings)
+    layout = contents.layout = settle(columns, given, chosen_layout(findings), findings)
+    if not (teams := columns_for(columns, "team")):
+        refuse_unused(findings, _("A file with no Team column"), "teams")
+    for column in teams if findings.options.answers.get("teams") == "ignore" else ():
+        column.field = ""
+    refuse_unused_columns(layout, contents)
+    settle_rivals(columns, layout, list(ordering), findings)
+    contents.order = order_keys(ordering, layout, contents)
+    contents.fields = {column.stem for column in columns} | {seat_of(field)[0] for field in given}
+    contents.fields |= {"player"} if layout == Layout.PLAYER_COLUMNS and any(each.owner for each in columns) else set()
+    contents.fields |= {"team"} if "partner" in contents.fields else set()
+    require_columns(layout, contents, unsettled)
+    return layout
+
+
+def complete_given(layout: Layout, given: dict[str, str], contents: Contents) -> None:
+    """Check the values given for whole columns, ask for those still needed, and offer what is above the header."""
+    findings, in_columns = contents.findings, {column.stem for column in contents.columns}
     for field in given:
-        if not reads(layout, field):
+        if not reads(layout, field) or seat_of(field)[0] in ("remark", "partner"):
             raise findings.fatal(_("A file laid out like this one has no use for “%(field)s”.") % {"field": field})
         if field in in_columns:
             findings.notes.append(
@@ -117,53 +182,36 @@ def read_sheet(
             )
     for field in ("event", "date") if layout == Layout.STANDINGS else ("date",):
         if field not in in_columns:
-            ask_for(field, table, given)
-    if findings.is_blocked:
-        raise Stop
-    READERS[layout](table.rows(progress), Reader(table, contents, given), league.zone)
+            ask_for(field, given, contents)
+    for field in COUNTS if layout == Layout.STANDINGS else ():
+        if field in contents.facts and field not in in_columns:
+            offer(field, given, contents)
 
 
-def require_columns(layout: Layout, contents: Contents) -> None:
-    lacks = []
-    if not contents.fields & {"player", "placed", "first_name", "last_name"}:
-        lacks.append(("player", _("No column was recognised as the player's name.")))
-    if layout == Layout.STANDINGS and "place" not in contents.fields:
-        lacks.append(("place", _("No column was recognised as the place (for an event) or the game (for games).")))
-    elif not contents.fields & ORDERING:
-        lacks.append(("place", _("No column was recognised as the place, the winner or the score.")))
-    elif layout == Layout.WIDE:
-        lacks += unpaired({column.field for column in contents.columns})
-    headers = _("The columns are: %(headers)s.") % {"headers": ", ".join(column.header for column in contents.columns)}
-    for field, message in lacks:
-        contents.findings.ask(f"column:{field}", message, f"--column {field}=HEADER", [], details=[headers])
-    if lacks:
-        raise Stop
-
-
-def unpaired(fields: set[str]) -> list[tuple[str, str]]:
-    """A seat without its score would always lose, and a score without its seat would be lost."""
-    stems = {
-        stem: {seat for each, seat in map(seat_of, fields) if each == stem}
-        for stem in (*ORDERING, "player", "first_name")
-    }
-    seats, message = (
-        stems["player"] | stems["placed"] | stems["first_name"],
-        _("No column was recognised as %(field)s."),
-    )
-    lacking = [f"player_{seat}" for seat in sorted((stems["score"] | stems["place"]) - seats - {0})]
-    if not any(stems[stem] for stem in ORDERING - {"score"}) and 0 not in stems["score"]:
-        lacking += [f"score_{seat}" for seat in sorted(seats - stems["score"])]
-    return [(field, message % {"field": field.replace("_", " ")}) for field in lacking]
-
-
-def ask_for(field: str, table: Table, given: dict[str, str]) -> None:
+def ask_for(field: str, given: dict[str, str], contents: Contents) -> None:
     if field == "event":
         question, example = _("What is the event called?"), "NAME"
-        details = [_("If these rows are games and not an event's standings, they need a game column.")]
+        details = [
+            _("If these rows are games and not an event's standings, they need a game column, or --layout long.")
+        ]
     else:
         question, example, details = _("On what date was it played?"), "YYYY-MM-DD", []
-    title = table.title_for(field)
-    hint = f'--set {field}="{title}"' if title else f"--set {field}={example}"
-    table.findings.ask(
-        f"set:{field}", question, hint, [], answer=given.get(field, ""), details=details, suggestion=title
+    fact = contents.facts.get(field, "")
+    hint = f"--set {field}={quoted(fact) if fact else example}"
+    contents.findings.ask(
+        f"set:{field}", question, hint, [], answer=given.get(field, ""), details=details, suggestion=fact
     )
+
+
+def offer(field: str, given: dict[str, str], contents: Contents) -> None:
+    """It is taken unless another value is given, or a blank one."""
+    findings, fact = contents.findings, contents.facts[field]
+    if field not in given and f"set:{field}" not in findings.options.answers:
+        given[field] = fact
+        contents.fields.add(field)
+        message = _("%(label)s: %(value)s, as written above the header (--set %(field)s=).")
+        findings.notes.append(message % {"label": LABELS[field], "value": fact, "field": field})
+    if field in given:
+        findings.ask(
+            f"set:{field}", str(LABELS[field]), f"--set {field}={fact}", [], answer=given[field], suggestion=fact
+        )

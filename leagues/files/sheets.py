@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import TypeAlias
@@ -29,9 +29,14 @@ class Sheet:
     lines: int
     name: str = ""
     separator: str = ""  # None in a workbook.
+    left_out: Container[int] = ()
 
-    def top(self) -> list[Row]:
-        return list(islice(((line, row) for line, row in self.rows() if "".join(row).strip()), TOP_ROWS))
+    def top(self, after: int = 0) -> list[Row]:
+        filled = ((line, row) for line, row in self.rows() if line > after and "".join(row).strip())
+        return list(islice(filled, TOP_ROWS))
+
+    def without(self, lines: Container[int]) -> "Sheet":
+        return replace(self, rows=lambda: (each for each in self.rows() if each[0] not in lines), left_out=lines)
 
 
 @dataclass

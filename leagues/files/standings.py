@@ -9,9 +9,13 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.entries import EventEntry, PlacingEntry
+from leagues.files import cells
+from leagues.files.agreement import check_standings
 from leagues.files.contents import NO_DATE, Contents, FileEvent
 from leagues.files.games import NO_FIGURE, is_absent
-from leagues.files.headers import EVENT_FIELDS, PLACING_FIELDS
+from leagues.files.headers import EVENT_FIELDS, PLACING_FIELDS, TIE_BREAK
+from leagues.files.ordering import order_placings
+from leagues.files.remarks import remark_reader
 from leagues.files.sheets import Row
 from leagues.files.values import FAULTY, Reader, Values, name_in
 
@@ -24,10 +28,14 @@ class Rows:
     line: int
     placings: list[PlacingEntry] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    tie_breaks: list[list[float | None]] = field(default_factory=list)
+    disqualified: list[int] = field(default_factory=list)  # Which of the placings.
 
 
 def read_standings(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None:
+    reader.parsers["status"] = cells.status_word  # Any other, such as "paid", is no concern of the standings.
     contents, read_event, read_placing = reader.contents, reader.of(EVENT_FIELDS), reader.of(PLACING_FIELDS)
+    read_remark, read_tie_breaks = remark_reader(reader), reader.each(TIE_BREAK)
     events: dict[object, Rows] = {}
     event = Rows({}, 0)
     for line, row in rows:
@@ -40,7 +48,14 @@ def read_standings(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None
             identity = facts.get("event_uid") or (text.name_key(facts.get("event", "")), facts.get("date"))
             event = events.setdefault(identity, Rows(facts, line))
         reader.agree(event.facts, facts, line, event.line)
-        if not is_absent(name_in(values), values):
+        if not is_absent(name_in(values), values, contents.byes):
+            if cells.DISQUALIFIED in (
+                values.get("status"),
+                values.get("score", NO_FIGURE).status,
+                read_remark(line, row),
+            ):
+                event.disqualified.append(len(event.placings))
+            event.tie_breaks.append(read_tie_breaks(line, row))
             add_placing(event, values, line, contents)
         elif not name_in(values) and ("faction" in values or values.get("score", NO_FIGURE).number):
             reader.require(values, "player", line)
@@ -48,6 +63,17 @@ def read_standings(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None
             contents.findings.skip(_("a bye, a blank name or a no-show"), line)
     # Only an export lists events that have no placings.
     contents.events = [event_from(own) for own in events.values() if own.placings or "event_uid" in own.facts]
+    settle_order([own for own in events.values() if own.placings], contents)
+
+
+def settle_order(events: list[Rows], contents: Contents) -> None:
+    if contents.order:
+        for own in events:
+            order_placings(own.placings, contents.order, own.tie_breaks, own.disqualified)
+    elif not contents.is_an_export:
+        check_standings(
+            [own.lines[at] for own in events for at in own.disqualified if own.placings[at].place], contents
+        )
 
 
 def continues(above: Values, facts: Values) -> bool:

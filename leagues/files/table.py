@@ -1,18 +1,16 @@
-"""Finding the table in a sheet: its header among the titles, and its rows among the blanks and footers."""
+"""The table in a sheet: its columns, and its rows among the blanks and footers."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from leagues import text
 from leagues.files.findings import Findings
-from leagues.files.headers import recognise, seat_of, squeezed
+from leagues.files.heading import MOST_COLUMNS, HeaderCounter, facts_in, header_of, with_groups
 from leagues.files.mapping import Column, columns_of
 from leagues.files.sheets import Row, Sheet
 
-MOST_COLUMNS = 1_000
 RULE = re.compile(r"[-=_:`\s]*")
 FOOTER = re.compile(
     r"\W*((grand |sub)?totals?|sum|summe|gesamt|averages?|avg|mean|count)\W*(\d+|(players|games|entrants)\W*\d*)?"
@@ -21,18 +19,10 @@ FOOTER = re.compile(
 )
 
 
-class HeaderCounter:
-    """Counts the different fields that a row would name, were it the header."""
-
-    def __init__(self, remembered: Mapping[str, str], findings: Findings) -> None:
-        chosen = [squeezed(header) for _, header in findings.options.columns]
-        self.taught = {key.partition(" ")[0] for key in (*remembered, *chosen)} - {""}
-
-    def __call__(self, row: list[str]) -> int:
-        cells = [cell for cell in row[:MOST_COLUMNS] if cell]
-        fields = {recognise(cell)[0] or (squeezed(cell) if squeezed(cell) in self.taught else "") for cell in cells}
-        # "1st" is far more often a place than a header, so by itself it counts for nothing.
-        return len(fields - {""}) - (sum(field.startswith("placed_") for field in fields) == 1)
+def is_aside(row: list[str]) -> bool:
+    """A rule or a total, which is no sample of what its columns hold."""
+    first = next(filter(None, map(str.strip, row)))
+    return bool(RULE.fullmatch("".join(row)) or FOOTER.fullmatch(first))
 
 
 @dataclass
@@ -42,28 +32,25 @@ class Table:
     header: list[str]
     header_line: int
     columns: list[Column]
-    titles: list[list[str]]
+    facts: dict[str, str]
 
     @classmethod
-    def of(cls, sheet: Sheet, known: HeaderCounter, findings: Findings) -> "Table":
-        top = [(line, row if sheet.separator else row[:MOST_COLUMNS]) for line, row in sheet.top()]
-        if not top:
-            raise findings.fatal(_("The file is empty."))
-        line, header = max(top, key=lambda each: (known(each[1]), not known(each[1]) and sum(map(bool, each[1]))))
+    def of(cls, sheet: Sheet, top: list[Row], known: HeaderCounter, findings: Findings) -> "Table":
+        line, header = header_of(sheet, top, known, findings)
         if len(header) > MOST_COLUMNS:
             raise findings.fatal(_("A sheet can have at most %(most)s columns.") % {"most": MOST_COLUMNS}, line)
-        if known(header) < 2 and any(cell[:1].isdigit() for cell in header):
-            line, header = 0, [""] * min(max(len(row) for _, row in top), MOST_COLUMNS)
-        columns = columns_of(header, [row for number, row in top if number > line])
-        return cls(sheet, findings, header, line, columns, [row for number, row in top if number < line])
-
-    def title_for(self, field: str) -> str:
-        """What the rows above the table give, as in "Event name, Winter Clash"."""
-        pairs = (re.split(r"\t+|: ", "\t".join(row).strip()) for row in self.titles)
-        return next((text.tidy(pair[1]) for pair in pairs if pair[1:] and recognise(pair[0])[0] == field), "")
+        above, below = [row for number, row in top if number < line], sheet.top(after=line)
+        width = min(max((len(row) for _, row in below), default=0), MOST_COLUMNS)
+        header = header or [""] * width
+        titles = with_groups(header, above[-1]) if above else header
+        columns = columns_of(titles, [row for _, row in below if row != header and not is_aside(row)])
+        return cls(sheet, findings, header, line, columns, facts_in(above))
 
     def body(self) -> Iterator[Row]:
         return (each for each in self.sheet.rows() if each[0] > self.header_line)
+
+    def skipped_between(self, first: int, last: int) -> int:
+        return sum(line in self.sheet.left_out for line in range(first + 1, last))
 
     def distinct(self, *groups: tuple[str, ...]) -> list[dict[str, int]]:
         """For each group of fields, every different cell with the first line that it is on."""
@@ -72,7 +59,7 @@ class Table:
             (column.index, cells.setdefault)
             for cells, fields in zip(found, groups, strict=True)
             for column in self.columns
-            if seat_of(column.field)[0] in fields
+            if column.stem in fields
         ]
         for line, row in self.body():
             for index, note in wanted:

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from leagues import text
 from leagues.files import cells, dates
 from leagues.files.contents import Contents
-from leagues.files.headers import seat_of
+from leagues.files.headers import NAME_FIELDS, TIE_BREAK, seat_of
+from leagues.files.mapping import Column
 from leagues.files.table import Table
 
 # By field. Blank cells are left out, and those at fault are FAULTY.
@@ -38,6 +39,8 @@ class Memo(dict[str, Any]):
 
     def __missing__(self, cell: str) -> Any:
         written = cell.strip() or self.default
+        if written.startswith("#") and self.parse is not cells.long_text:
+            cells.require_value(written)
         value = self[cell] = None if not written or (parsed := self.parse(written)) == "" else parsed
         return value
 
@@ -45,15 +48,22 @@ class Memo(dict[str, Any]):
 class Reader:
     def __init__(self, table: Table, contents: Contents, given: Mapping[str, str]) -> None:
         self.table, self.contents, self.given = table, contents, given
-        days, numbers = table.distinct(("date",), ("score", "weight", "season_points"))
+        # Every different cell of each kind, with the first line that it is on.
+        days, numbers, self.names, self.results, self.remarks = table.distinct(
+            ("date",), ("score", "weight", "season_points", TIE_BREAK), NAME_FIELDS, ("result",), ("remark",)
+        )
         order = dates.settle_order(days | ({given["date"]: 0} if "date" in given else {}), table.findings)
         self.mark = cells.settle_mark(numbers, table.sheet.separator, table.findings)
         self.parsers: dict[str, Callable[[str], Any]] = {
             **PARSERS,
             **dict.fromkeys(["date", "event_first_day"], partial(dates.when, order=order)),
-            **dict.fromkeys(["weight", "season_points"], partial(cells.decimal, mark=self.mark)),
+            "weight": partial(cells.factor, mark=self.mark),
+            "season_points": partial(cells.decimal, mark=self.mark),
+            TIE_BREAK: partial(cells.tie_break, mark=self.mark),
             "score": partial(cells.score, mark=self.mark),
         }
+        if contents.is_an_export:
+            self.parsers |= dict.fromkeys(["game", "team"], cells.words)
         for field, value in given.items():
             try:
                 self.parsers.get(seat_of(field)[0], cells.words)(value)
@@ -86,9 +96,24 @@ class Reader:
 
         return read
 
+    def each(
+        self, field: str, parser_for: Callable[[Column], Callable[[str], Any]] | None = None
+    ) -> Callable[[int, list[str]], list[Any]]:
+        """A function that reads from a row every column of a field that several may hold."""
+        usual = self.parsers.get(field, cells.words)
+        columns = sorted((each for each in self.table.columns if each.field == field), key=lambda each: each.rank)
+        wanted = [(column, Memo(parser_for(column) if parser_for else usual, "")) for column in columns]
+
+        def value(column: Column, memo: Memo, line: int, cell: str) -> Any:
+            try:
+                return memo[cell]
+            except cells.BadCell as fault:
+                return self.table.findings.fault(worded(str(fault), cell), line, column.header)
+
+        return lambda line, row: [value(column, memo, line, row[column.index]) for column, memo in wanted]
+
     def fault(self, message: str, value: str, line: int, *fields: str) -> None:
-        shown = Truncator(text.tidy(value[:200])).chars(40)
-        self.table.findings.fault(message % {"value": shown}, line, self.contents.header_of(*fields))
+        self.table.findings.fault(worded(message, value), line, self.contents.header_of(*fields))
 
     def require(self, values: Values, field: str, line: int) -> None:
         if field not in values and field not in values.get(FAULTY, ()):
@@ -103,6 +128,14 @@ class Reader:
             if known != value and field != FAULTY and not is_spelling:
                 message = _("This differs from line %(line)s, which is part of the same result.") % {"line": first_line}
                 self.table.findings.fault(message, line, self.contents.header_of(field))
+
+
+def worded(message: str, value: str) -> str:
+    return message % {"value": shortened(value)}
+
+
+def shortened(cell: str) -> str:
+    return Truncator(text.tidy(cell[:200])).chars(40)
 
 
 def name_in(values: Values) -> str:

@@ -1,128 +1,174 @@
-"""A row per game: numbered players, winner and loser, or home and away."""
+"""A row per game: numbered players, winner and loser, home and away, two a side, or a column per player."""
 
 import datetime as dt
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from django.utils.translation import gettext as _
 
+from leagues import text
 from leagues.files import cells
-from leagues.files.contents import Contents, FileGame
-from leagues.files.games import NAMELESS, game_from, keep, lacks_a_name, require_room, seat_from, seats_named
-from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS, recognise, seat_of, squeezed
+from leagues.files.contents import FileGame
+from leagues.files.games import (
+    NAMELESS,
+    NO_FIGURE,
+    UNPLAYED,
+    game_from,
+    keep,
+    lacks_a_name,
+    outcome_in,
+    outcome_of,
+    require_room,
+    seat_outcome,
+    seats_named,
+    side_from,
+    weigh_outcomes,
+)
+from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
+from leagues.files.mapping import Layout, columns_for
+from leagues.files.mirrors import drop_mirrors
+from leagues.files.player_columns import zero_is_absence
+from leagues.files.remarks import NO_GAME, remark_reader
 from leagues.files.sheets import Row
 from leagues.files.values import Reader, Values
+from leagues.files.verdicts import Verdicts
 
-SCORELINE = re.compile(r"([\d.,½]+|1/2) ?[-–:] ?([\d.,½]+|1/2)")
+OPPOSITE = {"yes": "no", "no": "yes", "loss": "yes", "draw": "draw"}
+SeatReader = Callable[[int, list[str]], Values]
 
 
 def read_wide_games(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None:
-    contents, read_game = reader.contents, reader.of([*GAME_FIELDS, "draw"])
-    read_verdicts = reader.of(["winner", "result", "score"], as_text=True)
-    numbered = [seat_of(column.field) for column in contents.columns]
-    numbers = sorted({number for stem, number in numbered if stem in ("player", "placed", "first_name")})
-    seat_readers = [(number, reader.of([*SEAT_FIELDS, "placed"], f"_{number}")) for number in numbers]
+    contents, read_game, read_remark = reader.contents, reader.of([*GAME_FIELDS, "draw"]), remark_reader(reader)
+    by_player = contents.layout == Layout.PLAYER_COLUMNS
+    seat_readers = player_readers(reader) if by_player else numbered_readers(reader)
+    verdicts, decide_more = Verdicts(reader), finisher(reader, list(seat_readers))
+    has_remarks = "remark" in contents.fields
     for line, row in rows:
-        seats = {number: read(line, row) for number, read in seat_readers}
+        seats = {number: own for number, read in seat_readers.items() if (own := read(line, row)) or not by_player}
+        if has_remarks and read_remark(line, row) in NO_GAME:
+            contents.findings.skip(str(UNPLAYED), line)
+            continue
         values = read_game(line, row)
         game = game_from(values, line, [], zone, contents)
         fill_seats(game, seats, reader)
         if not game.entry.seats:
             contents.findings.skip(_("no players"), line)
             continue
-        reader.require(values, "date", line)
+        unplayed = ""
         if len(game.entry.seats) > 1:
-            decide(game, {"winner": "draw"} if values.get("draw") else read_verdicts(line, row), reader)
-        keep(game, len(seats) - len(game.entry.seats), contents)
-    if any(squeezed(column.header).startswith("opp") for column in contents.columns if column.field):
-        drop_mirrors(contents)
+            unplayed = decide_more(game, seats, row) or verdicts.decide(game, row, values.get("draw", False))
+        if not unplayed:
+            reader.require(values, "date", line)
+        keep(game, len(seats) - len(set(game.numbers)), contents, unplayed)
+    drop_mirrors(contents)
+
+
+def numbered_readers(reader: Reader) -> dict[int, SeatReader]:
+    columns = reader.contents.columns
+    named = {column.seat for column in columns_for(columns, "player", "first_name")}
+    placed = {column.seat for column in columns_for(columns, "placed", "loser")}
+    # Beside columns for the players, those for first and second only give their order.
+    fields = [name for name in SEAT_FIELDS if name != "partner"] + ([] if named else ["placed", "loser"])
+    return {
+        number: with_partners(reader.of(fields, f"_{number}"), number, reader) for number in sorted(named or placed)
+    }
+
+
+def with_partners(read: SeatReader, number: int, reader: Reader) -> SeatReader:
+    if not any(column.field == f"partner_{number}" for column in reader.contents.columns):
+        return read
+    read_partners = reader.each(f"partner_{number}")
+    return lambda line, row: read(line, row) | {"partners": read_partners(line, row)}
+
+
+def player_readers(reader: Reader) -> dict[int, SeatReader]:
+    """Whoever has nothing in their columns was absent."""
+    columns, findings = reader.contents.columns, reader.contents.findings
+    absences = {*cells.NOTHING, "x", "abs", *(["0"] if zero_is_absence(columns, findings) else [])}
+
+    def reader_for(number: int, name: str) -> SeatReader:
+        read, own = reader.of(SEAT_FIELDS, f"_{number}"), [column for column in columns if column.seat == number]
+        blanks = {"result": set(cells.NOTHING), "winner": {*cells.NOTHING, *cells.FLAGS}, "place": {*absences, "0"}}
+        marks = [(column.index, blanks.get(column.stem, absences)) for column in own]
+
+        def read_if_present(line: int, row: list[str]) -> Values:
+            if all(cells.word(row[index]) in blank for index, blank in marks):
+                return {}
+            values = read(line, row)
+            is_absent = cells.ABSENT in (values.get(each, NO_FIGURE).status for each in ("score", "place"))
+            return {} if is_absent else values | {"player": name}
+
+        return read_if_present
+
+    return {
+        seat: reader_for(seat, name) for seat, name in {each.seat: each.owner for each in columns if each.owner}.items()
+    }
 
 
 def fill_seats(game: FileGame, seats: dict[int, Values], reader: Reader) -> None:
-    numbers, winners, nameless = [], [], []
+    numbers, nameless = [], []
     for number, values in seats.items():
-        if "placed" in values:
-            values |= {"player": values["placed"], "place": cells.Figure(number)}
-            if values["placed"].lower() in ("draw", "tie"):
+        if name := values.get("placed") or values.get("loser"):
+            values |= {"player": name, "place": cells.Figure(number if "placed" in values else 2)}
+            if name.lower() in ("draw", "tie"):
                 message = _("“%(value)s” is not a player. For a draw, name both and add a Draw column that says yes.")
-                reader.fault(message, values["placed"], game.line, f"placed_{number}")
-        outcome = values.get("winner") or values.get("result", "")
-        if cells.status_word(outcome) not in ("", "finished"):
-            values["status"], outcome = cells.status_word(outcome), ""
-        if outcome and cells.word(outcome) not in (*cells.OUTCOMES, *cells.NOTHING):
-            reader.fault(
-                _("“%(value)s” is not win, loss or draw."), outcome, game.line, f"winner_{number}", f"result_{number}"
-            )
-        if seat := seat_from(values, game.line, reader.contents):
-            game.entry.seats.append(seat)
-            numbers.append(number)
-            winners.append(bool(outcome) and cells.OUTCOMES.get(cells.word(outcome), "no") != "no")
+                reader.fault(message, name, game.line, f"placed_{number}")
+        for field in ("winner", "result") if "winner" in values or "result" in values else ():
+            values[field] = outcome_in(values, field)
+        if side := side_from(values, values.get("partners", ()), str(number), game.line, reader.contents):
+            game.entry.seats += side
+            numbers += [number] * len(side)
         elif lacks_a_name(values):
             nameless.append(number)
-    for number in nameless if len(numbers) > 1 else ():
+    for number in nameless if len(set(numbers)) > 1 else ():
         reader.fault(str(NAMELESS), "", game.line, f"player_{number}", f"placed_{number}")
     require_room(game.entry.seats, game.line, reader.contents)
-    game.numbers, game.winners = tuple(numbers), winners if any(winners) else ()
+    game.numbers = tuple(numbers)
 
 
-def decide(game: FileGame, verdicts: Values, reader: Reader) -> None:
-    """From the cells that speak of the whole game: a winner's name, a draw, or a scoreline such as 3-1."""
-    seats = game.entry.seats
-    for field, cell in verdicts.items():
-        if not isinstance(cell, str) or cells.word(cell) in cells.NOTHING:
-            continue
-        if len(seats) == 2 and (scores := scoreline(cell, reader.mark)):
-            for seat, score in zip(seats, scores, strict=True):
-                seat.score = score if seat.score is None else seat.score
-        elif field != "score" and (winners := winners_in(cell, field, game, reader.contents)):
-            game.winners = winners
-            for seat in seats if all(winners) else ():
-                seat.place = None
-        elif all(seat.place is None for seat in seats) and (
-            field == "winner" or all(seat.score is None for seat in seats)
-        ):
-            reader.fault(
-                _("“%(value)s” is not a player in this game, a draw, or a score such as 3-1."), cell, game.line, field
+def finisher(reader: Reader, numbers: list[int]) -> Callable[[FileGame, dict[int, Values], list[str]], str]:
+    """A function that reads what else the seats' columns say of the order. It returns why a game is unplayed."""
+    columns = reader.contents.columns
+    marked = {name: {each.seat for each in columns_for(columns, name)} - {0} for name in ("winner", "result")}
+    marked = {name: seats for name, seats in marked.items() if seats}
+    podium = columns_for(columns, "placed") if columns_for(columns, "player", "first_name") else []
+    read_tie_breaks = reader.each(TIE_BREAK) if TIE_BREAK in reader.contents.fields else None
+
+    def finish(game: FileGame, seats: dict[int, Values], row: list[str]) -> str:
+        if read_tie_breaks:
+            figures = read_tie_breaks(game.line, row)
+            game.tie_breaks = [figures[numbers.index(number) :: len(numbers)] for number in game.numbers]
+        for column in podium:
+            place_named(game, text.tidy(row[column.index]), column.seat, reader)
+        unplayed = ""
+        for name, own in marked.items():
+            unplayed = (
+                read_marks(game, name, {number: seats.get(number, {}).get(name, "") for number in own}, reader)
+                or unplayed
             )
+        return unplayed
+
+    return finish
 
 
-def scoreline(cell: str, mark: str) -> list[float | None]:
-    found = SCORELINE.fullmatch(cell)
-    try:
-        return [cells.score(part.replace("1/2", "½"), mark).number for part in found.groups()] if found else []
-    except cells.BadCell:
-        return []
+def place_named(game: FileGame, name: str, place: int, reader: Reader) -> None:
+    named = seats_named(name, game, reader.contents) if name else []
+    if not named and cells.word(name) not in cells.NOTHING:
+        reader.fault(_("“%(value)s” is not a player in this game."), name, game.line, f"placed_{place}")
+    for seat, is_named in zip(game.entry.seats, named, strict=False):
+        seat.place = place if is_named else seat.place
 
 
-def winners_in(cell: str, field: str, game: FileGame, contents: Contents) -> list[bool]:
-    written, count = cells.word(cell), len(game.entry.seats)
-    if named := seats_named(cell, game, contents):
-        return named
-    if cells.OUTCOMES.get(written) == "draw":
-        return [True] * count
-    # A result is told from the first player's side; a winner may be given by the seat's number.
-    if field == "result" and count == 2 and written in cells.OUTCOMES and not written.isdigit() and written != "x":
-        return [cells.OUTCOMES[written] == "yes", cells.OUTCOMES[written] == "no"]
-    seat = re.sub(r" (wins?|won|victory)$", "", written)
-    number = seat_of(recognise(seat)[0] or (recognise(f"player {seat}")[0] if field == "winner" else ""))[1]
-    return [each == number for each in game.numbers] if number in game.numbers else []
-
-
-def drop_mirrors(contents: Contents) -> None:
-    """Pairing software often lists every game twice, once from each player's side."""
-
-    def sides(game: FileGame, step: int) -> object:
-        return game.when, game.entry.round, game.event, tuple(seat.player_id for seat in game.entry.seats[::step])
-
-    if Counter(sides(game, 1) for game in contents.games) != Counter(sides(game, -1) for game in contents.games):
-        return
-    awaited: Counter[object] = Counter()
-    games, contents.games = contents.games, []
-    for game in games:
-        if awaited[sides(game, 1)]:
-            awaited[sides(game, 1)] -= 1
-            contents.findings.skip(_("the same game from the opponent's side"), game.line)
-        else:
-            awaited[sides(game, -1)] += 1
-            contents.games.append(game)
+def read_marks(game: FileGame, field: str, written: dict[int, str], reader: Reader) -> str:
+    """Each seat's own win, loss or draw. Of two sides, one may speak for both."""
+    for number, cell in written.items():
+        if not outcome_of(cell):
+            reader.fault(_("“%(value)s” is not win, loss or draw."), cell, game.line, f"{field}_{number}")
+    said = {
+        number: seat_outcome(cell, field) for number, cell in written.items() if cells.word(cell) not in cells.NOTHING
+    }
+    if not said:
+        return ""
+    only = next(iter(said.values()))
+    speaks_for_both = len(set(game.numbers)) == len(said) + 1 == 2 and (len(written) == 1 or only in ("draw", "loss"))
+    unsaid = OPPOSITE[only] if speaks_for_both else "no"
+    return weigh_outcomes(game, field, [said.get(number, unsaid) for number in game.numbers], reader.contents)

@@ -19,6 +19,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from leagues.files.workbook_cells import DAMAGE, Shown, cells_as_shown
+
 UNREADABLE = 3
 
 
@@ -32,7 +34,7 @@ def as_text(cell: object) -> str:
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 
-def rows_of(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, list[str]]]:
+def rows_of(book: CalamineWorkbook, name: str, shown: Shown) -> Iterator[tuple[int, list[str]]]:
     sheet: CalamineSheet
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
@@ -40,6 +42,10 @@ def rows_of(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, list[str]]
     except MergedCellsNotSupported:
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for (down, across), cell in shown.items():
+        rows += [[] for _ in range(down + 1 - len(rows))]
+        rows[down] += [""] * (across + 1 - len(rows[down]))
+        rows[down][across] = cell
     # A cell merged down several rows, such as a date, belongs to each of them.
     for (first, column), (last, _) in merged:
         for row in rows[first + 1 : last + 1]:
@@ -50,16 +56,21 @@ def rows_of(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, list[str]]
 
 
 def main(memory: int, seconds: int) -> int:
-    for limit, most in (resource.RLIMIT_AS, memory), (resource.RLIMIT_CPU, seconds), (resource.RLIMIT_CORE, 0):
+    # On data, not on address space, of which files that the system maps in, such as its locales, can take any amount.
+    for limit, most in (resource.RLIMIT_DATA, memory), (resource.RLIMIT_CPU, seconds), (resource.RLIMIT_CORE, 0):
         with suppress(ValueError):  # The system's own limit is lower.
             resource.setrlimit(limit, (most, most))
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        data = sys.stdin.buffer.read()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = cells_as_shown(data)
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
                 print(json.dumps(sheet.name))
-                sys.stdout.writelines(f"{json.dumps(row)}\n" for row in rows_of(book, sheet.name))
-    except (CalamineError, OSError):
+                sys.stdout.writelines(
+                    f"{json.dumps(row)}\n" for row in rows_of(book, sheet.name, shown.get(sheet.name, {}))
+                )
+    except (CalamineError, OSError, *DAMAGE):
         return UNREADABLE
     return 0
 

@@ -41,8 +41,8 @@ def workbook_sheets(data: bytes, most_unpacked: int, findings: Findings) -> list
         message = _("Unpacked, the file is larger than the limit of %(most)s MB. Split it, or save it as CSV.")
         raise findings.fatal(message % {"most": most_unpacked // limits.MB})
     allowance = BASE_MEMORY + MEMORY_PER_BYTE * size, BASE_SECONDS + SECONDS_PER_MB * size // limits.MB
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py")), *map(str, allowance)]
-    done = subprocess.run(command, input=data, capture_output=True, check=False)
+    command = [sys.executable, "-m", "leagues.files.workbook_process", *map(str, allowance)]
+    done = subprocess.run(command, input=data, capture_output=True, check=False, cwd=Path(__file__).parents[2])
     if done.returncode == UNREADABLE:
         raise findings.fatal(_("The spreadsheet is damaged, has a password, or is not xlsx, xls or ods."))
     if done.returncode:

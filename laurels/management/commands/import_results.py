@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from laurels.importing.report import Report
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues import limits, text
 from leagues.errors import Refused
-from leagues.files.findings import Options
-from leagues.files.mapping import Layout
+from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, READING, SKIP_LINES, Options
+from leagues.files.mapping import LAYOUTS, Layout
 from leagues.services.editing import COMMAND_LINE
 from ratings.recompute import catch_up
 
@@ -25,6 +26,12 @@ def pair(argument: str) -> tuple[str, str]:
     if not sign:
         raise ArgumentTypeError(f"“{argument}” needs an = between its two parts")
     return field.strip(), value.strip()
+
+
+def line_number(argument: str) -> str:
+    if text.whole_number(argument) is None:
+        raise ArgumentTypeError(f"“{argument}” is not a line's number")
+    return argument
 
 
 def match(argument: str) -> tuple[str, str]:
@@ -53,6 +60,11 @@ class Command(LaurelsCommand):
         parser.add_argument("--decimal", choices=["point", "comma"], help="the decimal mark")
         parser.add_argument("--encoding", default="", metavar="E", help="default: Unicode, or the league's code page")
         parser.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook")
+        parser.add_argument("--header-line", type=line_number, metavar="N", help="which line is the header; 0 for none")
+        repeated("--skip-line", metavar="N", help="a line to leave out; also 3,7 or 10-12")
+        parser.add_argument("--layout", choices=[each.value for each in LAYOUTS], help="default: as the headers show")
+        repeated("--order-by", metavar="HEADER,…", help="which columns decide the order; HEADER:lowest counts upwards")
+        repeated("--answer", type=pair, metavar="TOPIC=CHOICE", help="the answer to a question, as it offers it")
         parser.add_argument("--teams", action="store_true", help="give team-mates their best place")
         repeated("--lowest-wins", metavar="BOARD", help='for a new board; "" for games on none')
         repeated("--match", type=match, metavar="NAME=PLAYER", help="who a name is: a name, an address, or new")
@@ -82,16 +94,22 @@ def bytes_of(file: str) -> bytes:
         if file != "-" and Path(file).stat().st_size > limits.FILE:
             raise too_large
         with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
-            data = stream.read(limits.FILE + 1)
+            # A little at a time, because asking for the limit at once sets that much memory aside.
+            data = BytesIO()
+            while data.tell() <= limits.FILE and (chunk := stream.read(limits.MB)):
+                data.write(chunk)
     except (OSError, ValueError) as error:
         raise Refused(f"“{file}” cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > limits.FILE:
+    if data.tell() > limits.FILE:
         raise too_large
-    return data
+    return data.getvalue()
 
 
 def options_from(given: dict[str, Any]) -> Options:
     answers = {name: given[name] for name in ("dates", "decimal", "sheet") if given[name]}
+    answers |= {key: given[key.replace("-", "_")] for key in (HEADER_LINE, LAYOUT) if given[key.replace("-", "_")]}
+    answers |= {key: ",".join(own) for key in (SKIP_LINES, ORDER_BY) if (own := given[key.replace("-", "_")])}
+    answers |= {READING + topic: choice for topic, choice in given["answer"]}
     answers |= {f"set:{field}": value for field, value in given["set"]}
     answers |= {f"direction:{text.name_key(board)}": "lowest" for board in given["lowest_wins"]}
     for kind, option in ("player", "match"), ("board", "match_board"), ("faction", "match_faction"):
@@ -148,6 +166,8 @@ def shortened(lines: list[str], count: int, most: int | None) -> list[str]:
 def obstacles(report: Report) -> Iterator[str]:
     for where, message in report.faults:
         yield f"{where}: {message}" if where else message
+    if lines := [problem.line for problem in report.problems if problem.line]:
+        yield f"Put the file right, or leave a line out: --skip-line {lines[0]}"
     for question in report.open_questions:
         yield question.text
         yield from (f"  {line}" for line in [*question.details, *(label for _, label in question.choices)])

@@ -16,7 +16,7 @@ SAMPLES = {
     "1,15/03/2025 19:30,Cup,1,Delta,Ann,1,9,A,,60,50,,100\n1,15/03/2025 19:30,Cup,1,Delta,Bob,DNF,3.5,B,left,60,,,\n"
     "2,16 Mar 2025,,,,Ann,,4,,,,,,\n2,16 Mar 2025,,,,Cy,,7,,,,,yes,\n",
     "wide": "Date;Time;Map;Player 1;Score 1;Player 2;Score 2;Winner;Result\n"
-    "2025-03-15;19:30;Delta;Ann;1,5;Bob;2;Ann;1-0\n"
+    "2025-03-15;19:30;Delta;Ann;2,5;Bob;2;Ann;1-0\n"
     "2025-03-16;;;Ann;3;BYE;;;\n2025-03-17;;;Cy;;Bob;;;½-½\n",
     "event": "Title\n\nevent\tdate\trank\tname\tarmy\tpoints\trounds\tdays\tplayers\tweight\tseason_points\n"
     "Cup\t2025-03-15\t1st\tAnn\tElves\t60\t5\t2\t20\t1.5\t80\nCup\t2025-03-15\t=2\tBob\t\t50\t5\t2\t20\t1.5\t70\n",

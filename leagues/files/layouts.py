@@ -1,0 +1,184 @@
+"""Which layout a sheet has, going by its headers and by what is under them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from django.utils.translation import gettext as _
+
+from leagues.files import cells
+from leagues.files.dates import is_clock_time
+from leagues.files.findings import LAYOUT, Findings
+from leagues.files.headers import EVENT_FIELDS, GAME_FIELDS, NAME_FIELDS, PLACING_FIELDS, SEAT_FIELDS, seat_of, squeezed
+from leagues.files.mapping import LAYOUTS, Column, Layout, columns_for
+from leagues.files.player_columns import is_plainly_so, seat_players
+from leagues.files.sides import label_of, read_sides
+
+HALVES = {"1", "0", "0.5", ".5", "0,5", "1⁄2", "1/2"}
+
+
+def chosen_layout(findings: Findings) -> Layout | None:
+    typed = findings.options.answers.get(LAYOUT)
+    if typed and typed not in LAYOUTS:
+        raise findings.fatal(_("The layout must be one of: %(layouts)s.") % {"layouts": ", ".join(LAYOUTS)})
+    return Layout(typed) if typed else None
+
+
+def settle(columns: list[Column], given: Mapping[str, str], chosen: Layout | None, findings: Findings) -> Layout:
+    """Leaves each column with the field that it has in the layout, which another column may have too."""
+    drop_lookalikes(columns)
+    if chosen in (None, Layout.WIDE):
+        read_sides(columns, is_wide=bool(chosen))
+    read_in_context(columns)
+    layout = chosen or layout_of(columns, given)
+    if layout == Layout.WIDE:
+        number_seats(columns)
+        read_lone_figures(columns)
+    elif layout == Layout.PLAYER_COLUMNS:
+        seat_players(columns, bool(chosen), findings)
+    elif layout == Layout.STANDINGS:
+        drop_asides(columns)
+    for column in (column for column in columns if not column.asked and not reads(layout, column.field)):
+        column.field = ""
+    return layout
+
+
+def unchosen(columns: list[Column]) -> list[Column]:
+    return [column for column in columns if not column.is_chosen]
+
+
+def drop_lookalikes(columns: list[Column]) -> None:
+    """Second over numbers is a clock, and First beside the players is whoever began."""
+    has_players = any(column.seat for column in columns_for(columns, "player"))
+    placed = columns_for(unchosen(columns), "placed")
+    for column in placed:
+        if column.holds_numbers or (has_players and len(placed) == 1 and column.seat == 1):
+            column.field = ""
+
+
+def read_in_context(columns: list[Column]) -> None:
+    """Headers whose meaning depends on the other columns, or on what is under them."""
+    fields = Counter(column.field for column in columns)
+    has_players = bool(columns_for(columns, "player", "first_name", "placed", "loser"))
+    is_a_row_per_game = is_wide(columns)
+    for column in unchosen(columns):
+        name, label = squeezed(column.header), label_of(column.title)
+        if name == "game" and not fields["board"] and column.holds_words and (fields["game"] > 1 or is_a_row_per_game):
+            column.field = "board"
+        elif column.stem == "team" and column.seat and not has_players:
+            column.field = f"player_{column.seat}"
+        elif column.stem == "players" and not has_players and column.holds_words:
+            column.field = "player"
+        elif name == "name" and fields["last_name"] != fields["first_name"]:
+            column.field = "first_name" if fields["last_name"] else "last_name"
+        elif column.field == "status" and not fields["result"] and holds_outcomes(column):
+            column.field = "result"
+        elif not column.field and len(label) == 2 and label[0] == "loser" and label[1] in "123456789":
+            column.field = f"loser_{int(label[1]) + 1}"
+        elif (
+            (name.startswith("table") and not fields["round"])
+            or (name == "#" and (fields["game"] or is_a_row_per_game))
+            or (column.field == "time" and not all(map(is_clock_time, column.samples)))
+        ):
+            column.field = ""
+
+
+def holds_outcomes(column: Column) -> bool:
+    return column.mostly(re.compile(r"w(on|in|inner)?|l(ost|oss|oser)?|d(raw)?", re.IGNORECASE).fullmatch)
+
+
+def drop_asides(columns: list[Column]) -> None:
+    """No season points rest on it, so a Score of "3-0-1" is ignored, not refused."""
+    for column in columns_for(unchosen(columns), "score"):
+        try:
+            for sample in column.samples:
+                cells.score(sample, ".")
+        except cells.BadCell:
+            column.field = "" if not column.holds_numbers or columns_for(columns, "place") else column.field
+
+
+def repeats(columns: list[Column]) -> list[list[Column]]:
+    """Columns under the very same header, as in Player, Score, Player, Score."""
+    groups = defaultdict(list)
+    for column in (column for column in columns if column.field in SEAT_FIELDS):
+        groups[column.field, squeezed(column.title) or column.header].append(column)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def has_repeats(columns: list[Column]) -> bool:
+    """Whether two of the first rows are alike in these columns, or one leaves the first of them blank."""
+    rows = list(zip(*(column.top for column in columns), strict=True))
+    return len(set(rows)) < len(rows) or not all(columns[0].top)
+
+
+def is_wide(columns: list[Column]) -> bool:
+    fields = Counter(column.field for column in columns)
+    if any(group[0].field == "player" for group in repeats(columns)):
+        return True
+    seats = {column.seat for column in columns_for(columns, "player", "placed", "first_name", "loser")} - {0}
+    if not fields["player"]:
+        return len(seats) > 1 or bool(fields["winner"] and (seats == {2} or fields["loser"]))
+    # A row per seat or entrant may name the opponent too.
+    if fields["game"] and len(seats) < 2:
+        game = [*columns_for(columns, "game"), *columns_for(columns, "date", "event", "round")]
+        return seats == {2} and not has_repeats(game)
+    if fields["place"] and not any(fields[each] for each in ("score_2", "result", "winner", "round")):
+        is_by_hand = any(column.asked for column in columns_for(columns, "place"))
+        return seats == {2} and (is_by_hand or has_repeats(columns_for(columns, "player")))
+    return len(seats) > 1 or seats == {2}
+
+
+def layout_of(columns: list[Column], given: Mapping[str, str]) -> Layout:
+    if is_wide(columns):
+        return Layout.WIDE
+    if not columns_for(columns, *NAME_FIELDS) and is_plainly_so(columns):
+        return Layout.PLAYER_COLUMNS
+    fields = {*given, *(column.field for column in columns)}
+    return Layout.LONG if fields & {"game", "game_uid"} else Layout.STANDINGS
+
+
+def number_seats(columns: list[Column]) -> None:
+    """The second Score is the second seat's; winner and loser are first and second; Player faces Opponent."""
+    for group in repeats(columns):
+        for seat, column in enumerate(group, 1):
+            column.field = f"{column.field}_{seat}"
+    for seat, column in enumerate((column for column in columns if column.field == "loser"), 2):
+        column.field = f"loser_{seat}" if seat > 2 else "loser"
+    fields = {column.field for column in columns}
+    renamed = {}
+    if not fields & {"player", "player_1", "first_name_1"}:
+        renamed = {"loser": "placed_2"} | ({} if "placed_1" in fields else {"winner": "placed_1"})
+    elif "placed_2" in fields and "placed_1" not in fields:
+        renamed = {"winner": "placed_1"}
+    firsts = [name for name in SEAT_FIELDS if f"{name}_2" in fields and f"{name}_1" not in fields]
+    renamed |= {name: f"{name}_1" for name in ("player", *firsts)} | {
+        "status": "status_1" if "status" in firsts else "remark"
+    }
+    for column in columns:
+        column.field = renamed.get(column.field, column.field)
+
+
+def read_lone_figures(columns: list[Column]) -> None:
+    """One score of 1, 0 or ½ for two players is a result; a result of 21 for each is a score."""
+    scores, results = columns_for(columns, "score"), columns_for(unchosen(columns), "result")
+    seats = {column.seat for column in columns_for(columns, *NAME_FIELDS)}
+
+    def is_halves(column: Column) -> bool:
+        return all(cells.word(cell) in HALVES for cell in column.samples if cells.is_number(cell))
+
+    if len(seats) == 2 and len(scores) == 1 and not results and scores[0].holds_numbers and is_halves(scores[0]):
+        scores[0].field = scores[0].field.replace("score", "result")
+    elif not scores and results[1:] and all(each.seat and each.holds_numbers for each in results):
+        for column in () if all(map(is_halves, results)) else results:
+            column.field = f"score_{column.seat}"
+
+
+def reads(layout: Layout, field: str) -> bool:
+    stem, seat = seat_of(field)
+    if layout == Layout.STANDINGS:
+        return field in (*EVENT_FIELDS, *PLACING_FIELDS, "remark")
+    if layout == Layout.LONG:
+        return field in (*GAME_FIELDS, *SEAT_FIELDS, "remark")
+    if layout == Layout.PLAYER_COLUMNS:
+        return field in (*GAME_FIELDS, "winner", "remark") or (seat > 0 and stem not in NAME_FIELDS)
+    return field in (*GAME_FIELDS, "winner", "result", "score", "draw", "remark") or seat > 0
