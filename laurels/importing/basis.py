@@ -45,6 +45,8 @@ def basis_of(plan: Plan, horizon: Horizon) -> Basis:
     basis.add("new", _("results to add"), [each.source.line for each in new], len(new))
     overwritten = [(each.source.line, each.pk, each.before) for each in changed]
     basis.add("changed", _("the league's results that this would change"), overwritten, len(changed))
+    copies = [each.details for each in plan.findings.questions if each.key == "copies"]
+    basis.add("copies", _("the results that look like corrected copies"), copies)
     for matches in plan.players, plan.boards, plan.factions:
         label = _("which %(kind)s each name means") % {"kind": matches.model._meta.verbose_name}
         basis.add(matches.kind, label, meanings(matches, getattr(horizon, matches.kind)))

@@ -1,7 +1,7 @@
 """Which player, board or faction each of a file's names means. Only an exact match is ever assumed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from django.db.models import Count, Max, QuerySet
@@ -23,7 +23,15 @@ MOST_COMPARED = 1_000
 
 
 class Matches:
-    def __init__(self, league: League, model: type[Named], roster: Roster, findings: Findings) -> None:
+    def __init__(
+        self,
+        league: League,
+        model: type[Named],
+        roster: Roster,
+        findings: Findings,
+        as_imported: Callable[[Collection[int]], dict[int, set[int | None]]] = lambda wanted: {},
+    ) -> None:
+        self.as_imported = as_imported
         self.league, self.model, self.names, self.findings = league, model, roster.names, findings
         self.kind = str(model._meta.model_name)
         self.records: QuerySet[Any] = model._default_manager.filter(league=league)
@@ -70,12 +78,13 @@ class Matches:
                 self.ids[pk], shared[pk] = pk, ids
         unknown = self.join_rows_without_ids(unknown)
         self.follow_answers()
-        self.ask_which(shared)
+        self.ask_which(self.recall(shared))
         self.offer_near_matches(unknown[:MOST_COMPARED])
 
     def join_rows_without_ids(self, unknown: list[int]) -> list[int]:
-        """Rows typed into an export have no id, and mean the one new player who has their name."""
+        """Rows typed into an export have no id, and mean the one new player who has their name, however spelt."""
         with_ids = defaultdict(list)
+        first: dict[str, int] = {}
         for pk in (pk for pk in unknown if self.names[pk].uid):
             with_ids[self.names[pk].key].append(pk)
         for pk in (pk for pk in unknown if not self.names[pk].uid):
@@ -84,6 +93,8 @@ class Matches:
             elif same:
                 message = _("Several players in the file are called “%(name)s”. Give this row's player_uid.")
                 self.findings.fault(message % {"name": self.names[pk].name}, self.names[pk].line)
+            else:
+                self.ids[pk] = first.setdefault(self.names[pk].key, pk)
         return [pk for pk in unknown if self.ids[pk] == pk]
 
     def note_other_names(self) -> None:
@@ -121,13 +132,28 @@ class Matches:
                 )
                 self.findings.fault(message % {"name": self.names[pk].name, "answer": text.tidy(answer)})
 
+    def recall(self, shared: dict[int, list[int]]) -> dict[int, list[int]]:
+        """A shared name that is only in rows imported before means whom it meant then. Returns the others."""
+        unanswered = [pk for pk in shared if not self.answer_for(self.names[pk]) and not self.names[pk].uid]
+        settled = set()
+        for pk, seated in self.as_imported(unanswered).items() if unanswered else ():
+            ids = [each for each in shared[pk] if each in seated]
+            if len(ids) > 1:  # They played each other.
+                called, spelt = self.called(ids), text.folded(self.names[pk].name)
+                ids = [each for each in ids if text.folded(called[each]) == spelt]
+            if len(ids) == 1:
+                self.ids[pk] = ids[0]
+                settled.add(pk)
+        return {pk: ids for pk, ids in shared.items() if pk not in settled}
+
     def ask_which(self, shared: dict[int, list[int]]) -> None:
         labels = self.labels({each for ids in shared.values() for each in ids}, in_detail=True)
-        for pk, ids in shared.items():
+        once_each = {(self.names[pk].key, self.names[pk].uid): pk for pk in reversed(shared)}
+        for pk in sorted(once_each.values(), reverse=True):
             question = _("More than one %(kind)s is called “%(name)s”. Who is on line %(line)s?")
             name = self.names[pk]
             values = {"kind": self.model._meta.verbose_name, "name": name.name, "line": name.line}
-            self.ask(name, question % values, [labels[each] for each in ids], "")
+            self.ask(name, question % values, [labels[each] for each in shared[pk]], "")
 
     def offer_near_matches(self, unknown: list[int]) -> None:
         if not unknown:
@@ -181,11 +207,11 @@ class Matches:
         new = {pk: self.record(pk) for pk in self.new if pk in wanted}
         names.add_all(edit, list(new.values()))
         made = {pk: record.pk for pk, record in new.items()}
-        aliases = [
-            alias
+        aliases = {
+            (alias.uid, alias.key): alias
             for pk, match in self.ids.items()
             if pk != match and match in wanted and (alias := self.alias(self.names[pk], made.get(match, match)))
-        ]
+        }.values()
         Alias.objects.bulk_create(aliases)
         edit.log("alias", ((alias.pk, None, values_of(alias)) for alias in aliases))
         return made

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -57,7 +58,8 @@ class Plan:
     def match_names(self) -> None:
         league, contents = self.league, self.contents
         keys.give_keys(league, contents)
-        self.players = Matches(league, Player, contents.players, self.findings)
+        as_imported = partial(keys.players_as_imported, league, contents)
+        self.players = Matches(league, Player, contents.players, self.findings, as_imported)
         self.boards = Matches(league, Board, contents.boards, self.findings)
         self.factions = Matches(league, Faction, contents.factions, self.findings)
         if self.findings.options.is_typed:

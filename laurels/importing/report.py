@@ -124,6 +124,8 @@ def report_of(plan: Plan) -> Report:
         [*findings.notes, *skips(contents)],
         findings.is_blocked,
         findings.options.as_drafts,
+        contents.header_line,
+        contents.top_lines,
     )
     report.skipped = skipped_rows(contents)
     if plan.is_complete:

@@ -52,7 +52,7 @@ class Sentences:
         if isinstance(result, EventEntry):
             return f"{self.standings(result)}, {date_format(result.date, 'j F Y')}"
         when = date_format(result.played_at.astimezone(self.zone), "j F Y, H:i" if result.has_time else "j F Y")
-        board = result.board_id and _("on %(board)s") % {"board": self.boards[result.board_id]}
+        board = _("on %(board)s") % {"board": self.boards[result.board_id]} if result.board_id else ""
         return ", ".join(filter(None, [self.outcome(sides_of(result)), when, board]))
 
     def who(self, entrant: Any) -> str:

@@ -31,7 +31,12 @@ def number(value: float | None) -> float | None:
 
 
 def lines(passage: str) -> str:
-    return "\n".join(passage.splitlines())
+    return "\n".join(passage.splitlines()).strip()
+
+
+def line(words: str) -> str:
+    """As an import would read it. A program may have sent any spacing."""
+    return words and text.tidy(words)
 
 
 class Export:
@@ -63,10 +68,26 @@ class Export:
         event_name, first_day, is_draft, event_uid = event or ("", "", False, "")
         event_draft = event_name and (yes(is_draft) or "no")
         for seat in game.seats:
-            name, uid, has_namesake = self.players[seat.player_id] if seat.player_id else (seat.guest_name, "", "")
+            name, uid, has_namesake = (
+                self.players[seat.player_id] if seat.player_id else (line(seat.guest_name), "", "")
+            )
             yield (
-                *(game.reference or game.uid, date, name, board_name, seat.place, number(seat.score), seat.status),
-                *(self.factions.get(seat.faction_id), seat.team, yes(not seat.player_id), event_name, game.round or ""),
+                *(
+                    line(game.reference) or game.uid,
+                    date,
+                    name,
+                    board_name,
+                    seat.place,
+                    number(seat.score),
+                    seat.status,
+                ),
+                *(
+                    self.factions.get(seat.faction_id),
+                    line(seat.team),
+                    yes(not seat.player_id),
+                    event_name,
+                    game.round or "",
+                ),
                 *(yes(game.is_private), yes(game.is_draft), game.turns, seat.turns_submitted, game.difficulty),
                 *(lines(game.note), game.places_from, yes(lowest_wins), board_difficulty, first_day, event_draft),
                 *(order, game.uid, event_uid, uid, has_namesake),
@@ -97,8 +118,8 @@ class Export:
                 self.factions.get(placing.faction_id),
                 number(placing.score),
             ),
-            *(placing.award, event.rounds, event.days, event.attendance, text.trimmed(event.weight), points),
-            *(yes(event.is_draft), event.venue, event.link, lines(event.note), event.uid, uid, has_namesake),
+            *(line(placing.award), event.rounds, event.days, event.attendance, text.trimmed(event.weight), points),
+            *(yes(event.is_draft), line(event.venue), event.link, lines(event.note), event.uid, uid, has_namesake),
         )
 
 

@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from laurels.importing.report import Report
-from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
+from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options, listed
 from leagues.files.mapping import LAYOUTS, Layout
 
 LEAST_ORDERING = 3
@@ -22,12 +22,17 @@ class SheetForm(forms.Form):
     def __init__(self, report: Report, options: Options, posted: QueryDict | None = None) -> None:
         self.order = [each for each in options.answers.get(ORDER_BY, "").split(",") if each]
         super().__init__(posted, initial=options.answers | dict(zip(self.order_names(), self.order, strict=False)))
+        self.ticked = posted.getlist(LEAVE_OUT) if posted else []
         asked = {question.key for question in report.questions}
         is_a_sheet = report.layout != Layout.BG_STATS
         if is_a_sheet and HEADER_LINE not in asked:
             self.offer(HEADER_LINE, _("The headers are on"), header_choices(report))
         if is_a_sheet and LAYOUT not in asked:
-            self.offer(LAYOUT, _("Layout"), [("", worked_out(LAYOUTS.get(report.layout))), *LAYOUTS.items()])
+            self.offer(
+                LAYOUT,
+                _("Layout"),
+                [("", worked_out(report.layout and LAYOUTS[Layout(report.layout)])), *LAYOUTS.items()],
+            )
         for number, name in enumerate(self.order_names()) if is_a_sheet and ORDER_BY not in asked else ():
             choices = [("", _("Nothing more") if number else _("Work it out")), *order_choices(report)]
             self.offer(name, _("Then by") if number else _("The order is decided by"), choices)
@@ -54,7 +59,7 @@ class SheetForm(forms.Form):
         if order := [sent.pop(name) for name in self.order_names() if name in sent]:
             sent[ORDER_BY] = ",".join(dict.fromkeys(filter(None, order)))
         typed = re.sub(r"\s*[-–]\s*", "-", sent.get(SKIP_LINES, self.initial.get(SKIP_LINES, "")))
-        ticked = filter(str.isdecimal, self.data.getlist(LEAVE_OUT))  # type: ignore[attr-defined]
+        ticked = [line for line in self.ticked if line.isdecimal()]
         return sent | {SKIP_LINES: ",".join(dict.fromkeys([*re.findall(r"[^,;\s]+", typed), *ticked]))}
 
 
@@ -70,6 +75,6 @@ def header_choices(report: Report) -> list[tuple[str, object]]:
 
 
 def order_choices(report: Report) -> list[tuple[str, object]]:
-    headers = [header for header, _field, _cells in report.columns]
+    headers = [listed([header]) for header, _field, _cells in report.columns]
     lowest = [(header + LOWEST, _("%(header)s, lowest first") % {"header": header}) for header in headers]
     return [*((header, header) for header in headers), *lowest]

@@ -31,7 +31,7 @@ def start(request: DeskRequest, league: League) -> HttpResponse:
 
 @desk_view(Role.ORGANISER)
 def preview(request: DeskRequest, league: League, upload_id: int) -> HttpResponse:
-    if not league.uploads.filter(pk=upload_id).exists():
+    if not Upload.objects.filter(pk=upload_id).exists():
         messages.info(request, _("That preview has been discarded, or has expired. To import it, send it again."))
         return redirect("desk:import", league.slug)
     visible = league.uploads.all() if request.actor.is_staff else league.uploads.filter(user=request.user)

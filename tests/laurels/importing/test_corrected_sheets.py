@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError
 
+from leagues import text
 from leagues.entries import game_entries
 from leagues.models import League
 from leagues.services.editing import COMMAND_LINE, editing
@@ -242,3 +243,20 @@ def test_a_future_date_that_is_already_stored_does_not_hold_up_its_sheet(league)
     run(league, sheet("numbered", ROWS))
     league.games.filter(reference="2").update(played_at=dt.datetime(2952, 11, 17, tzinfo=dt.UTC))
     assert "3 unchanged" in run(league, sheet("numbered", ROWS).replace("2025-11-17", "2952-11-17"))
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "date,winner,loser\n2025-03-01,O'Neil,Bob\n2025-03-02,Bob,O’Neil\n2025-03-03,O’Neil,O'Neil\n",
+        event_sheet(["O'Neil", "O’Neil", "Bob"]),
+    ],
+    ids=["games", "an event"],
+)
+def test_an_old_file_is_unchanged_though_its_two_spellings_are_now_namesakes(league, monkeypatch, old):
+    with monkeypatch.context() as first_release:
+        first_release.setattr(text, "ALIKE", {})
+        run(league, old)
+    league.players.filter(name="O’Neil").update(key="o'neil")
+    assert "0 new, 0 changed" in run(league, old)
+    assert refusal(league, old.replace("2025-03", "2025-04")).count("More than one player is called") == 1

@@ -79,7 +79,10 @@ def test_any_text_comes_back(league, post, tmp_path, seed):
         return {dice.choice(fields): "".join(dice.choices(PIECES, k=dice.randint(1, 3)))}
 
     for _ in range(40):
-        seats = [{"player": "Zoe", "place": 1} | odd("player", "faction", "team"), {"place": 2} | odd("guest", "team")]
+        seats = [
+            {"player": "Zoe", "place": 1} | odd("player", "faction") | odd("team"),
+            {"place": 2} | odd("guest") | odd("team"),
+        ]
         post("games", date="2025-03-01", seats=seats, **odd("reference", "note", "board"))
     for day in range(10, 28):
         placings = [{"player": "Zoe", "place": 1} | odd("player", "faction", "award")]

@@ -218,7 +218,8 @@ def test_a_column_is_never_ignored_unannounced(paste):
 
 def test_a_column_that_the_layout_cannot_use_is_named(paste):
     tab = paste("Event,Date,Rank,Player,Where\nOpen,2025-03-01,1,Ann,Kiel\n")
-    assert re.search("“Where”[^.]* board", tab.press("check", **{"column-4": "board"}), re.IGNORECASE)
+    assert re.search("“Where”: [^.]*no use for “board”", tab.press("check", **{"column-4": "board"}))
+    assert '<option value="board" selected>' in tab.page
 
 
 def test_a_discarded_preview_says_so_and_leads_on(client, paste):
