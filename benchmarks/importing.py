@@ -1,12 +1,13 @@
 """Reading pages while the worker saves a large import into the same league, and games keep being posted to it."""
 
 import datetime as dt
+import heapq
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.test import Client
@@ -23,6 +24,12 @@ from leagues.models import League
 
 PAGES_A_SECOND = 10
 MOST_SECONDS = 600
+
+
+class Visit(NamedTuple):
+    seconds: float
+    path: str
+    asked_at: float
 
 
 def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
@@ -43,7 +50,10 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
     report = uploads.stored_report(upload)
     assert upload.receipt, f"Not saved: {report and (report.faults, report.open_questions, report.outdated)}"
     assert league.games.count() <= games + upload.receipt["added"] + len(saved), "A refused game was stored"
-    yield Figure(f"{during}, slowest page", max(page.result() for page in pages if not page.exception()), "s", 1)
+    slowest = heapq.nlargest(5, (page.result() for page in pages if not page.exception()))
+    for each in slowest:
+        print(f"  {each.seconds:7.2f} s  {each.path}, asked for after {each.asked_at:g} s", file=sys.stderr)
+    yield Figure(f"{during}, slowest page", slowest[0].seconds, "s", 1)
     yield Figure(f"{during}, errors", errors, "", 0)
     yield Figure(f"{during}, accepted games lost", len(saved) - league.games.filter(id__among=saved).count(), "", 0)
     yield Figure(f"{during}, games accepted", len(saved), "")
@@ -79,6 +89,10 @@ def publish(upload: Upload) -> None:
     client.post(reverse("desk:import_preview", args=[upload.league.slug, upload.pk]), {"action": "publish"})
 
 
+def visit(site: Site, path: str, asked_at: float) -> Visit:
+    return Visit(median_time(lambda: site.ask(path)), path, asked_at)
+
+
 def load(site: Site, until_done: Callable[[], bool]) -> tuple[list[Future[Any]], list[Future[Any]]]:
     """By the clock, however slow the answers are, so that a stall cannot hide by holding up the next request."""
     pages: list[Future[Any]] = []
@@ -88,7 +102,7 @@ def load(site: Site, until_done: Callable[[], bool]) -> tuple[list[Future[Any]],
         for number in range(MOST_SECONDS * PAGES_A_SECOND):
             time.sleep(max(0, start + number / PAGES_A_SECOND - time.monotonic()))
             path = site.any_page() if number % PAGES_A_SECOND else "/healthz"
-            pages.append(pool.submit(median_time, partial(site.ask, path)))
+            pages.append(pool.submit(visit, site, path, number / PAGES_A_SECOND))
             if number % (PAGES_A_SECOND // POSTS_A_SECOND) == 0:
                 posts.append(pool.submit(site.post))
             if until_done():

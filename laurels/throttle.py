@@ -13,8 +13,7 @@ import ipaddress
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, wraps
 from hashlib import blake2s
@@ -142,12 +141,6 @@ def count_as_costly(request: HttpRequest) -> None:
     """For a view that is only sometimes costly, such as a table with `as_of`."""
     kind = request.resolver_match.view_name if request.resolver_match else ""
     (SUGGESTIONS if kind == "suggest" else COSTLY_PAGES).take(f"{visitor(request)} {kind}")
-
-
-@contextmanager
-def costly_work(request: HttpRequest) -> Iterator[None]:
-    count_as_costly(request)
-    yield
 
 
 def costly(view: Callable[Concatenate[HttpRequest, P], R]) -> Callable[Concatenate[HttpRequest, P], R]:

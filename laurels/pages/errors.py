@@ -59,7 +59,7 @@ def form_again(request: HttpRequest) -> dict[str, Any]:
     return {
         "kept": [(name, value) for name, value in fields if "password" not in name],
         "passwords": [name for name, _value in fields if "password" in name],
-        "files": [(name, file.name) for name, file in request.FILES.items()],
+        "files": [(name, file.name) for name, files in request.FILES.lists() for file in files],
         "is_multipart": request.content_type == "multipart/form-data",
     }
 

@@ -14,7 +14,6 @@ TO_ONE_LEAGUE = Limit("reports to a league", 3000, seconds=24 * 3600)
 
 
 class SenderForm(forms.Form):
-    status = 200
     sender = forms.CharField(
         label=_("Your name, and how to reach you"),
         help_text=_("Optional. Only the organisers see it."),
