@@ -38,6 +38,8 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
     with site.serving():
         until(site.is_up)
         site.post()
+        for _ in range(100):  # A process compiles each template when first asked, import or no import.
+            site.ask(site.any_page())
         upload, games = previewed(league, content), league.games.count()
         start = time.monotonic()
         publish(upload)
