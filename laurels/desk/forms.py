@@ -14,13 +14,6 @@ from leagues.errors import Refused
 F = TypeVar("F", bound=forms.BaseForm)
 
 
-class DayInput(forms.DateInput):
-    input_type = "date"
-
-    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
-        super().__init__(attrs, format="%Y-%m-%d")
-
-
 def add_refusal(form: forms.BaseForm, refusal: Refused) -> None:
     """Each fault goes beside its field, or at the top where the form shows no such field."""
     for fault in refusal.faults:
