@@ -5,7 +5,7 @@ from copy import copy
 from django.utils.translation import gettext as _
 
 from leagues.files.contents import Contents
-from leagues.files.findings import LAYOUT, Findings, Options, Stop, quoted
+from leagues.files.findings import LAYOUT, Findings, Options, Stop
 from leagues.files.headers import NAME_FIELDS, ORDER_FIELDS, TIE_BREAK
 from leagues.files.layouts import reads, settle
 from leagues.files.mapping import LAYOUTS, Column, Layout, columns_for
@@ -44,7 +44,8 @@ def require_columns(layout: Layout, contents: Contents, unsettled: list[Column])
         ask_for_column("winner", message, ORDER_HINTS.get(layout, "--column winner=HEADER"), contents)
     elif layout == Layout.WIDE:
         for field in unpaired(columns):
-            ask_for_seat_column(field, contents)
+            message = _("No column was recognised as %(field)s.") % {"field": field.replace("_", " ")}
+            ask_for_column(field, message, f"--column {field}=HEADER", contents)
     if any(question.key.startswith("column:") or not question.answer for question in contents.findings.questions):
         raise Stop
 
@@ -54,18 +55,6 @@ def ask_for_column(field: str, message: str, hint: str, contents: Contents, *det
     header = _("If line %(line)s is not the header, choose the one that is (--header-line).")
     header = header % {"line": contents.header_line} if contents.header_line else _("No header line was found.")
     contents.findings.ask(f"column:{field}", message, hint, [], details=[headers, *details, header])
-
-
-def ask_for_seat_column(field: str, contents: Contents) -> None:
-    message = _("No column was recognised as %(field)s.") % {"field": field.replace("_", " ")}
-    hint, details = f"--column {field}=HEADER", []
-    names = columns_for(contents.columns, "player")
-    if field == "score_3" and len(names) == 4:
-        sides = zip(("player_1", "partner_1", "player_2", "partner_2"), names, strict=True)
-        hint += " | " + " ".join(f"--column {each}={quoted(column.header)}" for each, column in sides)
-        details = [_("With two a side, the columns are player 1, partner 1, player 2 and partner 2.")]
-    if field != "score_4" or len(names) != 4 or len(columns_for(contents.columns, "score")) != 2:
-        ask_for_column(field, message, hint, contents, *details)
 
 
 def ask_for_players(layout: Layout, contents: Contents, unsettled: list[Column]) -> None:
@@ -123,7 +112,8 @@ def unpaired(columns: list[Column]) -> list[str]:
 
     seats, scores = seats_of("player", "placed", "first_name", "loser"), seats_of("score")
     lacking = [f"player_{seat}" for seat in sorted((seats_of("score", "place", "partner") | {1, 2}) - seats - {0})]
-    if not seats_of(*ORDER_FIELDS - {"score"}, TIE_BREAK) and 0 not in scores:
+    has_scorelines = any(column.field == "score" and not column.holds_numbers for column in columns)
+    if not seats_of(*ORDER_FIELDS - {"score"}, TIE_BREAK) and not has_scorelines:
         lacking += [f"score_{seat}" for seat in sorted(seats - scores)]
     elif seats_of("place") and not seats_of(*ORDER_FIELDS - {"place"}):
         lacking += [f"place_{seat}" for seat in sorted(seats - seats_of("place"))]

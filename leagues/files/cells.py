@@ -26,7 +26,8 @@ ABSENT = "absent"  # No seat at all.
 UNPLAYED, FORFEIT, ABANDONED, DISQUALIFIED = "unplayed", "forfeit", "abandoned", "disqualified"
 AS_SEAT_STATUS = {FORFEIT: "surrendered", ABANDONED: "left", DISQUALIFIED: "eliminated"}
 STATUSES = meanings(
-    finished="finished, finish, ok, complete, completed, active, played, classified, won, win, winner, lost, loss",
+    finished="finished, finish, final, ft, ok, complete, completed, active, played, classified, won, win, "
+    "winner, lost, loss",
     eliminated="eliminated, elim, dnf, did not finish, nc, not classified, out, ret, retired",
     disqualified="dq, dsq, disq, dqed, dq'd, disqualified, disqualification, excluded, expelled",
     surrendered="surrendered, surrender, resigned, resign, conceded, concede, dropped, drop, dropped out, withdrew, "
@@ -36,7 +37,8 @@ STATUSES = meanings(
     abandoned="abandoned, aborted, unfinished, adjourned, suspended",
     unplayed="unplayed, not played, postponed, ppd, pp, p p, cancelled, canceled, canc, called off, void, voided, "
     "annulled, no game, no result, no contest, rained off, rained out, double forfeit, double default, double loss, "
-    "scheduled, rescheduled, upcoming, pending, not started, to be played, in progress, tbd, tba, tbc, abgesagt",
+    "fixture, scheduled, rescheduled, upcoming, pending, not started, to be played, in progress, tbd, tba, tbc, "
+    "abgesagt",
     absent="bye, dns, did not start, no show, noshow, absent, dnp, did not play",
 )
 FLAGS = meanings(
@@ -48,7 +50,7 @@ OUTCOMES = FLAGS | meanings(
     draw="d, draw, drawn, drew, tie, tied, remis, stalemate, 0.5, .5, 0,5, 1⁄2, 1/2, =",
 )
 NOT_PLAYED = re.compile(
-    r"\b(forfeit\w*|walk[ -]?over|w/o|w\.o|by default|postponed|cancell?ed|abandoned|void(ed)?|not played|unplayed"
+    r"\b(forfeit\w*|walk[ -]?over|w/o|w\.o|by default|postponed|cancell?ed|abandoned|voided|not played|unplayed"
     r"|no[ -]?show)\b",
     re.IGNORECASE,
 )
@@ -58,6 +60,7 @@ NOTHING = ("", "-", "--", "n/a", "na", "nan", "null", "none")
 PLACE = re.compile(
     r"(?:[=#]|t-?|tied? |joint )? ?(\d+(?:[.,]\d+)?)(?:st|nd|rd|th|[.oa°]|er?)?(?: place)? ?(?:[=t*]|\(tied?\))?"
 )
+ORDINAL = re.compile(r"\d+(st|nd|rd|th)", re.IGNORECASE)
 SHARED_PLACES = re.compile(r"(\d{1,6})\.? ?- ?(\d{1,6})")
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '’])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")

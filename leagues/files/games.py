@@ -1,7 +1,7 @@
 """Building a game from its values, whether they came in a row per seat or a row per game."""
 
 import datetime as dt
-from collections.abc import Sequence, Set
+from collections.abc import Container, Sequence, Set
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
@@ -102,10 +102,10 @@ def side_from(
     return [seat for seat in seats if seat]
 
 
-def outcome_in(values: Values, field: str) -> str:
+def outcome_in(values: Values, field: str, names: Container[str]) -> str:
     """A seat's Winner or Result cell, unless it holds a status, which then becomes the seat's."""
     cell: str = values.get(field, "")
-    if cell and (status := status_in(cell)):
+    if cell and cell not in names and (status := status_in(cell)):
         values["status"] = status
         return "" if status in (cells.UNPLAYED, cells.FORFEIT) else "no"
     return cell
@@ -130,7 +130,9 @@ def outcome_of(cell: str) -> str:
 
 def seat_outcome(cell: str, field: str) -> str:
     """A Result of 0 is a loss, but a Winner of 0 may be half of a draw."""
-    return "loss" if field == "result" and cell == "0" else outcome_of(cell) or "no"
+    if cells.word(cell) in cells.NOTHING:
+        return ""
+    return "loss" if field == "result" and cell == "0" else outcome_of(cell)
 
 
 def weigh_outcomes(game: FileGame, field: str, outcomes: list[str], contents: Contents) -> str:
@@ -144,6 +146,9 @@ def weigh_outcomes(game: FileGame, field: str, outcomes: list[str], contents: Co
         contents.findings.fault(message, game.line, contents.header_of(field, f"{field}_1"))
     if game.entry.sides > 1 and kinds == {"yes"} and scores == {None}:
         contents.doubts.setdefault("all-won", []).append(game)
+    is_unplaced = all(seat.place is None for seat in game.entry.seats)
+    if len(outcomes) > 1 and kinds == {"no"} and is_unplaced and (len(scores) > 1 or None in scores):
+        contents.doubts.setdefault("all-lost", []).append(game)
     if any(winners):
         add_verdict(game, field, winners)
     return ""
@@ -160,7 +165,7 @@ def require_room(seats: list[SeatEntry], line: int, contents: Contents) -> None:
 
 
 def seats_named(name: str, game: FileGame, contents: Contents) -> list[bool]:
-    """Which seats a Winner cell names: one player, one team, or several players with commas or "&" between."""
+    """Which seats a Winner cell names: a player, by any one of their names; a team; or several players."""
     known = [
         (
             contents.players.names[seat.player_id].key if seat.player_id else text.name_key(seat.guest_name),
@@ -173,7 +178,8 @@ def seats_named(name: str, game: FileGame, contents: Contents) -> list[bool]:
     for keys in {key}, {part.strip() for part in listed} - {""}:
         if keys and all(any(each in names for names in known) for each in keys):
             return [not keys.isdisjoint(names) for names in known]
-    return []
+    by_one_word = [key in player.split() for player, _team in known]
+    return by_one_word if sum(by_one_word) == 1 and len(key) > 1 and key.isalpha() and not outcome_of(name) else []
 
 
 def keep(game: FileGame, byes: int, contents: Contents, unplayed: str = "") -> None:

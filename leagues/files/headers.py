@@ -21,6 +21,7 @@ USUAL_NAMES = {
     "place": "place, placing, placement, final place, final rank, final position, finishing position, finish position, "
     "position, rank, pos, finish, standing, ranking, platz, rang, pl, rk, #",
     "winner": "winner, winners, is winner, winner name, winning player, winning team, winning side, won by, who won, "
+    "game winner, match winner, "
     "victor, won, win",
     "loser": "loser, losers, loser name, losing player, losing team, defeated",
     "result": "result, outcome, game result, match result, final result, res, w l, win loss, w l d, w d l, w l t, ftr, "

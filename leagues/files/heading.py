@@ -14,7 +14,6 @@ from leagues.files.headers import LONGEST_HEADER, recognise, squeezed
 from leagues.files.sheets import Row, Sheet
 
 MOST_COLUMNS = 1_000
-ORDINAL = re.compile(r"\d+(st|nd|rd|th)", re.IGNORECASE)
 COUNTS = ("rounds", "days", "players")
 
 
@@ -66,7 +65,7 @@ def likely_header(top: list[Row], known: HeaderCounter) -> Row:
     rows = [(line, row) for line, row in top if not is_facts(row)] or top
     named = [each for each in rows if known(each[1]) > 1 and not any(map(dates.is_date, filled(each[1])[:2]))]
     # 1st and 2nd may be headers, but only once.
-    if sum(any(map(ORDINAL.fullmatch, filled(row))) for _, row in rows) > 1:
+    if sum(any(map(cells.ORDINAL.fullmatch, filled(row))) for _, row in rows) > 1:
         named = [each for each in named if not holds_values(each[1])] or named[: named[:1] == rows[:1]]
     if named:
         best = max(named, key=lambda each: known(each[1]))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import chain, count
 
 from django.utils.translation import gettext as _
 
@@ -14,6 +15,8 @@ from leagues.files.mapping import LAYOUTS, Column, Layout, columns_for
 from leagues.files.player_columns import is_plainly_so, seat_players
 from leagues.files.sides import label_of, read_sides
 
+TWO_A_SIDE = ("player_1", "partner_1", "player_2", "partner_2")
+FOR_TWO = re.compile(r"\b(team|side|pair)\b|^\d+ ?[-–:] ?\d+", re.IGNORECASE)
 HALVES = {"1", "0", "0.5", ".5", "0,5", "1⁄2", "1/2"}
 
 
@@ -31,8 +34,13 @@ def settle(columns: list[Column], given: Mapping[str, str], chosen: Layout | Non
         read_sides(columns, is_wide=bool(chosen))
     read_in_context(columns)
     layout = chosen or layout_of(columns, given)
+    for column in (column for column in unchosen(columns) if not column.field and not column.holds_numbers):
+        # Whatever its header, as in Type over League, Cup and Walkover.
+        if any(cells.NOT_PLAYED.search(cell) for cell in column.samples):
+            column.field = "remark"
     if layout == Layout.WIDE:
         number_seats(columns)
+        ask_about_partners(columns, findings)
         read_lone_figures(columns)
     elif layout == Layout.PLAYER_COLUMNS:
         seat_players(columns, bool(chosen), findings)
@@ -73,6 +81,8 @@ def read_in_context(columns: list[Column]) -> None:
             column.field = "first_name" if fields["last_name"] else "last_name"
         elif column.field == "status" and not fields["result"] and holds_outcomes(column):
             column.field = "result"
+        elif column.field == "result" and not fields["place"] and column.mostly(cells.ORDINAL.fullmatch):
+            column.field = "place"
         elif not column.field and len(label) == 2 and label[0] == "loser" and label[1] in "123456789":
             column.field = f"loser_{int(label[1]) + 1}"
         elif (
@@ -118,7 +128,9 @@ def is_wide(columns: list[Column]) -> bool:
     seats = {column.seat for column in columns_for(columns, "player", "placed", "first_name", "loser")} - {0}
     if not fields["player"]:
         return len(seats) > 1 or bool(fields["winner"] and (seats == {2} or fields["loser"]))
-    # A row per seat or entrant may name the opponent too.
+    # A row per seat or entrant may name the opponent too, or one for each round.
+    if fields["player_2"] > 1 and fields["place"]:
+        return False
     if fields["game"] and len(seats) < 2:
         game = [*columns_for(columns, "game"), *columns_for(columns, "date", "event", "round")]
         return seats == {2} and not has_repeats(game)
@@ -138,24 +150,52 @@ def layout_of(columns: list[Column], given: Mapping[str, str]) -> Layout:
 
 
 def number_seats(columns: list[Column]) -> None:
-    """The second Score is the second seat's; winner and loser are first and second; Player faces Opponent."""
-    for group in repeats(columns):
+    """Winner and loser are first and second; Player faces Opponent; the second Score is of the second name."""
+    for group in (group for group in repeats(columns) if group[0].stem in NAME_FIELDS):
         for seat, column in enumerate(group, 1):
             column.field = f"{column.field}_{seat}"
     for seat, column in enumerate((column for column in columns if column.field == "loser"), 2):
         column.field = f"loser_{seat}" if seat > 2 else "loser"
+    rename(columns, roles_of({column.field for column in columns}))
+    seats = list(dict.fromkeys(each.seat for each in columns_for(columns, *NAME_FIELDS) if each.seat))
+    for group in repeats(columns):
+        for column, seat in zip(group, chain(seats, count(max(seats, default=0) + 1)), strict=False):
+            column.field = f"{column.field}_{seat}"
     fields = {column.field for column in columns}
-    renamed = {}
+    firsts = {name: f"{name}_1" for name in SEAT_FIELDS if f"{name}_2" in fields and f"{name}_1" not in fields}
+    rename(columns, {"status": "remark"} | firsts)
+
+
+def roles_of(fields: set[str]) -> dict[str, str]:
     if not fields & {"player", "player_1", "first_name_1"}:
-        renamed = {"loser": "placed_2"} | ({} if "placed_1" in fields else {"winner": "placed_1"})
-    elif "placed_2" in fields and "placed_1" not in fields:
-        renamed = {"winner": "placed_1"}
-    firsts = [name for name in SEAT_FIELDS if f"{name}_2" in fields and f"{name}_1" not in fields]
-    renamed |= {name: f"{name}_1" for name in ("player", *firsts)} | {
-        "status": "status_1" if "status" in firsts else "remark"
-    }
+        return {"loser": "placed_2"} | ({} if "placed_1" in fields else {"winner": "placed_1"})
+    has_runner_up = "placed_2" in fields and "placed_1" not in fields
+    return {"player": "player_1"} | ({"winner": "placed_1"} if has_runner_up else {})
+
+
+def rename(columns: list[Column], fields: Mapping[str, str]) -> None:
     for column in columns:
-        column.field = renamed.get(column.field, column.field)
+        column.field = fields.get(column.field, column.field)
+
+
+def ask_about_partners(columns: list[Column], findings: Findings) -> None:
+    """Four numbered players may be two a side, if the result is given for two."""
+    names = sorted(columns_for(columns, "player"), key=lambda column: column.seat)
+    if [column.seat for column in names] != [1, 2, 3, 4] or columns_for(columns, "partner", "place"):
+        return
+    verdicts = [column for column in columns if column.field in ("winner", "result", "score")]
+    is_for_two = {column.seat for column in columns_for(columns, "score")} == {1, 2} or any(
+        FOR_TWO.search(column.title) or column.mostly(FOR_TWO.search) for column in verdicts
+    )
+    if not is_for_two or any(column.field == "team_3" for column in columns):
+        return
+    sides = {"1+2": names, "1+3": [names[at] for at in (0, 2, 1, 3)]}
+    pairing = _("%(one)s and %(two)s, against the other two")
+    choices = {key: pairing % {"one": own[0].header, "two": own[1].header} for key, own in sides.items()}
+    question = _("There are four players, but a result for two sides. Who are partners?")
+    answer = findings.choose("partners", question, choices | {"none": _("Nobody")})
+    for column, field in zip(sides.get(answer or "1+2", ()), TWO_A_SIDE, strict=False):
+        column.field = field
 
 
 def read_lone_figures(columns: list[Column]) -> None:

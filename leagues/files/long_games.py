@@ -70,11 +70,13 @@ def gather(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> list[Rows]:
     read_game, add_seats = reader.of(GAME_FIELDS), seat_adder(reader)
     game_cells = itemgetter(-1, *(column.index for column in reader.table.columns if column.field in GAME_FIELDS))
     has_references = bool(reader.contents.fields & {"game", "game_uid"})
+    is_by_row = bool(reader.contents.lists) and not reader.contents.lists_are_teams  # Each lists all its players.
     games: dict[object, Rows] = {}
     game, above, last_line = Rows({}, 0), None, 0
     for line, row in rows:
         # With no references, a blank line ends a game too.
         is_apart = not has_references and line > last_line + 1 + reader.table.skipped_between(last_line, line)
+        is_apart |= is_by_row
         if (written := game_cells(row)) != above or is_apart:
             values = read_game(line, row)
             above = None if FAULTY in values else written
@@ -82,7 +84,7 @@ def gather(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> list[Rows]:
                 reader.require(values, "date", line)
                 if has_references:
                     reader.require(values, "game_uid" if "game_uid" in values else "game", line)
-                game = games.setdefault(identity(values, line, zone), Rows(values, line))
+                game = games.setdefault(line if is_by_row else identity(values, line, zone), Rows(values, line))
             if game.facts is not values:
                 reader.agree(game.facts, values, line, game.line)
         add_seats(game, line, row)
@@ -102,7 +104,7 @@ def seat_adder(reader: Reader) -> Callable[[Rows, int, list[str]], None]:
         values = read_seat(line, row)
         if has_remarks and (status := read_remark(line, row)):
             values["status"] = status
-        verdicts = [outcome_in(values, name) for name in VERDICTS] if has_verdicts else ()
+        verdicts = [outcome_in(values, name, reader.names) for name in VERDICTS] if has_verdicts else ()
         if has_sides:
             partners = read_partners(line, row)
             seats = side_from(values, partners, str(len({seat.team for seat in game.seats}) + 1), line, contents)
@@ -151,5 +153,6 @@ def read_verdict(game: FileGame, name: str, written: Sequence[str], reader: Read
         if named := seats_named(cell, game, reader.contents):
             outcomes = ["yes" if is_named else outcome for is_named, outcome in zip(named, outcomes, strict=True)]
         elif all(each.place is None for each in game.entry.seats):
-            reader.fault(_("“%(value)s” is not yes, no, draw or a player in this game."), cell, line, name)
+            message = _("“%(value)s” is not yes, no, draw or a player in this game. Is the column a place or a score?")
+            reader.fault(message, cell, line, name)
     return weigh_outcomes(game, name, outcomes, reader.contents)

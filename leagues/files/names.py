@@ -18,7 +18,8 @@ from leagues.services.names import find
 
 NOBODY = re.compile(
     r"(?<![^\W\d_])(bye|byes|spielfrei|freilos)(?![^\W\d_])|^\W*(no opponent|no player|nobody|none|empty|vacant|"
-    r"dummy|ghost|unknown|tb[acd]|n/a|w/o|walk ?over|forfeit|no[ -]?show)\W*\d*$|^\?$",
+    r"dummy|ghost|unknown|tb[acd]|n/a|w/o|walk ?over|forfeit|no[ -]?show)\W*\d*$|^\?$"
+    r"|\((forfeit\w*|ff|w/o|walk ?over|default\w*|no[ -]?show)\)",
     re.IGNORECASE,
 )
 JOINT = re.compile(r"\s*(?:[/&+;]|\s(?:and|und|et|with)\s)\s*", re.IGNORECASE)
@@ -106,7 +107,7 @@ def commas_join(lists: list[list[str]]) -> bool:
     """Not if they stand between surnames and first names, which are short and keep to their own side."""
     firsts, lasts = ({text.name_key(parts[at]) for parts in lists} for at in (0, -1))
     long = sum(len(parts) > 2 or all(" " in part for part in parts) for parts in lists)
-    return 2 * long > len(lists) or 3 * len(firsts & lasts) >= len(firsts)
+    return 2 * long >= len(lists) or 3 * len(firsts & lasts) >= len(firsts)
 
 
 def ask_about_lists(lines: dict[str, int], reader: Reader, league: League) -> None:

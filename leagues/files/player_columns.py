@@ -20,7 +20,8 @@ ASIDES = vocabulary(
     "duration length minutes mins minute seconds secs second hours clock time year month week season session night no"
     " nr num number id index count game games match round rounds turn turns generation generations player players "
     "location venue where host notes note comment comments expansion expansions variant version mode type first start"
-    " starting starter dealer seat table winning losing winner loser rating elo check"
+    " starting starter dealer seat table winning losing winner loser rating elo check pot prize"
+    " stake stakes fee cost"
 )
 NAME = re.compile(r"[^\W\d_][^\d?#%=]*")
 
@@ -31,16 +32,23 @@ def candidates(columns: list[Column], is_chosen: bool) -> Iterator[tuple[Column,
         if column.is_chosen:
             if column.stem in OWNED.values() and column.seat:
                 yield column, Owned(column.stem, owner)
+        elif is_namesake(column):
+            yield column, Owned("", owner)
         elif column.field in (*GAME_FIELDS, "remark") or not owner or ASIDES.intersection(words_of(owner)):
             continue
         elif stem and (column.field in ("", stem) or is_chosen):
             yield column, Owned(stem, owner)
-        # Victor and White are names too.
-        elif not column.field or squeezed(owner) == "victor" or (is_chosen and column.stem == "player"):
+        elif not column.field or (is_chosen and column.stem == "player"):
             if not column.holds_names:
                 yield column, Owned("", owner)
             elif is_chosen and not all(column.top):
                 yield column, Owned("faction", owner)
+
+
+def is_namesake(column: Column) -> bool:
+    """Victor and Day are players' names as well as headers."""
+    name = squeezed(column.title)
+    return column.holds_numbers and (name == "victor" or (name == "day" and not all(column.top)))
 
 
 def player_columns(columns: list[Column], is_chosen: bool) -> dict[Column, Owned]:
@@ -74,11 +82,23 @@ def numbers_in(column: Column) -> list[float]:
 
 
 def has_odd_one_out(columns: list[Column]) -> bool:
-    """A column that counts the rows, or whose numbers are of another size, is no player's."""
+    """A column that counts the rows, or whose numbers are unlike the others, may be no player's."""
     numbers = [own for own in map(numbers_in, columns) if own]
     usual = median(map(median, numbers)) if numbers else 0
     is_counter = any(own[2:] and {b - a for a, b in pairwise(own)} == {1} and own[-1] > len(numbers) for own in numbers)
-    return is_counter or any(not usual / 3 - 3 <= median(own) <= usual * 3 + 3 for own in numbers if usual > 0)
+    full = [column for column in columns if len(numbers_in(column)) == len(column.top) > 1]
+    is_apart = len(full) < len(columns) > 2 and any(is_always_outside(column, columns) for column in full)
+    return (
+        is_counter or is_apart or any(not usual / 3 - 3 <= median(own) <= usual * 3 + 3 for own in numbers if usual > 0)
+    )
+
+
+def is_always_outside(column: Column, columns: list[Column]) -> bool:
+    """Whether it is the highest of every row, or the lowest."""
+    rows = zip(*(other.top for other in columns if other is not column), strict=True)
+    others = ([float(cell) for cell in row if re.fullmatch("-?[0-9]{1,9}", cell)] for row in rows)
+    ways = {(own > max(row)) - (own < min(row)) for own, row in zip(numbers_in(column), others, strict=True) if row}
+    return ways in ({1}, {-1})
 
 
 def seat_players(columns: list[Column], is_chosen: bool, findings: Findings) -> None:
@@ -100,7 +120,7 @@ def stem_of(columns: list[Column], findings: Findings) -> str:
     numbers = {number for column in columns for number in numbers_in(column)}
     if figures <= cells.OUTCOMES.keys() and not all(map(cells.is_number, figures)):
         return "result"
-    if any(re.fullmatch(r"\d+(st|nd|rd|th)", cell) for cell in figures):
+    if any(cells.ORDINAL.fullmatch(cell) for cell in figures):
         return "place"
     if 1 not in numbers or not 1 < max(numbers) <= len(columns) + 2 or min(numbers) < 0:
         return "score"

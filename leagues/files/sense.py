@@ -10,6 +10,7 @@ from leagues.files.sides import words_of
 
 DOUBTS = {
     "all-won": gettext_lazy("In some games everybody is marked as the winner. Were they draws?"),
+    "all-lost": gettext_lazy("In some games nobody is marked as the winner. Should they count, by their scores?"),
     "nil-nil": gettext_lazy("Some games ended 0-0, unlike any other in the file. Were they played, and drawn?"),
 }
 MOST_LINES_NAMED = 12
@@ -20,11 +21,12 @@ LEAST_DIFFICULTY = 10
 def check_games(contents: Contents) -> None:
     weigh_nil_nils(contents)
     for topic, games in contents.doubts.items():
-        choices = {"skip": _("No: leave them out"), "draw": _("Yes: count them as draws")}
+        choices = {"skip": _("No: leave them out"), "keep": _("Yes: count them")}
         if contents.findings.choose(topic, str(DOUBTS[topic]), choices, [lines_of(games)]) == "skip":
             leave_out(games, _("unplayed, as answered"), contents)
     if contents.games:
         ask_about_lone_seats(contents)
+        ask_about_high_places(contents)
         ask_about_difficulty(contents)
 
 
@@ -80,6 +82,18 @@ def ask_about_lone_seats(contents: Contents) -> None:
         )
     question = _("Most games have only one seat, and would count nowhere. Are they solo games?")
     contents.findings.choose("solo", question, {"keep": _("Yes: import them")}, details)
+
+
+def ask_about_high_places(contents: Contents) -> None:
+    """14th against 7th are ranks on a ladder. Any other column that says who won is compared with them later."""
+    if "place" not in contents.fields or contents.order or contents.fields & {"winner", "result", "score"}:
+        return
+    odd = [game for game in contents.games if min(filter(None, game.entry.places), default=1) >= 2]
+    if 3 * len(odd) > len(contents.games):
+        question = _("In many games nobody is placed first. Does “%(column)s” give the order in which they finished?")
+        details = [lines_of(odd), _("If it is a ranking, give the column that says who won (--column winner=HEADER).")]
+        header = "".join(contents.headers_of("place")[:1])
+        contents.findings.choose("places", question % {"column": header}, {"keep": _("Yes")}, details)
 
 
 def ask_about_difficulty(contents: Contents) -> None:

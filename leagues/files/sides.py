@@ -169,7 +169,9 @@ def grouped(labels: dict[Column, Label], at: int) -> dict[str, list[Column]]:
 def seat_teams(teams: dict[str, list[Column]], columns: list[Column]) -> None:
     is_placed = all(side.startswith(("winn", "los")) for side in teams)
     for column in (column for column in columns_for(columns, "player") if not column.is_chosen):
-        column.field = f"team_{column.seat}" if column.seat and len(label_of(column.title)) == 1 else ""
+        column.field = (
+            f"team_{column.seat}" if column.seat and len(label_of(column.title)) == 1 and column.holds_names else ""
+        )
     for seat, (side, (first, *others)) in enumerate(teams.items(), 1):
         first.field, first.owner = f"{'placed' if is_placed else 'player'}_{seat}", side
         for column in others:

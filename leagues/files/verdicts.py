@@ -13,9 +13,10 @@ from leagues.files.sides import label_of, seats_by_label
 from leagues.files.values import Reader
 
 FIGURE = r"1/2|\d*½|\d*[.,]?\d+"
-SCORELINE = re.compile(rf"({FIGURE}) ?[-–—−:] ?({FIGURE})(?: ?\(?(?:a\.?e\.?t\.?|ot|et)\)?)?", re.IGNORECASE)
+SCORELINE = re.compile(rf"({FIGURE}) ?[-–—−:x] ?({FIGURE})(?: ?\(?(?:a\.?e\.?t\.?|ot|et)\)?)?", re.IGNORECASE)
 SET = r"(\d{1,2})[-–:](\d{1,2})(?: ?\(\d+\))?"
 SETS = re.compile(rf"{SET}(?:[,;/ ] ?{SET})+")
+SHOOT_OUT = re.compile(r"(\d{1,3}-\d{1,3}).*\((\d{1,3})-(\d{1,3}) ?(?:on )?p[a-z.]*\)", re.IGNORECASE)
 # What a Result of each number is to the first player.
 NUMBERS = {
     "halves": {"1": "yes", "0": "no"},
@@ -66,7 +67,8 @@ class Verdicts:
                 continue
             if cells.says_unplayed(cell):
                 return str(UNPLAYED)
-            unread.append(field)
+            if cells.status_word(cell) != "finished":
+                unread.append(field)
         seats = game.entry.seats
         is_placed = any(seat.place is not None for seat in seats)
         is_told = is_placed or game.verdicts or any(seat.score is not None for seat in seats)
@@ -81,6 +83,8 @@ class Verdicts:
     def take(self, game: FileGame, field: str, cell: str) -> bool:
         if scores := self.scoreline(cell) if len(set(game.numbers)) == 2 else ():
             self.take_scores(game, field, scores)
+        elif (found := SHOOT_OUT.fullmatch(cell)) and self.take(game, field, found[1]):
+            game.verdicts = ((field, self.by_outcome("yes" if int(found[2]) > int(found[3]) else "no", game)),)
         elif field != "score" and (winners := self.winners_in(cell, field, game)):
             add_verdict(game, field, winners)
             for seat in game.entry.seats if all(winners) and "placed" in self.contents.fields else ():
@@ -115,7 +119,8 @@ class Verdicts:
         return () if first is None or second is None else (first, second)
 
     def winners_in(self, cell: str, field: str, game: FileGame) -> list[bool]:
-        written = cells.word(cell)
+        written = re.sub(r"^([wldt]|won|win|lost|loss) \(?\d+-\d+\)?$", r"\1", cells.word(cell))
+        written = "draw" if written == "t" and field == "result" else written
         if written.isdigit() and field == "result" and written in self.numbers and len(set(game.numbers)) == 2:
             return self.by_outcome(self.numbers[written], game)
         name = re.sub(r"(?i) (wins?|won|victory)$", "", cell)

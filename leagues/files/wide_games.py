@@ -113,7 +113,7 @@ def fill_seats(game: FileGame, seats: dict[int, Values], reader: Reader) -> None
                 message = _("“%(value)s” is not a player. For a draw, name both and add a Draw column that says yes.")
                 reader.fault(message, name, game.line, f"placed_{number}")
         for field in ("winner", "result") if "winner" in values or "result" in values else ():
-            values[field] = outcome_in(values, field)
+            values[field] = outcome_in(values, field, ())
         if side := side_from(values, values.get("partners", ()), str(number), game.line, reader.contents):
             game.entry.seats += side
             numbers += [number] * len(side)
@@ -170,5 +170,5 @@ def read_marks(game: FileGame, field: str, written: dict[int, str], reader: Read
         return ""
     only = next(iter(said.values()))
     speaks_for_both = len(set(game.numbers)) == len(said) + 1 == 2 and (len(written) == 1 or only in ("draw", "loss"))
-    unsaid = OPPOSITE[only] if speaks_for_both else "no"
+    unsaid = OPPOSITE.get(only, "") if speaks_for_both else ""
     return weigh_outcomes(game, field, [said.get(number, unsaid) for number in game.numbers], reader.contents)

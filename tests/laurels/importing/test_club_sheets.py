@@ -49,6 +49,13 @@ CLEAN = [
     ("East,South,West,East score,South score,West score ~ Bob,Ann,Cy,30,45,25", "Ann > Bob > Cy"),
     ("Player 1,,Player 2, ~ Name,Score,Name,Score ~ Bob,3,Ann,5", "Ann > Bob"),
     ("Player 1,Player 2,Score ~ Bob,Ann,6-0 6-7(4) 5-7", "Ann > Bob"),
+    ("Away,Score,Home,Score ~ Bob,15,Ann,21", "Ann > Bob"),
+    ("Loser,Score,Winner,Score ~ Bob,15,Ann,21", "Ann > Bob"),
+    ("Player (White),Player (Black),Score (Black),Score (White) ~ Bob,Ann,40,24", "Ann > Bob"),
+    ("Home,Away,Result ~ Bob,Ann,2-2 (3-4 pens) ~ Cy,Ann,3 x 1", "Ann > Bob, Cy > Ann"),
+    ("Player,Opponent,Result ~ Bob,Ann,L 350-410 ~ Cy,Ann,T", "Ann > Bob, Ann Cy"),
+    ("Game,Player,Result ~ 1,Bob,2nd ~ 1,Ann,1st", "Ann > Bob"),
+    ("Game,Player,Winner ~ 1,Bob,Void ~ 1,Void,Void", "Void > Bob"),
     # Results in a word or a number.
     ("White,Black,Result ~ Ann,Bob,1 ~ Bob,Cy,0 ~ Cy,Ann,.5", "Ann > Bob, Cy > Bob, Ann Cy"),
     ("White,Black,White Score ~ Ann,Bob,1 ~ Bob,Cy,0 ~ Cy,Ann,½", "Ann > Bob, Cy > Bob, Ann Cy"),
@@ -81,6 +88,7 @@ CLEAN = [
             "Red defence,Red attack,Blue defence,Blue attack,Red goals,Blue goals",
             "Player 1,Partner 1,Player 2,Partner 2,Score 1,Score 2",
             "Player,Partner,Opponent 1,Opponent 2,Score,Opponent score",
+            "Black 1,Black 2,Yellow 1,Yellow 2,Black,Yellow",
             "Team A,,Team B,,Score A,Score B",
             "Loser 1,Loser 2,Winner 1,Winner 2,Losing score,Winning score",
         ]
@@ -157,6 +165,7 @@ def test_a_clean_sheet_is_read_with_no_question(league, rows, expected):
                 ("Status", "", "abandoned"),
                 ("Result", "", "Home win by forfeit"),
                 ("Notes", "close", "walkover"),
+                ("Type", "League", "Walkover"),
                 ("Forfeit", "no", "Di"),
                 ("Played?", "yes", "no"),
             ]
@@ -216,19 +225,24 @@ DOUBTFUL = [
     ("Player,Opponent,Result ~ Ann,Bob,W ~ Bob,Ann,W", ["Ann > Bob", "Ann > Bob, Bob > Ann"]),
     ("Player 1,Player 2,Score ~ Ann,Bob,41-35 ~ Bob,Ann,35-41", ["Ann > Bob", "Ann > Bob, Ann > Bob"]),
     ("Winner,Loser,With ~ Ann,Bob,Cy ~ Cy,Bob,Ann", ["Ann > Bob, Cy > Bob"]),
-    ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 ~ Cy,Di,Ann,Bob,6,10", [None, "Ann Bob > Cy Di"]),
+    (
+        "Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 ~ Cy,Di,Ann,Bob,6,10",
+        ["Ann Bob > Cy Di", "Bob Di > Ann Cy"],
+    ),
+    ("Player 1,Player 2,Player 3,Player 4,Winning team ~ Cy,Di,Ann,Bob,2", ["Ann Bob > Cy Di", "Bob Di > Ann Cy"]),
+    ("Player 1,Player 2,Player 3,Player 4,Score ~ Cy,Di,Ann,Bob,15-21", ["Ann Bob > Cy Di", "Bob Di > Ann Cy"]),
+    ("Game,Player,Winner,Score ~ 1,Ann,no,5 ~ 1,Bob,no,2", ["", "Ann > Bob"]),
+    ("Game,Player,Rank ~ 1,Ann,7 ~ 1,Bob,14", ["Ann > Bob"]),
+    ("Game,Player,Place,Winner ~ 1,Bob Ray,1,Ann ~ 1,Ann Lee,2,Ann", ["Bob Ray > Ann Lee", "Ann Lee > Bob Ray"]),
+    ("Winner,Loser ~ Ann,Bob ~ Cy,Di (forfeit)", ["Ann > Bob"]),
+    ("Ann,Bob,Cy,Wager ~ 71,64,,90 ~ 50,,30,80", ["Wager > Ann > Bob, Wager > Ann > Cy"]),
     ("Winner,Loser,Difficulty ~ Ann,Bob,2", ["Ann > Bob"] * 2),
 ]
 
 
 @pytest.mark.parametrize(
     ("rows", "answer", "expected"),
-    [
-        (rows, answer, expected)
-        for rows, each in DOUBTFUL
-        for answer, expected in enumerate(each)
-        if expected is not None
-    ],
+    [(rows, answer, expected) for rows, each in DOUBTFUL for answer, expected in enumerate(each)],
 )
 def test_a_doubtful_sheet_asks_and_each_answer_works(league, rows, answer, expected):
     options = advice(refusal(league, sheet(rows), *DAY))[answer]
@@ -277,6 +291,11 @@ def test_one_penalty_among_the_lower_places_is_only_noted(league):
         ("Game,Player,Winner,Score ~ 1,Ann,x,1 ~ 1,Cy,,5 ~ 1,Bob,,9", "--order-by Winner", "Ann > Bob Cy"),
         ("Player,Place ~ Ann,1 ~ Bob,2 ~  ~ Cy,1 ~ Ann,2", "--layout long", "Ann > Bob, Cy > Ann"),
         ("Player,Place ~ Ann,1 ~ Di,x ~ Bob,2", "--layout long --skip-line 3", "Ann > Bob"),
+        (
+            'Game,Players,Winner ~ Delta,"Ann, Bob, Cy",Ann ~ Delta,"Ann, Cy",Cy',
+            "--answer pairs=rivals",
+            "Ann > Bob Cy, Cy > Ann",
+        ),
         ("White,Black,Ann ~ 50,40,45", "--layout player-columns", "White > Ann > Black"),
         ("Ann,Bob,Kitty ~ 50,40,900", "--column =Kitty", "Ann > Bob"),
         ("Ann,Ann score,Bob,Bob score ~ Owls,5,Moles,3", "--layout player-columns", "Ann > Bob"),
