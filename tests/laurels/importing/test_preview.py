@@ -3,8 +3,10 @@
 import html
 import re
 from dataclasses import replace
+from html.parser import HTMLParser
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from pydantic_core import from_json, to_json
 
@@ -15,17 +17,46 @@ from leagues.models import Board, League, Season
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.games import change_game, delete_games
 from leagues.services.merging import merge
-from tests.factories import entrants, make_user, play
+from tests.factories import entrants, make_league, make_user, play
 from tests.laurels.importing.files import event_sheet, games, places, run, stored
 
 SCORED = "Date,Board,Player 1,Score 1,Player 2,Score 2\n2025-03-01,Delta,Ann,410,Bob,350\n"
 NUMBERED = "Game,Date,Winner,Loser\n1,2025-03-01,Ann,Bob\n"
 ANN_WINS, BOB_WINS = {"Ann": 1, "Bob": 2}, {"Ann": 2, "Bob": 1}
 EVENT, SWAPPED = event_sheet(["Ann", "Bob", *entrants(8)]), event_sheet(["Bob", "Ann", *entrants(8)])
+FOREIGN_HEADERS = {
+    "header-with-digit-cell-lost": ["game", "date", "player", "score"],
+    "unusual-header-under-facts": ["place", "player", "faction"],
+}
+TYPED = {"set:event": "Open", "set:date": "2025-03-01"}
+
+
+class Controls(HTMLParser):
+    """What a page's inputs and menus would send untouched, and the choices of each open question."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.values, self.radios, self.menu = {}, {}, ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        own = dict(attributes)
+        if tag == "select":
+            self.menu = own["name"]
+        elif tag == "option" and ("selected" in own or self.menu not in self.values):
+            self.values[self.menu] = own["value"]
+        elif tag == "input" and ("checked" in own or own["type"] not in ("radio", "checkbox")):
+            self.values[own["name"]] = own.get("value", "")
+        if own.get("type") == "radio":
+            self.radios.setdefault(own["name"], []).append(own["value"])
+
+    @property
+    def open_questions(self):
+        return {name: choices for name, choices in self.radios.items() if name not in self.values}
 
 
 class Tab:
-    """A preview in a browser's tab, which sends the basis and the choices that it shows."""
+    """A preview in a browser's tab."""
 
     def __init__(self, client, url):
         self.client, self.url = client, url
@@ -36,9 +67,7 @@ class Tab:
         return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.page)).split())
 
     def press(self, action, **fields):
-        shown = re.findall(r'name="(basis)" value="(.*?)"', self.page)
-        shown += re.findall(r'type="radio" name="(.*?)" value="([^"]*)" checked', self.page)
-        posted = {name: html.unescape(value) for name, value in shown} | fields | {"action": action}
+        posted = Controls(self.page).values | fields | {"action": action}
         self.page = self.client.post(self.url, posted, follow=True).content.decode()
         return self.text
 
@@ -227,3 +256,38 @@ def test_a_discarded_preview_says_so_and_leads_on(client, paste):
     tab.press("discard")
     for text in Tab(client, tab.url).text, tab.press("publish"):
         assert "has been discarded" in text and "Paste from a spreadsheet" in text
+
+
+def test_a_fact_from_above_the_header_can_be_declined(league, paste):
+    tab = paste("Tournament,Winter War,Date,2025-12-05,Rounds,5\n\nRank,Player\n1,Ann\n2,Bob\n")
+    tab.press("check")
+    tab.press("check", **{"set:rounds": ""})
+    tab.press("check")
+    tab.press("publish")
+    assert league.events.values_list("name", "rounds").get() == ("Winter War", None)
+
+
+def test_lines_left_out_are_chosen_again_once_an_edit_moves_them(paste):
+    rows = ["Date,Winner,Loser", "2025-03-01,Cy,Cy", "2025-03-01,Ann,Bob"]
+    tab = paste("\n".join(rows))
+    assert "Skipped 1 (left out as asked): line 2." in tab.press("check", **{"leave-out": "2"})
+    text = tab.press("check", pasted="\n".join(rows[::2]))
+    assert "The lines have new numbers" in text and "Ann beat Bob" in text
+
+
+def test_every_misread_file_has_a_way_through(db, client, data):
+    """By answering what is asked and leaving out what is at fault. One press of Publish then saves it."""
+    client.force_login(make_user("owner", is_superuser=True))
+    for number, file in enumerate(sorted((data / "misread").iterdir())):
+        league = make_league(f"club-{number}")
+        upload = SimpleUploadedFile(file.name, file.read_bytes())
+        tab = Tab(client, client.post(reverse("desk:import", args=[league.slug]), {"file": upload}).url)
+        tab.press("check", **{f"column-{at}": field for at, field in enumerate(FOREIGN_HEADERS.get(file.stem, []))})
+        for _ in range(5):
+            if 'value="publish"' in tab.page:
+                break
+            controls = Controls(tab.page)
+            answers = {name: choices[0] for name, choices in controls.open_questions.items()}
+            answers |= {name: value for name, value in TYPED.items() if controls.values.get(name) == ""}
+            tab.press("check", **answers, **{"leave-out": re.findall(r'"leave-out" value="(\d+)"', tab.page)})
+        assert "The sheet says" in tab.text and "Review or undo" in tab.press("publish"), file.name
