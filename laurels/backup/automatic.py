@@ -11,7 +11,7 @@ from django.conf import settings
 from leagues.services.anonymising.erasure import Erasure
 
 # About a second's reading.
-MOST_BYTES_SEARCHED = 5_000_000
+MOST_BYTES_SEARCHED = 10_000_000
 BYTES_AT_A_TIME = 2**18
 
 
