@@ -93,8 +93,9 @@ class EventIndex:
         self.events = events
         self.ids: dict[tuple[dt.date, int | str], list[int]] = defaultdict(list)
         for pk, event in events.items():
-            for key in (text.name_key(event.name), *(placing.player_id for placing in event.placings)):
-                self.ids[event.date, key].append(pk)
+            self.ids[event.date, text.name_key(event.name)].append(pk)
+            for placing in event.placings:
+                self.ids[event.date, placing.player_id].append(pk)
 
     def like(self, event: EventEntry) -> list[int]:
         """The same name on the same day, or most of the same entrants within the week and one more likeness."""
