@@ -10,6 +10,7 @@ from leagues.files.headers import NAME_FIELDS, ORDER_FIELDS, TIE_BREAK
 from leagues.files.layouts import reads, settle
 from leagues.files.mapping import LAYOUTS, Column, Layout, columns_for
 from leagues.files.player_columns import player_columns
+from leagues.files.sides import has_opponents
 
 ORDER_HINTS = {
     Layout.STANDINGS: "--column place=HEADER | --order-by HEADER",
@@ -113,7 +114,11 @@ def unpaired(columns: list[Column]) -> list[str]:
     seats, scores = seats_of("player", "placed", "first_name", "loser"), seats_of("score")
     lacking = [f"player_{seat}" for seat in sorted((seats_of("score", "place", "partner") | {1, 2}) - seats - {0})]
     has_scorelines = any(column.field == "score" and not column.holds_numbers for column in columns)
-    if not seats_of(*ORDER_FIELDS - {"score"}, TIE_BREAK) and not has_scorelines:
+    if (
+        not seats_of(*ORDER_FIELDS - {"score"}, TIE_BREAK)
+        and not has_scorelines
+        and not (scores == {1} and has_opponents(columns))
+    ):
         lacking += [f"score_{seat}" for seat in sorted(seats - scores)]
     elif seats_of("place") and not seats_of(*ORDER_FIELDS - {"place"}):
         lacking += [f"place_{seat}" for seat in sorted(seats - seats_of("place"))]

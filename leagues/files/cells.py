@@ -38,7 +38,7 @@ STATUSES = meanings(
     unplayed="unplayed, not played, postponed, ppd, pp, p p, cancelled, canceled, canc, called off, void, voided, "
     "annulled, no game, no result, no contest, rained off, rained out, double forfeit, double default, double loss, "
     "fixture, scheduled, rescheduled, upcoming, pending, not started, to be played, in progress, tbd, tba, tbc, "
-    "abgesagt",
+    "abgesagt, both lost, neither, h w, a w, hw, aw",
     absent="bye, dns, did not start, no show, noshow, absent, dnp, did not play",
 )
 FLAGS = meanings(

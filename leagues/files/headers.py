@@ -31,7 +31,8 @@ USUAL_NAMES = {
     "tp, battle points, match points, goals, total, punkte",
     "status": "status, game status, match status",
     "remark": "notes, note, comments, comment, remarks, remark, termination, state, played, forfeit, forfeited, "
-    "walkover, wo, default, postponed, cancelled, canceled, void, disqualified, dq, dsq, dnf, conceded, resigned",
+    "walkover, wo, default, postponed, cancelled, canceled, void, disqualified, dq, dsq, dnf, conceded, resigned, "
+    "surrendered, eliminated, finished, completed",
     "partner": "partner, team mate, partner name",
     "faction": "faction, faction name, army, army name, race, corporation, corp, civilization, civilisation, civ, "
     "character, role, constructor, deck",

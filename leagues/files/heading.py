@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import accumulate, pairwise
+from statistics import median_high
 
 from django.utils.translation import gettext as _
 
@@ -71,8 +72,9 @@ def likely_header(top: list[Row], known: HeaderCounter) -> Row:
         best = max(named, key=lambda each: known(each[1]))
         below = rows[rows.index(best) + 1 :][:1]
         return next((each for each in below if known(each[1]) > 1 and with_groups(each[1], best[1]) != each[1]), best)
-    [(width, _count)] = Counter(len(filled(row)) for _, row in rows).most_common(1)
-    line, row = next(each for each in rows if len(filled(each[1])) >= width)
+    widths = [len(filled(row)) for _, row in rows if holds_values(row)] or [len(filled(row)) for _, row in rows]
+    width = median_high(widths)
+    line, row = next(each for each in rows if len(filled(each[1])) + (not each[1][0].strip()) >= width)
     return (line, row) if known(row) > 1 or not holds_values(row) else (0, [])
 
 

@@ -8,12 +8,12 @@ from itertools import chain, count
 from django.utils.translation import gettext as _
 
 from leagues.files import cells
-from leagues.files.dates import is_clock_time
+from leagues.files.dates import is_clock_time, is_date
 from leagues.files.findings import LAYOUT, Findings
 from leagues.files.headers import EVENT_FIELDS, GAME_FIELDS, NAME_FIELDS, PLACING_FIELDS, SEAT_FIELDS, seat_of, squeezed
 from leagues.files.mapping import LAYOUTS, Column, Layout, columns_for
 from leagues.files.player_columns import is_plainly_so, seat_players
-from leagues.files.sides import label_of, read_sides
+from leagues.files.sides import has_opponents, label_of, read_sides
 
 TWO_A_SIDE = ("player_1", "partner_1", "player_2", "partner_2")
 FOR_TWO = re.compile(r"\b(team|side|pair)\b|^\d+ ?[-–:] ?\d+", re.IGNORECASE)
@@ -83,6 +83,8 @@ def read_in_context(columns: list[Column]) -> None:
             column.field = "result"
         elif column.field == "result" and not fields["place"] and column.mostly(cells.ORDINAL.fullmatch):
             column.field = "place"
+        elif not column.title and not fields["date"] and column.mostly(is_date):
+            column.field = "date"
         elif not column.field and len(label) == 2 and label[0] == "loser" and label[1] in "123456789":
             column.field = f"loser_{int(label[1]) + 1}"
         elif (
@@ -208,6 +210,13 @@ def read_lone_figures(columns: list[Column]) -> None:
 
     if len(seats) == 2 and len(scores) == 1 and not results and scores[0].holds_numbers and is_halves(scores[0]):
         scores[0].field = scores[0].field.replace("score", "result")
+    elif (
+        len(scores) == 1
+        and scores[0].holds_numbers
+        and has_opponents(columns)
+        and not columns_for(columns, "result", "winner")
+    ):
+        scores[0].field = f"score_{scores[0].seat or 1}"  # The other is on the opponent's own row.
     elif not scores and results[1:] and all(each.seat and each.holds_numbers for each in results):
         for column in () if all(map(is_halves, results)) else results:
             column.field = f"score_{column.seat}"

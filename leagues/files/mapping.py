@@ -72,7 +72,7 @@ class Column:
 
     @property
     def holds_numbers(self) -> bool:
-        return self.mostly(cells.is_number)
+        return any(map(cells.is_number, self.top)) and not self.mostly(lambda cell: not cells.is_number(cell))
 
     @property
     def holds_names(self) -> bool:

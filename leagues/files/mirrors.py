@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.files.contents import Contents, FileGame
-from leagues.files.mapping import columns_for
-from leagues.files.sides import OPPONENTS, words_of
+from leagues.files.sides import has_opponents
 
 Pair = tuple[FileGame, FileGame]
 
@@ -15,16 +14,17 @@ Pair = tuple[FileGame, FileGame]
 def drop_mirrors(contents: Contents) -> None:
     """Unasked only where there is an Opponent column and every row has its mirror, with the same result."""
     games = contents.games
-    has_opponents = any(
-        OPPONENTS.intersection(words_of(each.title)) for each in columns_for(contents.columns, "player")
-    )
-    if not games or not (has_opponents or has_mirror(games[0], games)):
+    is_one_sided = has_opponents(contents.columns)
+    if not games or not (is_one_sided or has_mirror(games[0], games)):
         return
     pairs = mirrored(games)
+    if len(contents.headers_of("score")) == 1 and contents.header_of("score_1"):
+        for one, other in pairs:
+            swap_scores(one, other)
     alike = [(one, other) for one, other in pairs if told(one, 1) == told(other, -1)]
-    if has_opponents and 2 * len(alike) == len(games):
+    if is_one_sided and 2 * len(alike) == len(games):
         is_once = True
-    elif has_opponents:
+    elif is_one_sided:
         is_once = bool(pairs) and ask(pairs, len(pairs) - len(alike), contents)
     else:
         # Under other headers it may be a return game, unless every score comes twice.
@@ -34,6 +34,13 @@ def drop_mirrors(contents: Contents) -> None:
         contents.games = [game for game in games if game not in copies]
         for line in sorted(game.line for game in copies):
             contents.findings.skip(_("the same game from the opponent's side"), line)
+
+
+def swap_scores(one: FileGame, other: FileGame) -> None:
+    """Where each row gives only its own side's score."""
+    for game, mirror in (one, other), (other, one):
+        for number, seat in zip(game.numbers, game.entry.seats, strict=True):
+            seat.score = seat.score if number == 1 else mirror.entry.seats[0].score
 
 
 def is_distinctive(game: FileGame) -> bool:
@@ -48,7 +55,7 @@ def meeting(game: FileGame, step: int) -> object:
 
 
 def told(game: FileGame, step: int) -> object:
-    """Who won, or else the scores. A row may give only its own player's score."""
+    """Who won, or else the scores."""
     return list(game.winners[::step]) or [(seat.place, seat.score) for seat in game.entry.seats[::step]]
 
 

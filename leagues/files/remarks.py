@@ -13,6 +13,7 @@ from leagues.files.values import Reader, shortened
 
 SEAT_ENDINGS = re.compile(r"\b(dq|dsq|dnf|disqualified|conceded|resigned)\b", re.IGNORECASE)
 NO_GAME = (cells.UNPLAYED, cells.FORFEIT, cells.ABANDONED)
+DRAW = "draw"
 MOST_SHOWN = 10
 
 
@@ -22,20 +23,27 @@ def remark_reader(reader: Reader) -> Callable[[int, list[str]], str]:
     left_out = set() if layout == Layout.STANDINGS else ask_about_remarks(reader)
 
     def status(column: Column, cell: str) -> str:
-        return cells.UNPLAYED if cell in left_out else status_of(column, cell, layout == Layout.STANDINGS)
+        if cell in left_out:
+            return cells.UNPLAYED
+        if layout == Layout.WIDE and cells.word(cell) in ("draw", "drawn", "tie", "tied"):
+            return DRAW
+        return status_by_header(column, cell, layout == Layout.LONG) or status_of(cell, layout == Layout.STANDINGS)
 
     read = reader.each("remark", lambda column: partial(status, column))
     return lambda line, row: next(filter(None, read(line, row)), "")
 
 
-def status_of(column: Column, cell: str, is_an_entrant: bool) -> str:
-    """Under a header such as Forfeit, anything but no says so."""
-    written = cells.word(cell)
+def status_by_header(column: Column, cell: str, is_a_seat: bool) -> str:
+    """Under a header such as Forfeit, anything but no says so. Under Conceded, a number is of goals."""
+    written, name = cells.word(cell), squeezed(column.title)
     is_no = cells.FLAGS.get(written) == "no"
-    if squeezed(column.title) == "played" and is_no:
-        return cells.UNPLAYED
-    if (heading := cells.status_word(column.title)) not in ("", "finished"):
-        return "" if is_no or written in cells.NOTHING else heading
+    if name in ("played", "finished", "completed"):
+        return ("eliminated" if is_a_seat and name != "played" else cells.UNPLAYED) if is_no else ""
+    is_a_count = column.holds_numbers and (name in ("conceded", "eliminated") or not {*column.samples} <= {"0", "1"})
+    return "" if is_no or is_a_count or written in cells.NOTHING else cells.status_word(column.title)
+
+
+def status_of(cell: str, is_an_entrant: bool) -> str:
     if is_an_entrant and re.search(r"(?i)\b(dq|dsq|disqualified)\b", cell):
         return cells.DISQUALIFIED
     status = cells.status_word(cell)

@@ -42,7 +42,8 @@ def settle_rivals(columns: list[Column], layout: Layout, ordering: Sequence[Colu
 def deciding_fields(columns: list[Column], layout: Layout) -> set[str]:
     fields = {*NAME_FIELDS, "date", "place", "winner", "result", "status", "season_points"}
     # Standings with no place are asked for their order anyway.
-    if layout != Layout.STANDINGS and not columns_for(columns, "place", "placed"):
+    is_duel = {column.seat for column in columns_for(columns, "player")} == {1, 2}
+    if layout != Layout.STANDINGS and not columns_for(columns, "place", "placed", *("winner", "result") * is_duel):
         fields.add("score")
     return fields
 

@@ -11,6 +11,7 @@ from leagues.files.sides import words_of
 DOUBTS = {
     "all-won": gettext_lazy("In some games everybody is marked as the winner. Were they draws?"),
     "all-lost": gettext_lazy("In some games nobody is marked as the winner. Should they count, by their scores?"),
+    "no-score": gettext_lazy("In some games only one side has a score. Should they count, as wins for that side?"),
     "nil-nil": gettext_lazy("Some games ended 0-0, unlike any other in the file. Were they played, and drawn?"),
 }
 MOST_LINES_NAMED = 12
@@ -20,6 +21,8 @@ LEAST_DIFFICULTY = 10
 
 def check_games(contents: Contents) -> None:
     weigh_nil_nils(contents)
+    if not contents.order and (halves := list(filter(lacks_a_score, contents.games))):
+        contents.doubts["no-score"] = halves
     for topic, games in contents.doubts.items():
         choices = {"skip": _("No: leave them out"), "keep": _("Yes: count them")}
         if contents.findings.choose(topic, str(DOUBTS[topic]), choices, [lines_of(games)]) == "skip":
@@ -41,6 +44,19 @@ def leave_out(games: list[FileGame], reason: str, contents: Contents) -> None:
         if game in gone:
             contents.findings.skip(reason, game.line)
     contents.games = [game for game in contents.games if game not in gone]
+
+
+def lacks_a_score(game: FileGame) -> bool:
+    """Of two sides, with nothing else to say who won."""
+    seats = game.entry.seats
+    if not seats or (seats[0].score is None) == (seats[-1].score is None):
+        return False
+    is_told = game.verdicts or any(seat.place or not seat.finished for seat in seats)
+    return (
+        not is_told
+        and game.entry.sides == 2
+        and len({seat.team or id(seat) for seat in seats if seat.score is not None}) == 1
+    )
 
 
 def is_nil_nil(game: FileGame) -> bool:

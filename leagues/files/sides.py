@@ -80,6 +80,10 @@ def read_sides(columns: list[Column], is_wide: bool) -> None:
             column.field = f"score_{seat}"
 
 
+def has_opponents(columns: list[Column]) -> bool:
+    return any(OPPONENTS.intersection(words_of(column.title)) for column in columns_for(columns, "", "player"))
+
+
 def seated(columns: list[Column]) -> list[Column]:
     return [column for column in columns_for(columns, *NAME_FIELDS) if not column.holds_numbers]
 
@@ -132,12 +136,12 @@ def teams_in(columns: list[Column]) -> dict[str, list[Column]]:
 
 def name_labels(columns: list[Column]) -> dict[Column, Label]:
     labels: dict[Column, Label] = {}
-    has_opponents = any(OPPONENTS.intersection(words_of(column.title)) for column in columns)
+    faces_opponents = has_opponents(columns)
     for before, column in pairwise([None, *columns]):
         if not column.is_chosen and column.stem in ("", "winner", "team", *NAME_FIELDS) and column.holds_names:
             # A header merged over two columns leaves the second blank.
             label = label_of(column.title) if column.title or before not in labels else labels[before]
-            is_own = has_opponents and column.stem in ("player", "partner") and not OPPONENTS.intersection(label)
+            is_own = faces_opponents and column.stem in ("player", "partner") and not OPPONENTS.intersection(label)
             labels[column] = ("own", *label) if is_own else tuple("opponent" if w in OPPONENTS else w for w in label)
     return labels
 

@@ -27,7 +27,7 @@ from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
 from leagues.files.mapping import Layout, columns_for
 from leagues.files.mirrors import drop_mirrors
 from leagues.files.player_columns import zero_is_absence
-from leagues.files.remarks import NO_GAME, remark_reader
+from leagues.files.remarks import DRAW, NO_GAME, remark_reader
 from leagues.files.sheets import Row
 from leagues.files.values import Reader, Values
 from leagues.files.verdicts import Verdicts
@@ -44,7 +44,8 @@ def read_wide_games(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> Non
     has_remarks = "remark" in contents.fields
     for line, row in rows:
         seats = {number: own for number, read in seat_readers.items() if (own := read(line, row)) or not by_player}
-        if has_remarks and read_remark(line, row) in NO_GAME:
+        remark = read_remark(line, row) if has_remarks else ""
+        if remark in NO_GAME:
             contents.findings.skip(str(UNPLAYED), line)
             continue
         values = read_game(line, row)
@@ -55,7 +56,8 @@ def read_wide_games(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> Non
             continue
         unplayed = ""
         if len(game.entry.seats) > 1:
-            unplayed = decide_more(game, seats, row) or verdicts.decide(game, row, values.get("draw", False))
+            is_draw = values.get("draw", remark == DRAW and "placed" in contents.fields)
+            unplayed = decide_more(game, seats, row) or verdicts.decide(game, row, is_draw)
         if not unplayed:
             reader.require(values, "date", line)
         keep(game, len(seats) - len(set(game.numbers)), contents, unplayed)
