@@ -36,6 +36,10 @@ def filled(row: list[str]) -> list[str]:
     return [cell for cell in (text.tidy(each[:LONGEST_HEADER]) for each in row[:MOST_COLUMNS]) if cell]
 
 
+def extent(row: list[str]) -> int:
+    return max((index for index, cell in enumerate(row[:MOST_COLUMNS], 1) if cell.strip()), default=0)
+
+
 def holds_values(row: list[str]) -> bool:
     return any(
         cells.is_number(cell) or cells.PLACE.fullmatch(cell.lower()) or dates.is_date(cell) for cell in filled(row)
@@ -70,11 +74,10 @@ def likely_header(top: list[Row], known: HeaderCounter) -> Row:
         named = [each for each in named if not holds_values(each[1])] or named[: named[:1] == rows[:1]]
     if named:
         best = max(named, key=lambda each: known(each[1]))
-        below = rows[rows.index(best) + 1 :][:1]
+        below = [each for each in rows[rows.index(best) + 1 :][:1] if not holds_values(each[1])]
         return next((each for each in below if known(each[1]) > 1 and with_groups(each[1], best[1]) != each[1]), best)
-    widths = [len(filled(row)) for _, row in rows if holds_values(row)] or [len(filled(row)) for _, row in rows]
-    width = median_high(widths)
-    line, row = next(each for each in rows if len(filled(each[1])) + (not each[1][0].strip()) >= width)
+    width = median_high([extent(row) for _, row in rows if holds_values(row)] or [extent(row) for _, row in rows])
+    line, row = next((each for each in rows if extent(each[1]) >= width <= 2 * len(filled(each[1]))), rows[0])
     return (line, row) if known(row) > 1 or not holds_values(row) else (0, [])
 
 
@@ -96,7 +99,8 @@ def with_groups(header: list[str], above: list[str]) -> list[str]:
     """A header in two rows, with a name over each run of repeated headers, as one."""
     counts = Counter(map(squeezed, filter(str.strip, header)))
     repeated = [index for index, cell in enumerate(header) if counts[squeezed(cell)] > 1]
-    groups = list(accumulate((above + [""] * len(header))[: len(header)], lambda last, cell: cell.strip() or last))
+    names = [cell.strip() for cell in above] + [""] * len(header)
+    groups: list[str] = list(accumulate(names, lambda last, cell: cell or last))
     joined = {index: f"{groups[index]} {header[index]}" for index in repeated if groups[index]}
     if len(set(joined.values())) < len(repeated) or len(filled(above)) < 2 or is_facts(above):
         return header

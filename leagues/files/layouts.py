@@ -33,11 +33,8 @@ def settle(columns: list[Column], given: Mapping[str, str], chosen: Layout | Non
     if chosen in (None, Layout.WIDE):
         read_sides(columns, is_wide=bool(chosen))
     read_in_context(columns)
+    read_by_cells(columns)
     layout = chosen or layout_of(columns, given)
-    for column in (column for column in unchosen(columns) if not column.field and not column.holds_numbers):
-        # Whatever its header, as in Type over League, Cup and Walkover.
-        if any(cells.NOT_PLAYED.search(cell) for cell in column.samples):
-            column.field = "remark"
     if layout == Layout.WIDE:
         number_seats(columns)
         ask_about_partners(columns, findings)
@@ -83,8 +80,6 @@ def read_in_context(columns: list[Column]) -> None:
             column.field = "result"
         elif column.field == "result" and not fields["place"] and column.mostly(cells.ORDINAL.fullmatch):
             column.field = "place"
-        elif not column.title and not fields["date"] and column.mostly(is_date):
-            column.field = "date"
         elif not column.field and len(label) == 2 and label[0] == "loser" and label[1] in "123456789":
             column.field = f"loser_{int(label[1]) + 1}"
         elif (
@@ -93,6 +88,16 @@ def read_in_context(columns: list[Column]) -> None:
             or (column.field == "time" and not all(map(is_clock_time, column.samples)))
         ):
             column.field = ""
+
+
+def read_by_cells(columns: list[Column]) -> None:
+    """Dates under no header, and remarks under any, as in Type over League, Cup and Walkover."""
+    for column in (column for column in unchosen(columns) if not column.field and not column.holds_numbers):
+        if any(map(cells.NOT_PLAYED.search, column.samples)) and not column.mostly(cells.ORDINAL.fullmatch):
+            column.field = "remark"
+    for column in (column for column in unchosen(columns) if not column.title and not column.field):
+        if not columns_for(columns, "date") and column.mostly(is_date):
+            column.field = "date"
 
 
 def holds_outcomes(column: Column) -> bool:

@@ -17,8 +17,8 @@ from leagues.models import League, Player
 from leagues.services.names import find
 
 NOBODY = re.compile(
-    r"(?<![^\W\d_])(bye|byes|spielfrei|freilos)(?![^\W\d_])|^\W*(no opponent|not paired|unpaired|no player|nobody|none|empty|vacant|"
-    r"dummy|ghost|unknown|tb[acd]|n/a|w/o|walk ?over|forfeit|no[ -]?show)\W*\d*$|^\?$"
+    r"(?<![^\W\d_])(bye|byes|spielfrei|freilos)(?![^\W\d_])|^\W*(no opponent|not paired|unpaired|no player|"
+    r"nobody|none|empty|vacant|dummy|ghost|unknown|tb[acd]|n/a|w/o|walk ?over|forfeit|no[ -]?show)\W*\d*$|^\?$"
     r"|\((forfeit\w*|ff|w/o|walk ?over|default\w*|no[ -]?show)\)",
     re.IGNORECASE,
 )

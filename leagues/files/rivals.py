@@ -16,7 +16,7 @@ STAND_INS = frozenset({"timestamp", "day", "when", "username", "nickname", "user
 
 def settle_rivals(columns: list[Column], layout: Layout, ordering: Sequence[Column], findings: Findings) -> None:
     """Leaves each field with one column. Those named in `ordering` come first."""
-    by_field = defaultdict(list)
+    by_field: dict[str, list[Column]] = defaultdict(list)
     for column in [
         *ordering,
         *sorted(columns, key=lambda column: (not column.is_chosen, not column.samples, column.rank)),

@@ -104,7 +104,7 @@ def ask_about_high_places(contents: Contents) -> None:
     """14th against 7th are ranks on a ladder. Any other column that says who won is compared with them later."""
     if "place" not in contents.fields or contents.order or contents.fields & {"winner", "result", "score"}:
         return
-    odd = [game for game in contents.games if min(filter(None, game.entry.places), default=1) >= 2]
+    odd = [game for game in contents.games if min(filter(None, game.entry.places), default=1) > len(game.entry.seats)]
     if 3 * len(odd) > len(contents.games):
         question = _("In many games nobody is placed first. Does “%(column)s” give the order in which they finished?")
         details = [lines_of(odd), _("If it is a ranking, give the column that says who won (--column winner=HEADER).")]

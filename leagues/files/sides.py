@@ -137,7 +137,7 @@ def teams_in(columns: list[Column]) -> dict[str, list[Column]]:
 def name_labels(columns: list[Column]) -> dict[Column, Label]:
     labels: dict[Column, Label] = {}
     faces_opponents = has_opponents(columns)
-    for before, column in pairwise([None, *columns]):
+    for before, column in zip([*columns[:1], *columns], columns, strict=False):
         if not column.is_chosen and column.stem in ("", "winner", "team", *NAME_FIELDS) and column.holds_names:
             # A header merged over two columns leaves the second blank.
             label = label_of(column.title) if column.title or before not in labels else labels[before]
