@@ -21,9 +21,9 @@ def find_makers(apps: Apps, schema_editor: object) -> None:
 
 
 def note_passwords(apps: Apps, schema_editor: object) -> None:
-    for link in apps.get_model("laurels", "Invitation").objects.exclude(account=None):
-        link.password_digest = sha256(link.account.password.encode()).hexdigest()
-        link.save()
+    links = apps.get_model("laurels", "Invitation").objects.exclude(account=None)
+    for pk, password in links.values_list("pk", "account__password"):
+        links.filter(pk=pk).update(password_digest=sha256(password.encode()).hexdigest())
 
 
 class Migration(migrations.Migration):

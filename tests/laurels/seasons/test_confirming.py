@@ -229,3 +229,11 @@ def test_the_worker_checks_the_settings_again(circuit, staff, moving_zone):
     run_jobs()
     assert "Time zone: was UTC, is now Europe/Paris." in words(staff.get(moving_zone.url, follow=True))
     assert stored(circuit, "time_zone") == ["Europe/Paris"]
+
+
+def test_a_stored_game_dated_in_the_future_does_not_stop_a_new_time_zone(circuit, staff):
+    play(circuit, "Ann", "Bob")
+    circuit.games.update(played_at=circuit.start_of(day("2952-01-01")))
+    submit(staff, submit(staff, staff.get(SETTINGS), time_zone="Pacific/Auckland"), confirm="")
+    assert stored(circuit, "time_zone") == ["Pacific/Auckland"]
+    assert circuit.games.get().played_at == circuit.start_of(day("2952-01-01"))
