@@ -7,8 +7,10 @@ the rest get a 503.
 Watching the statements, rather than the views, covers sessions and signing in, and spares a form that saves nothing.
 """
 
+import mmap
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -21,12 +23,17 @@ from django.http import HttpRequest
 from laurels.later import Busy
 from leagues.database import is_lock_timeout, set_lock_timeout, waits_for_writers
 
-# A line that has not moved for this long is behind a long write. A flood of saves can hold up a reader no longer.
+# A line that has not moved for this long is behind a long write. Until then, a flood of saves can hold up readers.
 SECONDS_UNTIL_STUCK = 0.75
 # How long a save that has a place waits for the lock.
 SECONDS_OF_PATIENCE = 15
 # SQLite has no queue, and looks for the lock less and less often. Starting afresh keeps new saves from overtaking.
 SECONDS_A_TRY_ON_SQLITE = 0.02
+# A save that shares its process with many readers is slow, and yet it is no long write until it has run for this long.
+SECONDS_OF_A_SHORT_SAVE = 3
+# When a short save last ran a statement, for each league's slot. Web processes are forked, so they share the memory.
+SLOTS = 1024
+worked_at = memoryview(mmap.mmap(-1, 8 * SLOTS)).cast("d")
 
 
 class Line:
@@ -35,9 +42,9 @@ class Line:
         self.moved_at = 0.0
 
     @contextmanager
-    def place(self) -> Iterator[None]:
-        while not self.free.acquire(timeout=max(self.time_left(), 0)):
-            if self.time_left() <= 0:
+    def place(self, slot: int) -> Iterator[None]:
+        while not self.free.acquire(timeout=max(self.time_left(slot), 0)):
+            if self.time_left(slot) <= 0:
                 raise Busy
         self.moved_at = time.monotonic()
         try:
@@ -46,19 +53,19 @@ class Line:
             self.moved_at = time.monotonic()
             self.free.release()
 
-    def time_left(self) -> float:
-        return self.moved_at + SECONDS_UNTIL_STUCK - time.monotonic()
+    def time_left(self, slot: int) -> float:
+        return max(self.moved_at, worked_at[slot]) + SECONDS_UNTIL_STUCK - time.monotonic()
 
 
 all_saves = Line(settings.WEB_THREADS * 3 // 4)
-lines: dict[str, Line] = {}
+lines: dict[int, Line] = {}
 
 
-def line_for(request: HttpRequest) -> Line:
+def slot_for(request: HttpRequest) -> int:
     """SQLite has one writer for the whole site; PostgreSQL, one for each league."""
     arguments = request.resolver_match.kwargs if request.resolver_match and connection.vendor != "sqlite" else {}
     league = arguments.get("league") or arguments.get("slug", "")
-    return lines.setdefault(league, Line(settings.WEB_THREADS // 2))
+    return zlib.crc32(league.encode()) % SLOTS
 
 
 class Writer:
@@ -67,25 +74,32 @@ class Writer:
     def __init__(self, request: HttpRequest) -> None:
         self.request, self.places = request, ExitStack()
         self.has_written = self.is_in_line = False
+        self.slot, self.is_short_until = 0, 0.0
 
     def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-        is_sqlite = connection.vendor == "sqlite"
-        # On SQLite a transaction has the lock from its beginning.
-        if (is_sqlite and connection.in_atomic_block) or not waits_for_writers(sql):
-            return execute(sql, *arguments)
+        has_the_lock = connection.vendor == "sqlite" and connection.in_atomic_block  # From the transaction's beginning.
+        run = partial(execute, sql, *arguments)
+        result = self.in_turn(run) if waits_for_writers(sql) and not has_the_lock else run()
+        if (now := time.monotonic()) < self.is_short_until:
+            worked_at[self.slot] = now
+        return result
+
+    def in_turn(self, write: Callable[[], Any]) -> Any:
         self.has_written = True
         if not (was_in_line := self.is_in_line):
             self.join()
-        set_lock_timeout(SECONDS_A_TRY_ON_SQLITE if is_sqlite else SECONDS_OF_PATIENCE)
-        result = patiently(partial(execute, sql, *arguments))
+        set_lock_timeout(SECONDS_A_TRY_ON_SQLITE if connection.vendor == "sqlite" else SECONDS_OF_PATIENCE)
+        result = patiently(write)
         if not was_in_line:
+            self.is_short_until = time.monotonic() + SECONDS_OF_A_SHORT_SAVE
             connection.on_commit(self.leave)  # At once, outside a transaction.
         return result
 
     def join(self) -> None:
+        self.slot = slot_for(self.request)
         with ExitStack() as places:
-            places.enter_context(line_for(self.request).place())
-            places.enter_context(all_saves.place())
+            for line in (lines.setdefault(self.slot, Line(settings.WEB_THREADS // 2)), all_saves):
+                places.enter_context(line.place(self.slot))
             self.places, self.is_in_line = places.pop_all(), True
 
     def leave(self) -> None:

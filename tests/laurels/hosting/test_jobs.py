@@ -1,0 +1,20 @@
+import pytest
+from django.db import OperationalError
+
+from laurels import jobs
+from laurels.models import Job
+
+
+def meets_one_outage(job):
+    if job.attempts == 1:
+        raise OperationalError("the connection is lost")
+    return "Done"
+
+
+def test_a_job_that_meets_an_outage_is_left_for_the_sweep(league):
+    job = jobs.start(league, None, meets_one_outage)
+    with pytest.raises(OperationalError):
+        jobs.run_job(job.pk)
+    assert Job.objects.get().finished_at is None
+    jobs.run_job(job.pk)
+    assert list(Job.objects.exclude(finished_at=None).values_list("result", "error")) == [("Done", "")]
