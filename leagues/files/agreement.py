@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.entries import SeatEntry
-from leagues.files.contents import Contents, FileEvent, FileGame
+from leagues.files.contents import MOST_LINES_NAMED, Contents, FileEvent, FileGame, lines_of
 from leagues.files.headers import squeezed
 
 # Lower places may differ from the scores in one game in this many, as penalties and tie-breaks make them.
@@ -17,7 +17,6 @@ ODD_ONE_IN = 10
 # Winners who have the lowest score this many times, and never the highest, show which way a board counts.
 ENOUGH_GAMES = 5
 MOST_COMPARED = 60
-MOST_LINES_NAMED = 12
 LOWER_PLACES, LEVEL, STATUS = "lower places", "level", "status"
 
 
@@ -100,10 +99,6 @@ def check_games(contents: Contents, lowest_wins: Callable[[FileGame], bool]) -> 
         contents.findings.notes.append(message % {"lines": lines_of(found.pop(LOWER_PLACES))})
     if found:
         ask_about_games(found, contents)
-
-
-def lines_of(results: Sequence[FileGame | FileEvent]) -> str:
-    return text.first_few([each.line for each in results[: MOST_LINES_NAMED + 1]], MOST_LINES_NAMED)
 
 
 def ask_about_games(found: dict[str, list[FileGame]], contents: Contents) -> None:

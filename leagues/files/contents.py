@@ -12,6 +12,7 @@ from leagues.files.dates import When
 from leagues.files.findings import Findings
 from leagues.files.mapping import Column, Layout
 
+MOST_LINES_NAMED = 12
 # Stands in for a date that is at fault, so that the rest of its result can still be checked.
 NO_DATE = When(dt.datetime(2000, 1, 1), False)
 
@@ -79,6 +80,10 @@ class FileEvent:
     line: int
     lines: list[int] = field(default_factory=list)
     has_season_points: bool = False
+
+
+def lines_of(results: Sequence[FileGame | FileEvent]) -> str:
+    return text.first_few([each.line for each in results[: MOST_LINES_NAMED + 1]], MOST_LINES_NAMED)
 
 
 class OrderKey(NamedTuple):

@@ -198,6 +198,7 @@ def numbered(name: str) -> str:
     return ""
 
 
+@lru_cache(4096)
 def seat_of(field: str) -> tuple[str, int]:
     """`score_2` is ("score", 2), and `score` is ("score", 0)."""
     stem, _sign, number = field.rpartition("_")

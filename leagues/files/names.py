@@ -12,7 +12,7 @@ from leagues.files.games import BYES
 from leagues.files.headers import NAME_FIELDS, vocabulary
 from leagues.files.mapping import Column, Layout, columns_for
 from leagues.files.sides import words_of
-from leagues.files.values import Reader, shortened
+from leagues.files.values import Reader, examples, shortened
 from leagues.models import League, Player
 from leagues.services.names import find
 
@@ -44,11 +44,6 @@ def check_names(reader: Reader, league: League) -> None:
 
 def new_among(names: Collection[str], league: League) -> list[str]:
     return [name for name, ids in find(league, Player, names).items() if not ids] if names else []
-
-
-def examples(names: list[str], lines: dict[str, int]) -> list[str]:
-    shown = sorted(names, key=lines.__getitem__)[:MOST_SHOWN]
-    return [_("Line %(line)s: “%(cell)s”") % {"line": lines[name], "cell": shortened(name)} for name in shown]
 
 
 def is_figure(cell: str) -> bool:
@@ -83,7 +78,10 @@ def ask_about_byes(lines: dict[str, int], reader: Reader, league: League) -> Non
     if names:
         choices = {"skip": _("Nobody: it is a bye"), "keep": _("A player")}
         question = _("Is “%(name)s” a player, or does it stand for nobody?") % {"name": shortened(names[-1])}
-        if reader.contents.findings.choose("byes", question, choices, examples(names, lines)) != "keep":
+        if (
+            reader.contents.findings.choose("byes", question, choices, examples({name: lines[name] for name in names}))
+            != "keep"
+        ):
             reader.contents.byes = set(names)
 
 
@@ -119,7 +117,7 @@ def ask_about_lists(lines: dict[str, int], reader: Reader, league: League) -> No
             "name": _("One name"),
         }
         question = _("What does a cell such as “%(name)s” hold?") % {"name": shortened(names[-1])}
-        answer = contents.findings.choose("pairs", question, choices, examples(names, lines))
+        answer = contents.findings.choose("pairs", question, choices, examples({name: lines[name] for name in names}))
         contents.lists = {} if answer == "name" else {name: lists[name] for name in names}
         contents.lists_are_teams = answer != "rivals"
         contents.fields |= {"team"} if answer == "team" else set()

@@ -23,6 +23,7 @@ ASIDES = vocabulary(
     " starting starter dealer seat table winning losing winner loser rating elo check pot prize"
     " stake stakes fee cost"
 )
+MOST_COMPARED = 10
 NAME = re.compile(r"[^\W\d_][^\d?#%=]*")
 
 
@@ -87,7 +88,9 @@ def has_odd_one_out(columns: list[Column]) -> bool:
     usual = median(map(median, numbers)) if numbers else 0
     is_counter = any(own[2:] and {b - a for a, b in pairwise(own)} == {1} and own[-1] > len(numbers) for own in numbers)
     full = [column for column in columns if len(numbers_in(column)) == len(column.top) > 1]
-    is_apart = len(full) < len(columns) > 2 and any(is_always_outside(column, columns) for column in full)
+    is_apart = len(columns) > max(2, len(full)) and any(
+        is_always_outside(column, columns) for column in full[:MOST_COMPARED]
+    )
     return (
         is_counter or is_apart or any(not usual / 3 - 3 <= median(own) <= usual * 3 + 3 for own in numbers if usual > 0)
     )

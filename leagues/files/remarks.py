@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from leagues.files import cells
 from leagues.files.headers import squeezed
 from leagues.files.mapping import Column, Layout
-from leagues.files.values import Reader, shortened
+from leagues.files.values import Reader, examples
 
 SEAT_ENDINGS = re.compile(r"\b(dq|dsq|dnf|disqualified|conceded|resigned)\b", re.IGNORECASE)
 NO_GAME = (cells.UNPLAYED, cells.FORFEIT, cells.ABANDONED)
 DRAW = "draw"
-MOST_SHOWN = 10
 
 
 def remark_reader(reader: Reader) -> Callable[[int, list[str]], str]:
@@ -67,9 +66,6 @@ def ask_about_remarks(reader: Reader) -> set[str]:
         "remarks",
         _("Some remarks suggest that a game was not played to its end. Should those games count?"),
         {"skip": _("No: leave them out"), "keep": _("Yes: as they stand")},
-        (
-            _("Line %(line)s: “%(cell)s”") % {"line": line, "cell": shortened(cell)}
-            for cell, line in list(doubtful.items())[:MOST_SHOWN]
-        ),
+        examples(doubtful),
     )
     return set(doubtful) if answer == "skip" else set()

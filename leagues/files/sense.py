@@ -3,8 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from leagues import text
-from leagues.files.contents import Contents, FileGame
+from leagues.files.contents import Contents, FileGame, lines_of
 from leagues.files.mapping import Layout, columns_for
 from leagues.files.sides import words_of
 
@@ -14,7 +13,6 @@ DOUBTS = {
     "no-score": gettext_lazy("In some games only one side has a score. Should they count, as wins for that side?"),
     "nil-nil": gettext_lazy("Some games ended 0-0, unlike any other in the file. Were they played, and drawn?"),
 }
-MOST_LINES_NAMED = 12
 HIGH_SCORE = 10
 LEAST_DIFFICULTY = 10
 
@@ -25,7 +23,7 @@ def check_games(contents: Contents) -> None:
         contents.doubts["no-score"] = halves
     for topic, games in contents.doubts.items():
         choices = {"skip": _("No: leave them out"), "keep": _("Yes: count them")}
-        if contents.findings.choose(topic, str(DOUBTS[topic]), choices, [lines_of(games)]) == "skip":
+        if contents.findings.choose(topic, str(DOUBTS[topic]), choices, [where(games)]) == "skip":
             leave_out(games, _("unplayed, as answered"), contents)
     if contents.games:
         ask_about_lone_seats(contents)
@@ -33,9 +31,8 @@ def check_games(contents: Contents) -> None:
         ask_about_difficulty(contents)
 
 
-def lines_of(games: list[FileGame]) -> str:
-    lines = text.first_few([game.line for game in games[: MOST_LINES_NAMED + 1]], MOST_LINES_NAMED)
-    return _("Lines: %(lines)s.") % {"lines": lines}
+def where(games: list[FileGame]) -> str:
+    return _("Lines: %(lines)s.") % {"lines": lines_of(games)}
 
 
 def leave_out(games: list[FileGame], reason: str, contents: Contents) -> None:
@@ -88,7 +85,7 @@ def ask_about_lone_seats(contents: Contents) -> None:
     lone = [game for game in contents.games if len(game.entry.seats) < 2]
     if 2 * len(lone) <= len(contents.games):
         return
-    details = [lines_of(lone)]
+    details = [where(lone)]
     if contents.layout == Layout.LONG:
         details.append(
             _(
@@ -107,7 +104,7 @@ def ask_about_high_places(contents: Contents) -> None:
     odd = [game for game in contents.games if min(filter(None, game.entry.places), default=1) > len(game.entry.seats)]
     if 3 * len(odd) > len(contents.games):
         question = _("In many games nobody is placed first. Does “%(column)s” give the order in which they finished?")
-        details = [lines_of(odd), _("If it is a ranking, give the column that says who won (--column winner=HEADER).")]
+        details = [where(odd), _("If it is a ranking, give the column that says who won (--column winner=HEADER).")]
         header = "".join(contents.headers_of("place")[:1])
         contents.findings.choose("places", question % {"column": header}, {"keep": _("Yes")}, details)
 

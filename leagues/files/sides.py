@@ -66,18 +66,25 @@ def read_sides(columns: list[Column], is_wide: bool) -> None:
             seat_teams(teams, columns)
         elif not any(column.is_chosen or column.stem != "player" or not column.seat for column in seated(columns)):
             seat_singles(columns, is_wide)
-    seats = seats_by_label(columns)
-    for column in (column for column in columns if not column.is_chosen and len(seats) > 1):
+    if len(seats := seats_by_label(columns)) > 1:
+        read_seats_columns(seats, columns)
+
+
+def read_seats_columns(seats: dict[Label, int], columns: list[Column]) -> None:
+    """As in A Score; or Home a second time, over numbers."""
+    named = {column.field for column in columns_for(columns, "player") if column.holds_names}
+    for column in (column for column in columns if not column.is_chosen):
         stem, owner = owned(column.title)
         seat = seats.get(label_of(owner))
-        is_repeat = column.stem == "player" and any(
-            other.field == column.field and other.holds_names for other in columns
-        )
         if seat and stem and column.field in ("", stem) and (stem != "score" or column.holds_numbers):
             # "Home rank" is a standing from before the game, not a place in it.
             column.field = "" if stem == "place" and label_of(owner)[0] in SIDES else f"{stem}_{seat}"
-        elif seat and not stem and column.holds_numbers and (is_repeat or not column.field):
+        elif seat and not stem and column.holds_numbers and (not column.field or column.field in named):
             column.field = f"score_{seat}"
+
+
+def scored_labels(columns: list[Column]) -> set[Label]:
+    return {label_of(owner) for stem, owner in (owned(column.title) for column in columns) if stem == "score"}
 
 
 def has_opponents(columns: list[Column]) -> bool:
@@ -100,7 +107,7 @@ def seats_by_label(columns: Sequence[Column]) -> dict[Label, int]:
 
 def seat_singles(columns: list[Column], is_wide: bool) -> None:
     """As in Red, Blue, Red score, Blue score. Under a word that is no usual side's, a column may be a player's own."""
-    scored = {label_of(owner) for stem, owner in (owned(column.title) for column in columns) if stem == "score"}
+    scored = scored_labels(columns)
 
     def is_side(column: Column) -> bool:
         label = label_of(column.title)
@@ -121,10 +128,11 @@ def seat_singles(columns: list[Column], is_wide: bool) -> None:
 def teams_in(columns: list[Column]) -> dict[str, list[Column]]:
     """Each side's columns of names, where every side has several."""
     labels = name_labels(columns)
-    scored = {label_of(owner) for stem, owner in (owned(column.title) for column in columns) if stem == "score"}
+    scored = scored_labels(columns)
     readings = [(at, teams) for at in (0, 1) if (teams := grouped(labels, at))]
 
     def merit(reading: tuple[int, dict[str, list[Column]]]) -> tuple[bool, ...]:
+        """In A1, either may be the side: it is the one called Team, or that has a score, or whose columns adjoin."""
         at, teams = reading
         first, second = next(iter(teams.values()))[:2]
         marked = [word for before, word in pairwise(words_of(second.title)) if before in TEAM_WORDS]
@@ -156,18 +164,16 @@ def grouped(labels: dict[Column, Label], at: int) -> dict[str, list[Column]]:
             bare[label[0]].append(column)
     sides = {side: members[side] if members[side][1:] else bare[side] + members[side] for side in {*members, *bare}}
     teams = {side: sorted(own, key=lambda column: column.index) for side, own in sides.items() if own[1:]}
-    is_about_players = all(
-        any(word in teams for word in label) for column, label in labels.items() if column.stem == "player"
-    )
-    is_team_names = any(
-        sum(column.stem == "player" for column in own) == 1 and not members[side] and all(c.title for c in own)
-        for side, own in teams.items()
-    )
-    if len(teams) < 2 or not is_about_players or is_team_names:
+    for side, own in teams.items():
+        # Home beside Home (coach) or the like is one player and something else.
+        if not members[side] and all(column.title for column in own) and len(columns_for(own, "player")) == 1:
+            return {}
+    players = [label for column, label in labels.items() if column.stem == "player"]
+    if len(teams) < 2 or not all(teams.keys() & label for label in players):
         return {}
-    return dict(
-        sorted(teams.items(), key=lambda team: (SIDES.get(team[0], 1), team[0] * (len(team[0]) == 1), team[1][0].index))
-    )
+    # Home before away, and A before B; any others as they come.
+    order = sorted(teams, key=lambda side: (SIDES.get(side, 1), side * (len(side) == 1), teams[side][0].index))
+    return {side: teams[side] for side in order}
 
 
 def seat_teams(teams: dict[str, list[Column]], columns: list[Column]) -> None:

@@ -18,6 +18,7 @@ from leagues.files.table import Table
 # By field. Blank cells are left out, and those at fault are FAULTY.
 Values: TypeAlias = dict[str, Any]
 FAULTY = "faulty"
+MOST_EXAMPLES = 8
 
 PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["game", "team"], cells.label),
@@ -136,6 +137,12 @@ def worded(message: str, value: str) -> str:
 
 def shortened(cell: str) -> str:
     return Truncator(text.tidy(cell[:200])).chars(40)
+
+
+def examples(lines: Mapping[str, int]) -> list[str]:
+    """The first few cells, each with its line."""
+    first = sorted(lines, key=lines.__getitem__)[:MOST_EXAMPLES]
+    return [_("Line %(line)s: “%(cell)s”") % {"line": lines[cell], "cell": shortened(cell)} for cell in first]
 
 
 def name_in(values: Values) -> str:
