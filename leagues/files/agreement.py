@@ -123,9 +123,12 @@ def ask_about_games(found: dict[str, list[FileGame]], contents: Contents) -> Non
         for kind, games in found.items()
     ]
     if "score" in found:
-        details.append(_("If the lowest score wins, say so for the board (--lowest-wins, or under Boards) instead."))
+        details.append(_("If the lowest score wins, say so for the board instead (--lowest-wins BOARD)."))
     question = _("The columns disagree about who won. Which decide the order?")
-    contents.findings.ask_order(question, [*(status + order for order in orders if status), *orders], details)
+    # One seat's column stands for every seat's.
+    plurals = {"score": _("the scores"), "place": _("the places"), "result": _("the results")}
+    names = {each.header: plurals[each.stem] for each in contents.columns if each.seat and each.stem in plurals}
+    contents.findings.ask_order(question, [*(status + order for order in orders if status), *orders], details, names)
 
 
 def take_verdict(game: FileGame) -> None:

@@ -3,7 +3,7 @@
 import re
 import shlex
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -96,18 +96,22 @@ class Findings:
     def skip(self, reason: str, line: int) -> None:
         self.skipped.setdefault(reason, []).append(line)
 
-    def leave_out(self, lines: Iterable[int]) -> set[int]:
-        """Those of the file's lines that were asked to be left out. Asking for one that it lacks is a fault."""
+    def spans_left_out(self) -> set[tuple[int, int]]:
+        """The first and last line of each."""
         typed = self.options.answers.get(SKIP_LINES, "").replace(",", " ").split()
         found = [re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", each) for each in typed]
         if not all(found):
             raise self.fatal(_("Give the lines to leave out as numbers, such as 3, 7 or 10-12."))
-        spans = {(int(each[1]), int(each[2] or each[1])) for each in found if each}
+        return {(int(each[1]), int(each[2] or each[1])) for each in found if each}
+
+    def leave_out(self, lines: Iterable[int]) -> set[int]:
+        """Those of the file's lines that were asked to be left out. Asking for one that it lacks is a fault."""
+        spans = self.spans_left_out()
         every = sorted(lines) if spans else []
         left_out: set[int] = set()
         for first, last in sorted(spans):
             if not (own := every[bisect_left(every, first) : bisect_right(every, last)]):
-                self.fault(_("There is nothing here to leave out."), first)
+                self.fault(_("There is nothing on line %(line)s to leave out.") % {"line": first})
             left_out.update(own)
         for line in sorted(left_out):
             self.skip(_("left out as asked"), line)
@@ -122,9 +126,14 @@ class Findings:
                         _("The file raises no question “%(topic)s”, so --answer is of no use.") % {"topic": topic}
                     )
 
+    def for_audience(self, advice: str) -> str:
+        """The options that it gives in brackets mean nothing in the admin."""
+        return advice if self.options.is_typed else re.sub(r" \(--[^()]*\)", "", advice)
+
     def ask(self, key: str, text: str, hint: str, choices: list[tuple[str, str]], **more: Any) -> str:
         """The answer, or blank while there is none."""
         question = Question(key, text, hint, choices, **more)
+        question.details = list(map(self.for_audience, question.details))
         given = self.options.answers.get(key, "")
         if given and (not choices or given in dict(choices)):
             question.answer = given
@@ -136,9 +145,13 @@ class Findings:
         hint = " | ".join(f"--answer {topic}={choice}" for choice in choices)
         return self.ask(READING + topic, text, hint, list(choices.items()), details=list(details))
 
-    def ask_order(self, text: str, orders: Iterable[Iterable[str]], details: Iterable[str] = ()) -> None:
-        """Offer lists of headers, any of which could decide the order."""
-        answers = list(dict.fromkeys(map(listed, orders)))
-        hint = " | ".join(f"--order-by {quoted(answer)}" for answer in answers)
-        choices = [(each, _("By %(columns)s") % {"columns": each.replace(",", _(", then "))}) for each in answers]
-        self.ask(ORDER_BY, text, hint, choices, details=list(details))
+    def ask_order(
+        self, text: str, orders: Iterable[Sequence[str]], details: Iterable[str] = (), names: Mapping[str, str] = {}
+    ) -> None:
+        """Offer lists of headers, any of which could decide the order. `names` has better words for some headers."""
+        choices = {
+            listed(order): _("By %(columns)s") % {"columns": _(", then ").join(names.get(each, each) for each in order)}
+            for order in orders
+        }
+        hint = " | ".join(f"--order-by {quoted(answer)}" for answer in choices)
+        self.ask(ORDER_BY, text, hint, list(choices.items()), details=list(details))

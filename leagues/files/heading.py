@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import median_high
 
 from django.utils.translation import gettext as _
@@ -99,8 +99,9 @@ def with_groups(header: list[str], above: list[str]) -> list[str]:
     """A header in two rows, with a name over each run of repeated headers, as one."""
     counts = Counter(map(squeezed, filter(str.strip, header)))
     repeated = [index for index, cell in enumerate(header) if counts[squeezed(cell)] > 1]
-    names = [cell.strip() for cell in above] + [""] * len(header)
-    groups: list[str] = list(accumulate(names, lambda last, cell: cell or last))
+    groups = [cell.strip() for cell in above] + [""] * len(header)
+    for index in range(1, len(groups)):
+        groups[index] = groups[index] or groups[index - 1]
     joined = {index: f"{groups[index]} {header[index]}" for index in repeated if groups[index]}
     if len(set(joined.values())) < len(repeated) or len(filled(above)) < 2 or is_facts(above):
         return header

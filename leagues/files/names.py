@@ -144,7 +144,7 @@ def ask_about_unread(lines: dict[str, int], reader: Reader) -> None:
     ]
     if rows and (seats := [column for column in unread if is_seat(column)]):
         header, following = quoted(seats[0].header), max(column.seat for column in columns) + 1
-        advice = _("If so, give it a seat: --column partner_1=%(header)s, or --column player_%(seat)s=%(header)s.")
+        advice = _("If so, map it to a seat (--column partner_1=%(header)s, or --column player_%(seat)s=%(header)s).")
         reader.contents.findings.choose(
             "unread",
             _("%(columns)s names players, but is not read. Did they play in these games?")

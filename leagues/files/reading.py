@@ -191,9 +191,7 @@ def complete_given(layout: Layout, given: dict[str, str], contents: Contents) ->
 def ask_for(field: str, given: dict[str, str], contents: Contents) -> None:
     if field == "event":
         question, example = _("What is the event called?"), "NAME"
-        details = [
-            _("If these rows are games and not an event's standings, they need a game column, or --layout long.")
-        ]
+        details = [_("If these rows are games, give the game column or the layout (--layout long).")]
     else:
         question, example, details = _("On what date was it played?"), "YYYY-MM-DD", []
     fact = contents.facts.get(field, "")
@@ -210,7 +208,7 @@ def offer(field: str, given: dict[str, str], contents: Contents) -> None:
         given[field] = fact
         contents.fields.add(field)
         message = _("%(label)s: %(value)s, as written above the header (--set %(field)s=).")
-        findings.notes.append(message % {"label": LABELS[field], "value": fact, "field": field})
+        findings.notes.append(findings.for_audience(message % {"label": LABELS[field], "value": fact, "field": field}))
     if field in given:
         findings.ask(
             f"set:{field}", str(LABELS[field]), f"--set {field}={fact}", [], answer=given[field], suggestion=fact

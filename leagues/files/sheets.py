@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -19,6 +19,7 @@ Row: TypeAlias = tuple[int, list[str]]  # With its line number.
 SEPARATORS = ",;\t|"
 LONGEST_LINE = 100_000
 TOP_ROWS = 100
+MOST_BROKEN_LINES = 50
 # Pasted cells are not quoted, so a nickname such as "Big" Jim keeps its marks.
 NICKNAME = re.compile(r'(^|\t)"[^"\t]+" +[^\s"]')
 
@@ -84,21 +85,26 @@ def text_sheet(text: Text, findings: Findings, known_headers: Callable[[list[str
     separator = max(SEPARATORS, key=merit)
     is_quoted = separator != "\t" or not any(map(NICKNAME.search, top))
     lines = text.data.count(b"\n") + 1
-    return Sheet(lambda: split(text.lines(findings), separator, is_quoted, findings), lines, separator=separator)
+    return Sheet(lambda: split(text, separator, is_quoted, findings), lines, separator=separator)
 
 
-def split(lines: Iterable[str], separator: str, is_quoted: bool, findings: Findings) -> Iterator[Row]:
-    # Strict, because a stray quotation mark would otherwise swallow the rows after it without a word.
-    reader = csv.reader(
-        lines, delimiter=separator, quotechar='"' if is_quoted else None, skipinitialspace=True, strict=True
-    )
+def split(text: Text, separator: str, is_quoted: bool, findings: Findings) -> Iterator[Row]:
     line = 1
-    try:
-        for row in reader:
-            if row:
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error:
-        raise findings.fatal(
-            _("A quotation mark is not closed, or has text after it in the same cell."), line
-        ) from None
+    for _attempt in range(MOST_BROKEN_LINES):
+        start, lines = line, islice(text.lines(findings), line - 1, None)
+        # Strict, because a stray quotation mark would otherwise swallow the rows after it without a word.
+        reader = csv.reader(
+            lines, delimiter=separator, quotechar='"' if is_quoted else None, skipinitialspace=True, strict=True
+        )
+        try:
+            for row in reader:
+                if row:
+                    yield line, row
+                line = start + reader.line_num
+            return
+        except csv.Error:
+            if not any(first <= line <= last for first, last in findings.spans_left_out()):
+                break
+            yield line, ["…"]  # It is being left out, so reading goes on from the next.
+            line += 1
+    raise findings.fatal(_("A quotation mark is not closed, or has text after it in the same cell."), line)

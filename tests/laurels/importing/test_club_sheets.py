@@ -309,6 +309,7 @@ def test_one_penalty_among_the_lower_places_is_only_noted(league):
         ("Oben,Unten,Oben score,Unten score ~ Ann,Bob,5,3", "--layout wide", "Ann > Bob"),
         ("Winner,Loser ~ Ann,Bob ~ x ~ Cy,Cy ~ Di,Di", "--skip-line 3-4 --skip-line 5", "Ann > Bob"),
         ("Winner,Loser ~ Cy,Di ~ Loser,Winner ~ Bob,Ann", "--header-line 3", "Ann > Bob"),
+        ('Winner,Loser ~ "Cy,Di ~ Ann,Bob', "--skip-line 2", "Ann > Bob"),
         ("Ann,Bob", "--header-line 0 --column winner=A --column loser=B", "Ann > Bob"),
     ],
 )
@@ -327,7 +328,7 @@ def test_the_options_leave_a_way_through(league, rows, options, expected):
         ("--column board=Ending --column board=Result", "Only one column"),
         ("--teams", "no use for --teams"),
         ("--sheet Results", "no use for --sheet"),
-        ("--skip-line 9", "Line 9: There is nothing here"),
+        ("--skip-line 9", "nothing on line 9"),
         ("--skip-line two", "as numbers"),
         ("--header-line 9", "cannot be the header"),
         ("--order-by Points", "No column is headed “Points”"),
