@@ -133,7 +133,8 @@ def read_sheet(
     if not contents.is_an_export:
         check_names(reader, league)
     READERS[layout](table.rows(progress), reader, league.zone)
-    if not contents.is_an_export:
+    # A cell at fault leaves a gap, which would only raise false doubts.
+    if not contents.is_an_export and not findings.problems:
         sense.check_games(contents)
 
 
