@@ -54,7 +54,9 @@ def games_like(undoing: Undoing, games: list[GameEntry]) -> Iterator[Model]:
         returning[game_key(league, game)].append(game)
     for stored in entries_in_batches(near):
         for pk, game in stored.items():
-            if any(not differ(game, each) for each in returning.get(game_key(league, game), ())):
+            # One typed in for today has the time of its saving, which tells it from nothing.
+            any_time = not game.import_key and game.played_at >= undoing.change.at.replace(microsecond=0)
+            if any(not differ(game, each, any_time) for each in returning.get(game_key(league, game), ())):
                 yield near.get(pk=pk)
 
 

@@ -158,3 +158,20 @@ def test_enter_does_not_publish_an_event_without_javascript(served, browser, clu
         type_in(page, Player=["Ann"])
         save(page)
     assert club.events.get().placings.count() == 1
+
+
+def test_a_game_deleted_in_one_tab_and_saved_as_new_in_another_is_never_there_twice(served, page, club):
+    game, other = play(club, "Ann", "Bob"), page.context.new_page()
+    for tab in page, other:
+        tab.goto(f"{served}{DESK}/games/{game.pk}/")
+    page.get_by_role("link", name="Delete").click()
+    page.get_by_role("button", name="Yes, delete").click()
+    expect(page.get_by_text("Deleted 1 result")).to_be_visible()
+    page.goto(f"{served}{DESK}/history/{club.changes.latest('pk').pk}/")
+    box(other, "Player 2").fill("Cy")
+    save(other)
+    expect(other.get_by_text("deleted while you were editing")).to_be_visible()
+    save(other)
+    page.get_by_role("button", name="Undo this change").click()
+    expect(page.get_by_text("cannot be undone")).to_be_visible()
+    assert (club.games.count(), order(club)) == (1, ["Ann", "Cy"])

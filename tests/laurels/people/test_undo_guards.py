@@ -14,7 +14,7 @@ from leagues.services.season_plans import save_season
 from leagues.services.undo import undo as take_back
 from leagues.services.undo import undo_basis
 from tests.factories import hold_event, make_user, play
-from tests.laurels.desk.filling import Inputs, send
+from tests.laurels.desk.filling import Inputs, fill, send
 from tests.laurels.people.helpers import correct, desk, do, everything, latest, named, undo, words
 
 
@@ -47,6 +47,15 @@ def test_a_game_saved_as_new_from_another_tab_does_not_return(league, staff, cha
     assert staff.post(desk("game_add"), Inputs(told).values).status_code == 302
     assert "cannot be undone" in words(send(staff, staff.get(desk("change", deleted.pk))))
     assert league.games.count() == 1
+
+
+def test_a_game_typed_in_again_today_does_not_return_though_its_time_is_new(league, staff):
+    game = play(league, "Ann", "Bob", on=f"{league.today()} 00:00")
+    deleted = delete(league, game)
+    fill(staff, desk("game_add"), "Ann", "Bob")
+    assert league.games.get().has_time
+    with pytest.raises(Depended):
+        undo(league, deleted)
 
 
 def test_real_identical_games_all_return_and_a_rematch_is_no_obstacle(league):
