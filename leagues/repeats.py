@@ -86,6 +86,13 @@ def similar_events(league: League, events: Sequence[EventEntry], but: Collection
     return [stored.like(event) for event in events]
 
 
+def announcements_of(league: League, event: EventEntry) -> dict[int, EventEntry]:
+    """The events that may be waiting for this one's placings, nearest in date first."""
+    near = league.events.filter(date__in=[event.date + step for step in NEARBY], placings=None).order_by("id")
+    found = sorted(event_entries(near).items(), key=lambda each: abs(each[1].date - event.date))
+    return {pk: each for pk, each in found if event.placings and are_named_alike(event.name, each.name)}
+
+
 class EventIndex:
     """Events by day, with their names and their entrants, so that each new one meets only those that share some."""
 

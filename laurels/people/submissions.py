@@ -95,14 +95,13 @@ def claim(edit: Edit, report: Report) -> GameEntry:
     return next(iter(game_entries(draft).values()))
 
 
-def accept(league: League, actor: Actor, report: Report, is_another: bool = False) -> GameEntry:
-    with editing(league, actor) as edit:
-        pk, game = report.game_id or 0, replace(claim(edit, report), is_draft=False)
-        report.refresh_from_db()
-        make_names(edit, game, unknown_names([report], {pk: game})[pk])
-        if not is_another and (twins := published_twins(edit.league, game, pk)):
-            raise Repeated(twins)
-        save_game(edit, pk, game)
+def accept(edit: Edit, report: Report, is_another: bool = False) -> GameEntry:
+    pk, game = report.game_id or 0, replace(claim(edit, report), is_draft=False)
+    report.refresh_from_db()
+    make_names(edit, game, unknown_names([report], {pk: game})[pk])
+    if not is_another and (twins := published_twins(edit.league, game, pk)):
+        raise Repeated(twins)
+    save_game(edit, pk, game)
     return game
 
 
@@ -122,11 +121,10 @@ def save_game(edit: Edit, pk: int, game: GameEntry) -> None:
     games.change_game(edit, pk, game)
 
 
-def dismiss(league: League, actor: Actor, report: Report) -> None:
-    with editing(league, actor, Action.DELETE) as edit:
-        claim(edit, report)
-        games.delete_games(edit, [report.game_id or 0])
-        decide(report, actor, Verdict.DISMISSED)
+def dismiss(edit: Edit, report: Report) -> None:
+    claim(edit, report)
+    games.delete_games(edit, [report.game_id or 0])
+    decide(report, edit.actor, Verdict.DISMISSED)
 
 
 def decide(report: Report, actor: Actor, verdict: Verdict) -> None:

@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from laurels.desk import naming
 from laurels.desk.queue import submitted
-from laurels.desk.results.lines import LINES, Line
+from laurels.desk.results.lines import LINES, Line, basis_of
 from laurels.models import Report
+from leagues.basis import Basis
 from leagues.history import names_of
 from leagues.models import League, Placing, Player, Seat
 from leagues.services.editing import Actor
@@ -33,6 +34,9 @@ class Card:
     links: Sequence[Link] = ()
     left_for: str = ""  # Why whoever is looking cannot answer it.
     details: submitted.Details | None = None
+
+    def basis(self) -> Basis:
+        return basis_of([self.line] if self.line else [])
 
 
 def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:

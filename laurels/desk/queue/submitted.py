@@ -1,6 +1,7 @@
 """A submitted game in the queue: what its card shows, and answering it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.contrib import messages
@@ -9,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest
-from laurels.desk.results.lines import lines_of
+from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
 from laurels.desk.results.rows import cell_of, finishing_order
 from laurels.models import Report
 from laurels.people import submissions
@@ -17,8 +18,8 @@ from laurels.people.unknown_names import unknown_names
 from leagues import text
 from leagues.entries import GameEntry, game_entries
 from leagues.history import names_of
-from leagues.models import League
-from leagues.services.editing import editing
+from leagues.models import Action, League
+from leagues.services.editing import Edit, editing
 
 MOST_SHOWN = 12
 
@@ -58,7 +59,8 @@ def answer_submission(request: DeskRequest, report: Report) -> HttpResponse | No
     if "accept" in request.POST:
         return accept(request, report)
     if "dismiss" in request.POST:
-        submissions.dismiss(request.league, request.actor, report)
+        with as_shown(request, report, Action.DELETE) as edit:
+            submissions.dismiss(edit, report)
         messages.success(request, _("The game is dismissed. You can undo that from the history."))
     elif "correct" in request.POST:
         with editing(request.league, request.actor) as edit:
@@ -68,12 +70,22 @@ def answer_submission(request: DeskRequest, report: Report) -> HttpResponse | No
     return None
 
 
+@contextmanager
+def as_shown(request: DeskRequest, report: Report, action: Action) -> Iterator[Edit]:
+    """An edit that is refused if the draft has been corrected since its card was shown."""
+    with editing(request.league, request.actor, action) as edit:
+        require_as_shown(edit.league, "game", [report.game_id or 0], request.POST.get("basis"))
+        yield edit
+
+
 def accept(request: DeskRequest, report: Report) -> HttpResponse | None:
     try:
-        game = submissions.accept(request.league, request.actor, report, is_another="another" in request.POST)
+        with as_shown(request, report, Action.EDIT) as edit:
+            game = submissions.accept(edit, report, is_another="another" in request.POST)
     except submissions.Repeated as repeated:
         sent, *twins = lines_of(request.league, "game", [report.game_id or 0, *repeated.twins[:MOST_SHOWN]])
-        return render(request, "desk/queue/twice.html", {"report": report, "sent": [sent], "twins": twins})
+        context = {"report": report, "sent": [sent], "twins": twins, "basis": basis_of([sent])}
+        return render(request, "desk/queue/twice.html", context)
     if reason := game.why_uncounted():
         messages.warning(request, _("The game is accepted, but does not count. %(reason)s") % {"reason": reason})
     else:

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
@@ -125,6 +124,8 @@ def add_once(edit: Edit, form: ResultForm[Any]) -> int:
     if earlier := results.filter(uid=uid).values_list("pk", flat=True).first():
         return earlier
     entry = form.entry(edit)
+    if completed := form.complete(edit, entry):
+        return completed
     twins = form.twins(entry)
     # One that was deleted while it was open stays the same result, so that an undo cannot bring back a second.
     deleted = unpacked(form.cleaned_data["opened"])
@@ -156,8 +157,7 @@ def require_no_repeat(form: ResultForm[Any], twins: list[int]) -> None:
         return
     kind = str(form.model._meta.model_name)
     (line,) = lines_of(form.league, kind, twins[:1])
-    facts = " · ".join(filter(None, [line.title, date_format(line.day, "j M Y"), line.detail, line.state]))
-    message = _("This looks like a result that is there already: %(result)s.") % {"result": facts}
+    message = _("This looks like a result that is there already: %(result)s.") % {"result": line}
     link = reverse(f"desk:{kind}_edit", args=[form.league.slug, line.id])
     answer = ask_if_repeated(form.remarks, twins, message, link)
     if answer != ANOTHER:

@@ -8,21 +8,25 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.results.form import ResultForm, Stored
-from laurels.desk.results.pasting import DISQUALIFIED, pasted_rows
+from laurels.desk.results.pasting import DISQUALIFIED, is_table, pasted_rows
 from laurels.web.remarks import Option
+from laurels.web.repeats import ANOTHER, SAME
 from laurels.web.rows import FACTION, PLACE, PLAYER, Column, columns_used, is_blank
 from laurels.web.widgets import DayInput
 from leagues import limits, text
 from leagues.checks import DateCheck
 from leagues.entries import EventEntry, PlacingEntry, event_entries
+from leagues.errors import Refused
 from leagues.models import Event, League, Player
 from leagues.models.league import IN_RANGE
 from leagues.places import game_places
-from leagues.repeats import similar_events
+from leagues.repeats import announcements_of, similar_events
 from leagues.services import events, names
 from leagues.services.editing import Edit
 
@@ -72,7 +76,7 @@ class EventForm(ResultForm[EventEntry]):
         """They become rows after the last one in use. A list that will not fit stays where it is, to be refused."""
         typed = self.posted.get("pasted", "").split("\n", 2 * self.most_rows)
         lines = [tidy for line in typed if (tidy := text.tidy(line[: 2 * limits.NAME_LENGTH]))]
-        if not lines:
+        if not lines or is_table(self.posted["pasted"]):
             return
         used = max((number for number, row in enumerate(self.rows, 1) if not is_blank(row)), default=0)
         known = {name for name, ids in names.find(self.league, Player, lines).items() if ids}
@@ -85,6 +89,10 @@ class EventForm(ResultForm[EventEntry]):
             self.remarks.faults |= {f"place-{at}": [message] for at, row in enumerate(pasted, used) if not row["place"]}
 
     def clean_pasted(self) -> None:
+        if is_table(self.cleaned_data["pasted"]):
+            raise forms.ValidationError(
+                _("This has more columns than places and names. Paste only those, or use Import for the whole table.")
+            )
         if text.tidy(self.cleaned_data["pasted"]):
             raise forms.ValidationError(
                 _("An event can have at most %(most)s entrants."), params={"most": self.most_rows}
@@ -147,9 +155,31 @@ class EventForm(ResultForm[EventEntry]):
 
     def twins(self, entry: EventEntry) -> list[int]:
         if not self.stored:
-            return similar_events(self.league, [entry])[0]
+            return similar_events(self.league, [entry], but=announcements_of(self.league, entry))[0]
         twins, settled = similar_events(self.league, [entry, self.stored.entry], but=[self.stored.pk])
         return [pk for pk in twins if pk not in settled]
+
+    def complete(self, edit: Edit, entry: EventEntry) -> int | None:
+        """Placings typed as a new event can go to its announcement, which keeps whatever was left blank here."""
+        if not (found := announcements_of(self.league, entry)) or self.twins(entry):
+            return None
+        pk, announced = next(iter(found.items()))
+        facts = {"name": announced.name, "day": date_format(announced.date, "j M Y")}
+        day = entry.date if announced.date > self.league.today() else announced.date
+        label = gettext("Put these placings in it, dated %(day)s") % {"day": date_format(day, "j M Y")}
+        options = [
+            Option(SAME, label, gettext("It keeps its name, and the details that you have not filled in here.")),
+            Option(ANOTHER, gettext("It is another: keep both")),
+        ]
+        message = gettext("“%(name)s” is announced for %(day)s, and has no placings yet.") % facts
+        link = reverse("desk:event_edit", args=[self.league.slug, pk])
+        if not (answer := self.remarks.ask("repeat", (pk, day), message, options, link)):
+            raise Refused
+        if answer == ANOTHER:
+            return None
+        typed = {name: getattr(entry, name) for name in (*self.rare, "days", "rounds") if name in self.changed_data}
+        self.change(edit, pk, replace(announced, date=day, placings=entry.placings, is_draft=entry.is_draft, **typed))
+        return pk
 
     def add(self, edit: Edit, entry: EventEntry) -> int:
         return events.add_event(edit, entry).pk

@@ -122,6 +122,10 @@ class ResultForm(forms.Form, Generic[E]):
         """Makes any new names, so it runs inside the edit."""
         raise NotImplementedError
 
+    def complete(self, edit: Edit, entry: E) -> int | None:
+        """Saves a new result in a stored one that was waiting for it, if there is one, and returns that one's id."""
+        return None
+
     def add(self, edit: Edit, entry: E) -> int:
         raise NotImplementedError
 

@@ -2,14 +2,16 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Count, F
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from leagues.basis import Basis
 from leagues.models import Event, Game, League, Seat
 
 MOST_NAMED = 6
@@ -17,12 +19,16 @@ MOST_NAMED = 6
 
 class Line(NamedTuple):
     id: int
+    version: int
     day: dt.date
     title: str
     detail: str
     state: str
     entered_by: int | None
     is_closed: bool = False  # An event of a closed season.
+
+    def __str__(self) -> str:
+        return " · ".join(filter(None, [self.title, date_format(self.day, "j M Y"), self.detail, self.state]))
 
 
 def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
@@ -34,6 +40,7 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
     return {
         game.pk: Line(
             game.pk,
+            game.version,
             league.day_of(game.played_at),
             finishers(seats[game.pk]),
             " · ".join(filter(None, [game.board_name, game.event_name])),
@@ -70,7 +77,7 @@ def event_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
         state = _("Draft") if event.is_draft else "" if event.entrants else no_results
         detail = " · ".join(filter(None, facts))
         lines[event.pk] = Line(
-            event.pk, event.date, event.name, detail, state, event.entered_by_id, bool(event.closed_at)
+            event.pk, event.version, event.date, event.name, detail, state, event.entered_by_id, bool(event.closed_at)
         )
     return lines
 
@@ -82,3 +89,15 @@ def lines_of(league: League, kind: str, ids: Sequence[int]) -> list[Line]:
     """In the order given."""
     lines = LINES[kind](league, ids)
     return [lines[pk] for pk in ids]
+
+
+def basis_of(lines: Iterable[Line]) -> Basis:
+    """For a button that acts on these results as they are shown."""
+    basis = Basis()
+    for line in lines:
+        basis.add(str(line.id), line.title, line.version, line)
+    return basis
+
+
+def require_as_shown(league: League, kind: str, ids: Sequence[int], carried: str | None) -> None:
+    basis_of(LINES[kind](league, ids).values()).require(carried)

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.lists import paged
 from laurels.desk.results.filters import EventFilter, GameFilter, ResultFilter
-from laurels.desk.results.lines import LINES, Line
+from laurels.desk.results.lines import LINES, Line, basis_of
 from leagues.database import snapshot
 from leagues.models import League, Role
 
@@ -76,5 +76,6 @@ def list_page(request: DeskRequest, kind: str, filters: ResultFilter) -> HttpRes
         table = paged(request, ResultTable(request, kind, filters.found()))
         fields = list(filters.form)
         context = {"table": table, "kind": kind, "usual": fields[:2], "rare": fields[2:]}
+        context["basis"] = basis_of(table.lines.values())
         context["is_unfolded"] = any(field.value() for field in fields[2:])
         return render(request, f"desk/results/{kind}s.html", context)

@@ -14,6 +14,7 @@ NUMBER = re.compile(
 )
 DISQUALIFIED = re.compile(r"\b(dq|dq'd|dsq|disqualified)\b", re.IGNORECASE)
 MARKED = re.compile(rf"(?P<name>.+?)[ ,:(\[–—-]+(?P<mark>{DISQUALIFIED.pattern})[)\]]?", re.IGNORECASE)
+FIGURE = re.compile(r"[-+]?\d[\d.,/%-]*")
 
 
 class Line(NamedTuple):
@@ -21,6 +22,12 @@ class Line(NamedTuple):
     name: str
     place: int | None = None
     is_sure: bool = False
+
+
+def is_table(pasted: str) -> bool:
+    """Copied from a spreadsheet with its points, which would otherwise become part of each name."""
+    later_cells = (cell for line in pasted.splitlines() for cell in line.strip().split("\t")[1:])
+    return any(FIGURE.fullmatch(cell.strip()) for cell in later_cells)
 
 
 def pasted_rows(lines: Sequence[str], known: Collection[str], first: int) -> list[Row]:

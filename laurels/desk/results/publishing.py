@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.desk.access import DeskRequest
-from laurels.desk.results.lines import lines_of
+from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
+from leagues.basis import Outdated
 from leagues.database import snapshot
 from leagues.entries import EventEntry, GameEntry, event_entries, game_entries
 from leagues.errors import Refused
@@ -31,13 +32,17 @@ def publish(request: DeskRequest, kind: str, ids: Sequence[int]) -> HttpResponse
     """Returns the page that asks, if there is a question."""
     try:
         with editing(request.league, request.actor) as edit:
+            require_as_shown(edit.league, kind, ids, request.POST.get("basis"))
             published = publish_games(edit, ids) if kind == "game" else publish_events(edit, ids)
             pairs = games_repeated(edit, published) if kind == "game" else events_repeated(edit, published)
             if not {f"{pk} {like}" for pk, like in pairs.items()} <= set(request.POST.getlist("different")):
                 raise Repeats(pairs)
     except Repeats as repeats:
         return ask(request, kind, ids, repeats.pairs)
-    tell(request, kind, ids, published)
+    except Outdated as outdated:
+        messages.error(request, str(outdated))
+    else:
+        tell(request, kind, ids, published)
     return None
 
 
@@ -83,8 +88,9 @@ def first_likes(likes: Mapping[int, list[int]], live: set[int]) -> dict[int, int
 def ask(request: DeskRequest, kind: str, ids: Sequence[int], pairs: Mapping[int, int]) -> HttpResponse:
     with snapshot():
         shown = [lines_of(request.league, kind, each) for each in (list(pairs), list(pairs.values()))]
+        basis = basis_of(lines_of(request.league, kind, ids))
     rest = [pk for pk in ids if pk not in pairs]
-    context = {"kind": kind, "ids": ids, "rest": rest, "pairs": list(zip(*shown, strict=True))}
+    context = {"kind": kind, "ids": ids, "rest": rest, "basis": basis, "pairs": list(zip(*shown, strict=True))}
     return render(request, "desk/results/repeats.html", context)
 
 

@@ -1,10 +1,12 @@
 """What an organiser is told after saving: which names are new, and whether the result will count."""
 
+import datetime as dt
 from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import messages
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
@@ -18,6 +20,7 @@ from ratings.seasons import field_of, rules_of
 
 MOST_NAMED = 10
 MOST_RESPELT = 3
+LONG_AGO = dt.timedelta(days=300)
 
 
 def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
@@ -36,6 +39,15 @@ def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
     messages.success(request, format_html('{} <a href="{}">{}</a>', words, link, _("See its page")) if link else words)
     for warning in [*(respellings(request, form, form.stored.entry) if form.stored else ()), *warnings]:
         messages.warning(request, warning)
+    if "date" in form.changed_data and request.league.today() - form.cleaned_data["date"] > LONG_AGO:
+        messages.info(request, year_in_doubt(form, pk))
+
+
+def year_in_doubt(form: ResultForm[Any], pk: int) -> str:
+    """A result with last year's date is far down its list, where nobody would notice it."""
+    words = _("It is dated %(day)s.") % {"day": date_format(form.cleaned_data["date"], "j F Y")}
+    link = reverse(f"desk:{form.model._meta.model_name}_edit", args=[form.league.slug, pk])
+    return format_html('{} <a href="{}">{}</a>', words, link, _("Wrong year?"))
 
 
 def new_names(form: ResultForm[Any]) -> Iterator[str]:

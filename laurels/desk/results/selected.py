@@ -1,6 +1,7 @@
 """Deleting or publishing the results ticked in a list, all of them or none."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -10,9 +11,10 @@ from django.utils.translation import ngettext
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.lists import PER_PAGE
-from laurels.desk.results.lines import lines_of
+from laurels.desk.results.lines import Line, basis_of, lines_of, require_as_shown
 from laurels.desk.results.publishing import publish
 from leagues import text
+from leagues.basis import Outdated
 from leagues.database import snapshot
 from leagues.errors import Refused
 from leagues.models import Action, League, Role
@@ -35,13 +37,24 @@ def selected(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     elif "publish" in request.POST:
         if question := publish(request, kind, ids):
             return question
-    elif "confirmed" in request.POST:
-        with editing(league, request.actor, Action.DELETE) as edit:
-            DELETE[kind](edit, ids)
-        messages.success(request, ngettext("Deleted %s result.", "Deleted %s results.", len(ids)) % len(ids))
-    else:
-        return render(request, "desk/results/delete.html", {"lines": lines, "kind": kind})
+    elif question := delete(request, kind, lines):
+        return question
     return redirect(f"desk:{kind}s", league.slug)
+
+
+def delete(request: DeskRequest, kind: str, lines: Sequence[Line]) -> HttpResponse | None:
+    """Returns the page that asks, until the results are confirmed as they now are."""
+    ids, basis, carried = [line.id for line in lines], basis_of(lines), None
+    if "confirmed" in request.POST:
+        carried = request.POST.get("basis")
+        with suppress(Outdated):
+            with editing(request.league, request.actor, Action.DELETE) as edit:
+                require_as_shown(edit.league, kind, ids, carried)
+                DELETE[kind](edit, ids)
+            messages.success(request, ngettext("Deleted %s result.", "Deleted %s results.", len(ids)) % len(ids))
+            return None
+    context = {"lines": lines, "kind": kind, "basis": basis, "outdated": basis.differences(carried)}
+    return render(request, "desk/results/delete.html", context)
 
 
 def ticked(league: League, kind: str, values: Sequence[str]) -> list[int]:
