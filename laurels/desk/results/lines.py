@@ -95,7 +95,8 @@ def basis_of(lines: Iterable[Line]) -> Basis:
     """For a button that acts on these results as they are shown."""
     basis = Basis()
     for line in lines:
-        basis.add(str(line.id), line.title, line.version, line)
+        label = _("The result of %(day)s") % {"day": date_format(line.day, "j M Y")}
+        basis.add(str(line.id), label, line.version, line)
     return basis
 
 

@@ -1,8 +1,8 @@
 """Two people have edited one result. The second sees where they differ, and writes only what they changed."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import groupby, islice, zip_longest
 from typing import Any
 
 from django import forms
@@ -16,6 +16,7 @@ from laurels.web import rows
 from laurels.web.rows import Row
 
 Rows = dict[Who, Row]
+NUMBER = re.compile(r"\d{0,6}\.?\d{1,6}")
 
 
 def over_theirs(form: ResultForm[Any], stored: Stored[Any]) -> QueryDict:
@@ -88,14 +89,20 @@ def by_player(found: Sequence[Row]) -> Rows:
 
 
 def with_places(merged: Rows, leading: Rows, other: Rows) -> list[Row]:
-    """Someone whom only the other side has is slotted in ahead of whoever holds that place, unless it was a tie."""
-    held = {leading[who]["place"] for who in merged if who in leading}
-    shared = Counter(row["place"] for row in other.values())
+    """Someone whom only the other side has stays behind those who were ahead of them there, and keeps any tie."""
+    places, typed = places_in(leading, merged), places_in(other, merged)
+    held, ahead = set(places.values()), 0.0
+    for place, group in groupby(sorted(typed, key=typed.__getitem__), typed.__getitem__):
+        level = list(group)
+        free = place if place > ahead else int(ahead) + 1
+        slot = (max(ahead, free - 1) + free) / 2 if free in held else free
+        slot = next((places[who] for who in level if who in places), slot)
+        places |= {who: slot for who in level if who not in leading}
+        ahead = max(ahead, *(places.get(who, 0) for who in level))
+    cells = {who: row["place"] for who, row in (other | leading).items()}
+    cells |= {who: f"{place:g}" for who, place in places.items() if who not in leading}
+    return [row | {"place": cells[who]} for who, row in merged.items()]
 
-    def place(who: Who) -> str:
-        if who in leading:
-            return leading[who]["place"]
-        typed = other[who]["place"]
-        return str(int(typed) - 0.5) if typed.isdecimal() and typed in held and shared[typed] == 1 else typed
 
-    return [row | {"place": place(who)} for who, row in merged.items()]
+def places_in(side: Rows, merged: Rows) -> dict[Who, float]:
+    return {who: float(row["place"]) for who, row in side.items() if who in merged and NUMBER.fullmatch(row["place"])}

@@ -6,7 +6,7 @@ import pytest
 
 from leagues.entries import SeatEntry
 from tests.factories import hold_event, make_league, play
-from tests.laurels.desk.filling import Inputs, fill, reply, signed_in
+from tests.laurels.desk.filling import Inputs, fill, reply, send, signed_in
 from tests.laurels.people.helpers import correct, correct_event, desk, named, words
 
 
@@ -108,3 +108,21 @@ def test_places_and_names_can_be_pasted_as_columns(league, sam):
 def test_last_years_date_is_pointed_out(league, sam, days, is_said):
     fill(sam, desk("game_add"), "Ann", "Bob", date=str(league.today() - dt.timedelta(days=days)))
     assert ("Wrong year?" in words(sam.get(desk("games")))) == is_said
+
+
+@pytest.mark.parametrize(
+    ("mine", "places"),
+    [
+        ({"player_2": "Cy"}, {"Cy": 4}),
+        ({"player_2": "Cy", "player_3": "Di", "place_3": "4"}, {"Cy": 4, "Di": 5}),
+        ({"player_2": "Cy", "place_2": "2"}, {"Cy": 3}),
+        ({"player_2": "Cy", "place_2": "1.5"}, {"Cy": 3, "Bob": 4}),
+    ],
+)
+def test_an_entrant_stays_where_they_were_put_when_a_colleague_adds_the_winner(league, sam, mine, places):
+    url = desk("event_edit", hold_event(league, "Ann", "Bob").pk)
+    tab = sam.get(url)
+    fill(sam, url, player_2="Zed", place_2="0.5")
+    send(sam, send(sam, tab, **mine))
+    saved = dict(league.events.get().placings.values_list("player__name", "place"))
+    assert saved == {"Zed": 1, "Ann": 2, "Bob": 3} | places
