@@ -24,7 +24,7 @@ def main() -> None:
     except DatabaseError as problem:
         if "--traceback" in sys.argv:
             raise
-        sys.exit(f"The database reported: {str(problem).strip()}\n{advice()}")
+        sys.exit(f"The database reported: {str(problem).strip()}\n{advice(problem)}")
     except KeyboardInterrupt:
         sys.exit(130)
 
@@ -42,7 +42,11 @@ def run(arguments: list[str]) -> None:
     print("\nDjango's commands, such as check and shell, work too: `help --commands` lists them.")
 
 
-def advice() -> str:
+def advice(problem: DatabaseError) -> str:
+    from leagues.database import is_lock_timeout  # It loads NumPy, so only after the settings.
+
+    if is_lock_timeout(problem):
+        return "Another process is saving something large, such as an import. Run this again when it has finished."
     name = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite":
         return (
@@ -51,5 +55,5 @@ def advice() -> str:
         )
     return (
         f"Check that PostgreSQL is running, that the database “{name}” exists and belongs to this user, "
-        "and the host, port, user and password in DATABASE_URL."
+        "as does any schema in its search_path, and the host, port, user and password in DATABASE_URL."
     )

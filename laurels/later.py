@@ -1,7 +1,7 @@
 """Refusals that pass with time. The site answers each with its status and a Retry-After."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 
 class TryLater(Exception):
@@ -13,6 +13,7 @@ class TryLater(Exception):
 
 class TooMany(TryLater):
     status = 429
+    message = gettext_lazy("Too many requests just now. Try again in %(wait)s.")
 
     def __init__(self, seconds: int) -> None:
         self.seconds = seconds
@@ -21,7 +22,11 @@ class TooMany(TryLater):
         else:
             minutes = -(-seconds // 60)
             wait = ngettext("%(count)s minute", "%(count)s minutes", minutes) % {"count": minutes}
-        super().__init__(_("Too many requests just now. Try again in %(wait)s.") % {"wait": wait})
+        super().__init__(self.message % {"wait": wait})
+
+
+class TooManyPasswords(TooMany):
+    message = gettext_lazy("Too many tries with a wrong username or password. Try again in %(wait)s.")
 
 
 class Busy(TryLater):

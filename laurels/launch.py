@@ -5,9 +5,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
 from laurels import cli
@@ -35,14 +38,20 @@ class WebServer(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from django.urls import reverse
-
         from laurels.saves import keep_readers_from_waiting
         from laurels.wsgi import application
 
         keep_readers_from_waiting()
-        reverse("home")  # Imports every view once, before forking, rather than on each process's first request.
+        warm_up()
         return application
+
+
+def warm_up() -> None:
+    """Once, before forking. Otherwise every thread of every process does it while its first visitor waits."""
+    reverse("home")  # Imports every view.
+    pages = cast(Jinja2, engines["jinja2"]).env
+    for name in pages.list_templates():
+        pages.get_template(name)
 
 
 def when_serve_stops(stop: Callable[[], None]) -> None:

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 
 from django.http import HttpRequest, HttpResponse
 
+from laurels.later import TooManyPasswords
 from laurels.throttle import Limit, visitor
 from leagues.text import name_key
 
@@ -30,7 +31,7 @@ def throttled_sign_in(request: HttpRequest, sign_in: Callable[[HttpRequest], Htt
     with ExitStack() as tries:
         for limit, who in limits:
             tries.callback(limit.count, who, -1)
-            limit.take(who)
+            limit.take(who, TooManyPasswords)
         response = sign_in(request)
         if response.status_code == 503:  # The site's failure, and not a wrong password.
             return response

@@ -97,10 +97,10 @@ class Limit:
     def rate(self) -> RateLimitItem:
         return RateLimitItemPerSecond(self.most, self.seconds)
 
-    def take(self, who: str) -> None:
-        """Use one, or raise TooMany."""
+    def take(self, who: str, refusal: type[TooMany] = TooMany) -> None:
+        """Use one, or raise the refusal."""
         if not self.count(who):
-            raise TooMany(max(self.wait(who), 1))
+            raise refusal(max(self.wait(who), 1))
 
     def count(self, who: str, amount: int = 1) -> bool:
         """Whether it is still within the limit. A negative amount gives some back."""

@@ -23,6 +23,7 @@ from leagues.errors import Refused
 FORMAT = 1
 BYTES_AT_A_TIME = 2**20
 CHECKSUM_BYTES = 65
+BEGINNING = b'{"laurels_backup":'
 UNFINISHED = ".unfinished-backup-"
 
 
@@ -109,6 +110,15 @@ def reading(path: Path) -> Iterator[tuple[Header, Iterator[Any]]]:
             message = _("%(path)s is damaged, cut short, or not a Laurels backup. Nothing was changed.")
             raise Refused(message % {"path": path}) from None
         yield header, map(from_json, packed)
+
+
+def is_replaceable(path: Path) -> bool:
+    """An earlier backup, even one cut short, or an empty file such as mktemp makes."""
+    if not path.is_file():
+        return False
+    with suppress(OSError, EOFError, zlib.error), gzip.open(path) as packed:
+        return packed.read(len(BEGINNING)) in (BEGINNING, b"")
+    return False
 
 
 def check_format(first_line: bytes) -> None:

@@ -1,10 +1,10 @@
 """Taking a backup: every table as it was at one moment, while the site carries on."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -42,8 +42,9 @@ def back_up(path: Path, progress: Progress = quietly) -> file.Header:
 
 def check_target(path: Path) -> None:
     in_use = [Path(f"{connection.settings_dict['NAME']}{suffix}") for suffix in ("", "-wal", "-shm")]
-    if path.resolve() in (*in_use, settings.DATA / "secret-key") or (path.exists() and not path.is_file()):
-        raise Refused(_("A backup cannot take the place of %(path)s. Name a new file.") % {"path": path})
+    if path.resolve() in in_use or (os.path.exists(path) and not file.is_replaceable(path)):
+        message = _("%(path)s is not an earlier backup, so it stays as it is. Name a new file.")
+        raise Refused(message % {"path": path})
 
 
 def describe(model: type[models.Model]) -> file.TableHeader:

@@ -11,8 +11,10 @@ from django.views.decorators.cache import never_cache
 from laurels import deleting, jobs
 from laurels.backup.automatic import automatic_backups
 from laurels.desk.access import DeskRequest, desk_view, refused
+from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.waiting import waiting
 from laurels.models import Job
+from leagues.basis import Basis
 from leagues.models import League, Role
 from ratings.recompute import league_lock
 
@@ -38,13 +40,23 @@ def league_delete(request: DeskRequest, league: League) -> HttpResponse:
     if not request.user.is_superuser:
         raise deleting.not_the_owner()
     form = ConfirmationForm(request)
-    if not form.is_valid():
-        context = {"league": league, "form": form, "backups": automatic_backups()}
+    counts = {"games": league.games.count(), "events": league.events.count(), "players": league.players.count()}
+    shown = basis_context(deleting_basis(league, counts), carried_basis(request))
+    if shown["outdated"] or not form.is_valid():
+        context = {"league": league, "form": form, "backups": automatic_backups(), **counts, **shown}
         return render(request, "desk/league_delete.html", context)
     if deleting.is_large(league) or is_being_recomputed(league):
         return redirect("desk:league_deleting", jobs.start(league, request.user, deleting.in_the_worker).pk)
     deleting.delete_league(league)
     return deleted(request)
+
+
+def deleting_basis(league: League, counts: dict[str, int]) -> Basis:
+    """A page left open must not delete newer results, or a new league that has taken the address."""
+    basis = Basis().add("league", _("The league at this address"), league.pk, league.name)
+    for key, label in (("games", _("Games")), ("events", _("Events")), ("players", _("Players"))):
+        basis.add(key, label, counts[key], counts[key])
+    return basis
 
 
 def is_being_recomputed(league: League) -> bool:

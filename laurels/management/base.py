@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
@@ -34,7 +35,12 @@ class LaurelsCommand(BaseCommand):
 def league_named(slug: str) -> League:
     if league := League.objects.filter(slug=slug).first():
         return league
-    known = ", ".join(League.objects.values_list("slug", flat=True)) or _("none yet; see create_league")
+    if not (known := ", ".join(League.objects.values_list("slug", flat=True))):
+        message = _(
+            "There is no league “%(slug)s”, or any other, in %(database)s. "
+            "If that is the wrong database, check LAURELS_DATA and DATABASE_URL. Otherwise see create_league."
+        )
+        raise Refused(message % {"slug": slug, "database": connection.settings_dict["NAME"]})
     raise Refused(_("There is no league “%(slug)s”. Leagues: %(known)s.") % {"slug": slug, "known": known})
 
 
