@@ -3,12 +3,13 @@
 The same people often play again, so a loose likeness counts only against an earlier version of the same sheet.
 """
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from laurels.importing import likeness
-from laurels.importing.games import Comparison, GameOutcome, Pair
+from laurels.importing.games import Comparison, GameOutcome, Pair, has_same_seats
 from laurels.importing.likeness import Likeness, Shape, players_of
 from leagues.database import raw_rows
 from leagues.models import Action, ChangeItem, League
@@ -19,7 +20,7 @@ from leagues.services.names import FEW
 MOST_RECALLED = 5_000
 # So many of an import's games are tried, to tell whether the rest are worth loading.
 SAMPLE = 50
-# A file of fewer seats than this, played again on another day, is a rematch unless its scores say otherwise.
+# A file of fewer seats than this, played again on another day, is a rematch unless its scores or date say otherwise.
 TELLING_SEATS = 4
 NEAR_DAYS = 3
 
@@ -43,6 +44,13 @@ def earlier_imports(league: League, rows: int) -> list[list[int]]:
     return list(added.values())
 
 
+def is_misdated(one: dt.date, other: dt.date) -> bool:
+    """Whether one could be a slip for the other: a day or two out, the wrong month or year, or those swapped."""
+    is_swapped = (one.year, one.month, one.day) == (other.year, other.day, other.month)
+    is_one_part = one.day == other.day and (one.year == other.year or one.month == other.month)
+    return abs(one - other).days <= NEAR_DAYS or is_swapped or is_one_part
+
+
 class Search:
     def __init__(self, comparison: Comparison, has_dates: bool) -> None:
         self.has_dates = has_dates  # Or else the person has just said which day this is.
@@ -58,6 +66,7 @@ class Search:
         referred_to = comparison.load(comparison.referred_to({each.source.entry.reference for each in self.rows}))
         self.rows = self.near(self.rows, [*same_days, *dropped, *referred_to])
         self.find(imported, likeness.same_result_that_day)
+        self.find_renumbered(imported)
         self.find(dropped, likeness.same_result)
         self.find(imported, likeness.same_players_round_and_board)
         self.find(referred_to, likeness.same_reference_and_players)
@@ -75,6 +84,23 @@ class Search:
     def find(self, ids: list[int], keys: Likeness, fits: Callable[[Shape, Shape], bool] = lambda *_: True) -> None:
         rows = (each for each in self.rows if each not in self.found)
         self.found.update(self.comparison.alike(rows, self.free(ids), keys, fits))
+
+    def find_renumbered(self, imported: list[int]) -> None:
+        """A row put in above others between the same players seems to change each game, and to add the last."""
+        comparison, shape = self.comparison, self.comparison.shape
+        holders = {
+            each.pk: each
+            for each in comparison.outcomes
+            if each.pk and each.source.entry.reference and not each.source.entry.uid
+            if not has_same_seats(each.source.entry, each.before) and shape(each).seats != shape(each.pk).seats
+        }
+        by_result = defaultdict(list)
+        for pk in [*holders, *(pk for pk in self.free(imported) if pk not in comparison.claimed)] if holders else ():
+            by_result[shape(pk).day, shape(pk).seats].append(pk)
+        rows = [each for each in comparison.unpaired() if each not in self.found]
+        for row in [*rows, *holders.values()] if holders and comparison.unpaired() else ():
+            if like := by_result[shape(row).day, shape(row).seats]:
+                self.found[row] = like.pop()
 
     def find_entered(self, ids: list[int]) -> None:
         """Games that came by another route, and that nothing tells from a row."""
@@ -119,12 +145,13 @@ class Search:
 
     def is_a_version(self, size: int, gone: list[int], twins: dict[int, Shape]) -> bool:
         """Whether the file holds half of what that import added, as it was or nearly so."""
-        rows = [twins[pk] for pk in gone[:SAMPLE] if pk in twins]
+        rows = {pk: twins[pk] for pk in gone[:SAMPLE] if pk in twins}
         nearly = len(rows) * len(gone) / len(gone[:SAMPLE])
         if 2 * (size - len(gone) + nearly) < size:
             return False
-        is_telling = sum(len(row.seats) for row in rows) >= TELLING_SEATS or (
-            self.has_dates and any(row.has_telling_scores for row in rows)
+        is_telling = sum(len(row.seats) for row in rows.values()) >= TELLING_SEATS or any(
+            (self.has_dates and row.has_telling_scores) or is_misdated(row.day, self.comparison.shape(pk).day)
+            for pk, row in rows.items()
         )
         return self.is_known or (is_telling and 2 * nearly >= len(self.rows))
 

@@ -76,6 +76,10 @@ def settle_copies(
         if own == REPLACE:
             comparison.pair(outcome, pk)
             outcome.is_copy = True
+    # A row whose number has gone to another is new.
+    replaced = {each.pk for each, _pk in copies if each.is_copy}
+    for each in (each for each in comparison.outcomes if each.pk in replaced and not each.is_copy):
+        each.pk, each.before = 0, None
 
 
 def ask_about_copies(count: int, details: list[str], findings: Findings) -> str:

@@ -237,7 +237,9 @@ class Comparison:
             seat.player_id not in earlier or earlier[seat.player_id].place == seat.place for seat in entry.seats
         )
         for seat in (seat for seat in entry.seats if seat.player_id in earlier):
-            keep_unstated(seat, earlier[seat.player_id], SEAT_ATTRIBUTES, self.fields)
+            # A result such as 3-1 gives scores with no column for them.
+            stated = self.fields if seat.score is None or "score" in self.fields else {*self.fields, "score"}
+            keep_unstated(seat, earlier[seat.player_id], SEAT_ATTRIBUTES, stated)
             if is_same_result:  # Otherwise they may no longer fit the places.
                 keep_unstated(seat, earlier[seat.player_id], {"team": "team"}, self.fields)
                 if seat.status == "finished":
