@@ -44,11 +44,11 @@ def earlier_imports(league: League, rows: int) -> list[list[int]]:
     return list(added.values())
 
 
-def is_misdated(one: dt.date, other: dt.date) -> bool:
+def is_misdated(one: dt.date, other: dt.date, near_days: int) -> bool:
     """Whether one could be a slip for the other: a day or two out, the wrong month or year, or those swapped."""
     is_swapped = (one.year, one.month, one.day) == (other.year, other.day, other.month)
     is_one_part = one.day == other.day and (one.year == other.year or one.month == other.month)
-    return abs(one - other).days <= NEAR_DAYS or is_swapped or is_one_part
+    return abs(one - other).days <= near_days or is_swapped or is_one_part
 
 
 class Search:
@@ -73,6 +73,7 @@ class Search:
         self.find(dropped, likeness.one_name_differs_that_day)
         self.find(imported, likeness.only_one_name_differs, comparison.is_a_slip)
         self.find(imported, likeness.same_players_that_day)
+        self.find(imported, likeness.all_scores_but_one_that_day, lambda row, game: len(row.seats) != len(game.seats))
         self.find_entered(typed)
         self.find(same_days, likeness.same_reference, likeness.shares_a_player)
         self.find(dropped, likeness.same_scores_that_day)
@@ -150,7 +151,8 @@ class Search:
         if 2 * (size - len(gone) + nearly) < size:
             return False
         is_telling = sum(len(row.seats) for row in rows.values()) >= TELLING_SEATS or any(
-            (self.has_dates and row.has_telling_scores) or is_misdated(row.day, self.comparison.shape(pk).day)
+            (self.has_dates and row.has_telling_scores)
+            or is_misdated(row.day, self.comparison.shape(pk).day, NEAR_DAYS * self.has_dates)
             for pk, row in rows.items()
         )
         return self.is_known or (is_telling and 2 * nearly >= len(self.rows))

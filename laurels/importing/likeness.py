@@ -111,6 +111,12 @@ def same_scores_that_day(game: Shape) -> list[Hashable]:
     return [(game.day, game.scores)] if game.has_telling_scores else []
 
 
+def all_scores_but_one_that_day(game: Shape) -> list[Hashable]:
+    own = tuple([(player, score) for player, _place, score in game.seats])
+    some = [own, *(own[:at] + own[at + 1 :] for at in range(len(own)))]
+    return [(game.day, each) for each in some if each[1:]] if game.has_telling_scores else []
+
+
 def a_player_that_day(game: Shape) -> list[Hashable]:
     return [(game.day, player) for player in game.players if player]
 

@@ -148,7 +148,7 @@ def check_standings(disqualified: list[int], contents: Contents) -> None:
         details.append(
             _("A disqualified entrant has a place: line %(lines)s. By their status, they lose it.") % {"lines": lines}
         )
-        orders.insert(0, status + place if status else score)
+        orders.insert(0, [*(status or ["Status"]), *place])
     is_numbering = place == ["#"]
     if odd := [event for event in contents.events if score and is_unlike_points(event, is_numbering)]:
         details.append(

@@ -38,6 +38,7 @@ STATUSES = meanings(
     unplayed="unplayed, not played, postponed, ppd, pp, p p, cancelled, canceled, canc, called off, void, voided, "
     "annulled, no game, no result, no contest, rained off, rained out, double forfeit, double default, double loss, "
     "fixture, scheduled, rescheduled, upcoming, pending, not started, to be played, in progress, tbd, tba, tbc, "
+    "planned, ongoing, not yet played, yet to play, "
     "abgesagt, both lost, neither, h w, a w, hw, aw",
     absent="bye, dns, did not start, no show, noshow, absent, dnp, did not play",
 )
@@ -47,13 +48,15 @@ FLAGS = meanings(
 OUTCOMES = FLAGS | meanings(
     yes="w, win, won, winner, victory, 🏆",
     no="l, loss, lost, lose, loser, defeat",
-    draw="d, draw, drawn, drew, tie, tied, remis, stalemate, 0.5, .5, 0,5, 1⁄2, 1/2, =",
+    draw="d, draw, drawn, drew, tie, tied, remis, stalemate, jigo, 0.5, .5, 0,5, 1⁄2, 1/2, =",
 )
 NOT_PLAYED = re.compile(
     r"\b(forfeit\w*|walk[ -]?over|w/o|w\.o|by default|postponed|cancell?ed|abandoned|voided|not played|unplayed"
-    r"|no[ -]?show)\b",
+    r"|no[ -]?show|(rained|called) off|rained out|ppd)\b",
     re.IGNORECASE,
 )
+SEAT_ENDINGS = re.compile(r"\b(dq|dsq|dnf|disqualified|conceded|resigned)\b", re.IGNORECASE)
+DRAWN = re.compile(r"\b(draw|drawn|stalemate|remis|jigo)\b", re.IGNORECASE)
 # As in +/-, -:+, 1-0 FF, 1F-0F, 1-0 (def), B+F, P-P and the * of a game that goes on.
 NO_GAME = re.compile(r"[-+] ?[-/:]? ?[-+]|[+*?]|vs?\.?|([pa]) ?- ?\1|p|.*[\d+] ?\(?(ff?|def|d|wo|k)\.?\)?(-.*)?")
 NOTHING = ("", "-", "--", "n/a", "na", "nan", "null", "none")
@@ -88,7 +91,7 @@ def word(cell: str) -> str:
 
 @lru_cache(4096)
 def status_word(cell: str) -> str:
-    return STATUSES.get(word(cell).replace("-", " ").replace(".", "").strip("()"), "")
+    return STATUSES.get(re.sub("[-_]", " ", word(cell)).replace(".", "").strip("()"), "")
 
 
 def says_unplayed(cell: str) -> bool:

@@ -66,14 +66,22 @@ def lacks_a_name(values: Values) -> bool:
     return not name_in(values) and bool(values.get("score", NO_FIGURE)[0] or values.get("place", NO_FIGURE)[0] == 1)
 
 
+def take_ending(values: Values) -> None:
+    """“Ann Lee (DQ)” is Ann Lee, with that status."""
+    name, _bracket, ending = values.get("player", "").removesuffix(")").rpartition(" (")
+    if name and cells.SEAT_ENDINGS.fullmatch(ending) and "player_uid" not in values:
+        values |= {"player": name, "status": cells.status_word(ending)}
+
+
 def seat_from(values: Values, line: int, contents: Contents) -> SeatEntry | None:
     """Called for every row of a large file, so a name that has been seen before takes the short way."""
     get, guest_name = values.get, ""
     (place, for_place), (score, for_score) = get("place", NO_FIGURE), get("score", NO_FIGURE)
+    if not (player := contents.players.by_spelling.get((get("player", ""), get("player_uid", "")))):
+        take_ending(values)
     status = get("status", "finished")
     if status == "finished":
         status = for_place or for_score or status
-    player = contents.players.by_spelling.get((get("player", ""), get("player_uid", "")))
     if not player or status == cells.ABSENT or "guest" in values:
         name = name_in(values)
         if "player" in get(FAULTY, ()):

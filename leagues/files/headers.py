@@ -21,11 +21,11 @@ USUAL_NAMES = {
     "place": "place, placing, placement, final place, final rank, final position, finishing position, finish position, "
     "position, rank, pos, finish, standing, ranking, platz, rang, pl, rk, #",
     "winner": "winner, winners, is winner, winner name, winning player, winning team, winning side, won by, who won, "
-    "game winner, match winner, "
-    "victor, won, win",
-    "loser": "loser, losers, loser name, losing player, losing team, defeated",
+    "game winner, match winner, victor, won, win",
+    "loser": "loser, losers, loser name, losing player, losing team, defeated, verlierer, perdedor, perdant, verliezer",
     "result": "result, outcome, game result, match result, final result, res, w l, win loss, w l d, w d l, w l t, ftr, "
     "ergebnis, resultat, resultado",
+    "set": "further set",
     "draw": "draw, is draw, drawn, tie",
     "score": "score, final score, total score, total points, points, pts, victory points, vp, vps, tournament points, "
     "tp, battle points, match points, goals, total, punkte",
@@ -85,6 +85,7 @@ LABELS = {
     "winner": _("Winner"),
     "loser": _("Loser"),
     "result": _("Result"),
+    "set": _("A further set of the result"),
     "status": _("Status"),
     "remark": _("Remark, such as postponed"),
     "partner": _("Partner"),

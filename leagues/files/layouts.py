@@ -8,15 +8,17 @@ from itertools import chain, count
 from django.utils.translation import gettext as _
 
 from leagues.files import cells
-from leagues.files.dates import is_clock_time, is_date
+from leagues.files.dates import is_clock_time
 from leagues.files.findings import LAYOUT, Findings
 from leagues.files.headers import EVENT_FIELDS, GAME_FIELDS, NAME_FIELDS, PLACING_FIELDS, SEAT_FIELDS, seat_of, squeezed
 from leagues.files.mapping import LAYOUTS, Column, Layout, columns_for
 from leagues.files.player_columns import is_plainly_so, seat_players
 from leagues.files.sides import has_opponents, label_of, read_sides
+from leagues.files.unusual_columns import read_by_cells
 
 TWO_A_SIDE = ("player_1", "partner_1", "player_2", "partner_2")
 FOR_TWO = re.compile(r"\b(team|side|pair)\b|^\d+ ?[-–:] ?\d+", re.IGNORECASE)
+GRADE = re.compile(r"\d\d?[ -]?(k|d|p|kyu|dan)", re.IGNORECASE)  # A go player's rank.
 HALVES = {"1", "0", "0.5", ".5", "0,5", "1⁄2", "1/2"}
 
 
@@ -85,19 +87,10 @@ def read_in_context(columns: list[Column]) -> None:
         elif (
             (name.startswith("table") and not fields["round"])
             or (name == "#" and (fields["game"] or is_a_row_per_game))
+            or (column.stem == "place" and column.mostly(GRADE.fullmatch))
             or (column.field == "time" and not all(map(is_clock_time, column.samples)))
         ):
             column.field = ""
-
-
-def read_by_cells(columns: list[Column]) -> None:
-    """Dates under no header, and remarks under any, as in Type over League, Cup and Walkover."""
-    for column in (column for column in unchosen(columns) if not column.field and not column.holds_numbers):
-        if any(map(cells.NOT_PLAYED.search, column.samples)) and not column.mostly(cells.ORDINAL.fullmatch):
-            column.field = "remark"
-    for column in (column for column in unchosen(columns) if not column.title and not column.field):
-        if not columns_for(columns, "date") and column.mostly(is_date):
-            column.field = "date"
 
 
 def holds_outcomes(column: Column) -> bool:
@@ -177,7 +170,10 @@ def roles_of(fields: set[str]) -> dict[str, str]:
     if not fields & {"player", "player_1", "first_name_1"}:
         return {"loser": "placed_2"} | ({} if "placed_1" in fields else {"winner": "placed_1"})
     has_runner_up = "placed_2" in fields and "placed_1" not in fields
-    return {"player": "player_1"} | ({"winner": "placed_1"} if has_runner_up else {})
+    is_by_loser = "player_2" in fields and not fields & {"winner", "player_3"}
+    return {"player": "player_1"} | (
+        {"winner": "placed_1"} if has_runner_up else {"loser": "winner"} if is_by_loser else {}
+    )
 
 
 def rename(columns: list[Column], fields: Mapping[str, str]) -> None:
@@ -192,7 +188,10 @@ def ask_about_partners(columns: list[Column], findings: Findings) -> None:
         return
     verdicts = [column for column in columns if column.field in ("winner", "result", "score")]
     is_for_two = {column.seat for column in columns_for(columns, "score")} == {1, 2} or any(
-        FOR_TWO.search(column.title) or column.mostly(FOR_TWO.search) for column in verdicts
+        FOR_TWO.search(column.title)
+        or column.mostly(FOR_TWO.search)
+        or (column.samples[4:] and {*column.samples} == {"1", "2"})
+        for column in verdicts
     )
     if not is_for_two or any(column.field == "team_3" for column in columns):
         return
@@ -235,4 +234,4 @@ def reads(layout: Layout, field: str) -> bool:
         return field in (*GAME_FIELDS, *SEAT_FIELDS, "remark")
     if layout == Layout.PLAYER_COLUMNS:
         return field in (*GAME_FIELDS, "winner", "remark") or (seat > 0 and stem not in NAME_FIELDS)
-    return field in (*GAME_FIELDS, "winner", "result", "score", "draw", "remark") or seat > 0
+    return field in (*GAME_FIELDS, "winner", "result", "score", "draw", "remark", "set") or seat > 0

@@ -15,7 +15,7 @@ from leagues.files.findings import Findings
 from leagues.files.headers import LONGEST_HEADER, USUAL_NAMES, field_named, recognise, seat_of, squeezed
 
 CHOSEN = -1  # Likelier than any usual name.
-SHARED = ("partner", "remark")  # Several columns may hold these.
+SHARED = ("partner", "remark", "set")  # Several columns may hold these.
 
 
 class Layout(StrEnum):

@@ -1,6 +1,7 @@
 """Whether what stands in a sheet's columns of names can be players, one to a cell. Known players raise no doubt."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from django.utils.translation import gettext as _
@@ -19,10 +20,11 @@ from leagues.services.names import find
 NOBODY = re.compile(
     r"(?<![^\W\d_])(bye|byes|spielfrei|freilos)(?![^\W\d_])|^\W*(no opponent|not paired|unpaired|no player|"
     r"nobody|none|empty|vacant|dummy|ghost|unknown|tb[acd]|n/a|w/o|walk ?over|forfeit|no[ -]?show)\W*\d*$|^\?$"
+    r"|^(free (win|round|pass)|b\.y\.e\.?|bye(bye|player|round)\d*|null|(?-i:NaN)|[-–—]+|0)$"
     r"|\((forfeit\w*|ff|w/o|walk ?over|default\w*|no[ -]?show)\)",
     re.IGNORECASE,
 )
-JOINT = re.compile(r"\s*(?:[/&+;]|\s(?:and|und|et|with)\s)\s*", re.IGNORECASE)
+JOINT = re.compile(r"\s*(?:[/&+;|]|\s(?:and|und|et|with)\s)\s*", re.IGNORECASE)
 ANY_JOINT = re.compile(rf"{JOINT.pattern}|\s*,\s*", re.IGNORECASE)
 # Their columns name players who are not in the game.
 HELPERS = vocabulary(
@@ -92,13 +94,21 @@ def listed_names(names: Collection[str]) -> dict[str, list[str]]:
     if not commas_join([parts for name, parts in split.items() if not JOINT.search(name)]):
         split = {name: parts for name, parts in split.items() if JOINT.search(name)}
     if not split or 2 * len(split) >= len(names):
-        return split
+        return split or dashed_pairs(names)
     alone = set(map(text.name_key, names))
     return {
         name: parts
         for name, parts in split.items()
         if alone.issuperset(map(text.name_key, parts)) or ("/" in name and min(map(len, parts)) > 2)
     }
+
+
+def dashed_pairs(names: Collection[str]) -> dict[str, list[str]]:
+    """Unlike double-barrelled names, they are most of the file's, and their halves come again in others."""
+    pairs = {name: parts for name in names if len(parts := re.split(" ?[-–] ?", name)) == 2 and all(parts)}
+    halves = Counter(half for parts in pairs.values() for half in parts)
+    repeated = sum(all(halves[half] > 1 for half in parts) for parts in pairs.values())
+    return pairs if 2 * repeated > len(names) else {}
 
 
 def commas_join(lists: list[list[str]]) -> bool:

@@ -23,7 +23,9 @@ def named_columns(columns: list[Column], findings: Findings) -> dict[Column, boo
     named = {}
     for part in filter(None, map(str.strip, findings.options.answers.get(ORDER_BY, "").split(","))):
         header, *direction = DIRECTION.split(part)
-        named[column_headed(header, columns, findings)] = direction[0].lower() == "lowest" if direction else None
+        # A status may have no column of its own, as in "Ann Lee (DQ)".
+        own = [Column(-1, "Status", "", [], "status")] if header == "Status" else []
+        named[column_headed(header, columns + own, findings)] = direction[0].lower() == "lowest" if direction else None
     return named
 
 

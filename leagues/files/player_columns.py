@@ -21,7 +21,7 @@ ASIDES = vocabulary(
     " nr num number id index count game games match round rounds turn turns generation generations player players "
     "location venue where host notes note comment comments expansion expansions variant version mode type first start"
     " starting starter dealer seat table winning losing winner loser rating elo check pot prize"
-    " stake stakes fee cost"
+    " stake stakes fee cost hand deal leg frame set heat rubber hanchan spiel partie"
 )
 MOST_COMPARED = 10
 NAME = re.compile(r"[^\W\d_][^\d?#%=]*")
@@ -69,7 +69,7 @@ def is_plainly_so(columns: list[Column]) -> bool:
     others = [each for each in columns if each not in found and not each.field and each.holds_names]
     return (
         len(owners) > 1
-        and all(NAME.fullmatch(owner) and len(owner) > 1 for owner in owners)
+        and all(NAME.fullmatch(owner) and (len(owner) > 1 or not owner.isascii()) for owner in owners)
         and not {*SIDES, *SIDE_WORDS, *FILLERS - {"s", "t", "p"}}.intersection(words)
         and all(ASIDES.intersection(words_of(column.title)) for column in others)
         and not has_odd_one_out([column for column, own in found.items() if not own.stem])

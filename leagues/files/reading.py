@@ -16,7 +16,7 @@ from leagues.files.headers import LABELS, seat_of
 from leagues.files.heading import COUNTS, HeaderCounter, filled
 from leagues.files.layouts import chosen_layout, reads, settle
 from leagues.files.long_games import read_long_games
-from leagues.files.mapping import Layout, apply_choices, columns_for, known_field
+from leagues.files.mapping import SHARED, Layout, apply_choices, columns_for, known_field
 from leagues.files.names import check_names
 from leagues.files.ordering import named_columns, order_keys
 from leagues.files.rivals import settle_rivals
@@ -175,7 +175,7 @@ def complete_given(layout: Layout, given: dict[str, str], contents: Contents) ->
     """Check the values given for whole columns, ask for those still needed, and offer what is above the header."""
     findings, in_columns = contents.findings, {column.stem for column in contents.columns}
     for field in given:
-        if not reads(layout, field) or seat_of(field)[0] in ("remark", "partner"):
+        if not reads(layout, field) or seat_of(field)[0] in SHARED:
             raise findings.fatal(_("A file laid out like this one has no use for “%(field)s”.") % {"field": field})
         if field in in_columns:
             findings.notes.append(

@@ -10,6 +10,7 @@ from leagues.files.sides import words_of
 DOUBTS = {
     "all-won": gettext_lazy("In some games everybody is marked as the winner. Were they draws?"),
     "all-lost": gettext_lazy("In some games nobody is marked as the winner. Should they count, by their scores?"),
+    "ended": gettext_lazy("In some games it is not said who did not finish. Should they count, by their scores?"),
     "no-score": gettext_lazy("In some games only one side has a score. Should they count, as wins for that side?"),
     "nil-nil": gettext_lazy("Some games ended 0-0, unlike any other in the file. Were they played, and drawn?"),
 }

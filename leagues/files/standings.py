@@ -12,10 +12,10 @@ from leagues.entries import EventEntry, PlacingEntry
 from leagues.files import cells
 from leagues.files.agreement import check_standings
 from leagues.files.contents import NO_DATE, Contents, FileEvent
-from leagues.files.games import NO_FIGURE, is_absent
+from leagues.files.games import NO_FIGURE, is_absent, take_ending
 from leagues.files.headers import EVENT_FIELDS, PLACING_FIELDS, TIE_BREAK
 from leagues.files.ordering import order_placings
-from leagues.files.remarks import remark_reader
+from leagues.files.remarks import entrant_status, remark_reader
 from leagues.files.sheets import Row
 from leagues.files.values import FAULTY, Reader, Values, name_in
 
@@ -33,13 +33,14 @@ class Rows:
 
 
 def read_standings(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None:
-    reader.parsers["status"] = cells.status_word  # Any other, such as "paid", is no concern of the standings.
+    reader.parsers["status"] = entrant_status  # Any other, such as "paid", is no concern of the standings.
     contents, read_event, read_placing = reader.contents, reader.of(EVENT_FIELDS), reader.of(PLACING_FIELDS)
     read_remark, read_tie_breaks = remark_reader(reader), reader.each(TIE_BREAK)
     events: dict[object, Rows] = {}
     event = Rows({}, 0)
     for line, row in rows:
         facts, values = read_event(line, row), read_placing(line, row)
+        take_ending(values)
         if "date" in facts:
             facts["date"] = facts["date"].at(zone).date()
         if not continues(event.facts, facts):

@@ -16,7 +16,10 @@ FIGURE = r"1/2|\d*½|\d*[.,]?\d+"
 SCORELINE = re.compile(rf"({FIGURE}) ?[-–—−:x] ?({FIGURE})(?: ?\(?(?:a\.?e\.?t\.?|ot|et)\)?)?", re.IGNORECASE)
 SET = r"(\d{1,2})[-–:](\d{1,2})(?: ?\(\d+\))?"
 SETS = re.compile(rf"{SET}(?:[,;/ ] ?{SET})+")
+# As in 3-1 (11-5 9-11 11-7 11-2), and 2-1-0 for games won, lost and drawn.
+DETAILED = re.compile(rf"(\d+)[-–:](?!\1\b)\d+ ?\((?:{SET}[,;/ ]*)+\)|[0-2]-[0-2]-[01]")
 SHOOT_OUT = re.compile(r"(\d{1,3}-\d{1,3}).*\((\d{1,3})-(\d{1,3}) ?(?:on )?p[a-z.]*\)", re.IGNORECASE)
+NO_SET = (*cells.NOTHING, "0-0", "0:0")
 # What a Result of each number is to the first player.
 NUMBERS = {
     "halves": {"1": "yes", "0": "no"},
@@ -30,11 +33,22 @@ class Verdicts:
         self.reader, self.contents = reader, reader.contents
         columns = self.contents.columns
         self.read = reader.of(["winner", "result", "score"], as_text=True)
+        self.read_sets = reader.each("set")
+        self.names_loser = recognise(self.contents.header_of("winner"))[0] == "loser"
         self.labels = seats_by_label(columns)
         self.numbers = self.meaning_of_numbers() if any(each.field == "result" for each in columns) else {}
         seats = [column.seat for column in columns_for(columns, "player", "first_name")]
         self.may_be_reversed = seats[:1] == [2] and len(set(seats)) == 2
         self.is_reversed: bool | None = None
+        self.is_winner_first = self.puts_winner_first()
+
+    def puts_winner_first(self) -> bool:
+        """Where the Winner column was chosen over scorelines that all start with the higher score."""
+        if [key.field for key in self.contents.order[:1]] != ["winner"]:
+            return False
+        written = (cell for each in self.contents.columns if each.field in ("result", "score") for cell in each.samples)
+        scores = list(filter(None, map(self.scoreline, written)))
+        return len(scores) > 2 and all(own[0] >= own[1] for own in scores)
 
     def meaning_of_numbers(self) -> dict[str, str]:
         """1, 0 and ½ in chess; 1, X and 2 on a pools coupon; or the first player's points."""
@@ -61,6 +75,9 @@ class Verdicts:
         """Returns the reason, if the game is unplayed."""
         written = {"winner": "draw"} if is_draw else self.read(game.line, row)
         told = {field: cell for field, cell in written.items() if isinstance(cell, str) and cell}
+        if "result" in told and "set" in self.contents.fields:
+            sets = (cell for cell in self.read_sets(game.line, row) if cell and cells.word(cell) not in NO_SET)
+            told["result"] = ", ".join([told["result"], *sets]).replace(" - ", "-")
         unread = []
         for field, cell in told.items():
             if cells.word(cell) in cells.NOTHING or self.take(game, field, cell):
@@ -86,6 +103,8 @@ class Verdicts:
         elif (found := SHOOT_OUT.fullmatch(cell)) and self.take(game, field, found[1]):
             game.verdicts = ((field, self.by_outcome("yes" if int(found[2]) > int(found[3]) else "no", game)),)
         elif field != "score" and (winners := self.winners_in(cell, field, game)):
+            if field == "winner" and self.names_loser and not all(winners):
+                winners = [not is_named for is_named in winners]
             add_verdict(game, field, winners)
             for seat in game.entry.seats if all(winners) and "placed" in self.contents.fields else ():
                 seat.place = None
@@ -99,7 +118,8 @@ class Verdicts:
 
     def take_scores(self, game: FileGame, field: str, scores: tuple[float, float]) -> None:
         """Beside the seats' own scores, a scoreline only says who won."""
-        seats, own = game.entry.seats, [scores[not is_first] for is_first in self.first_side(game)]
+        firsts = game.winners if self.is_winner_first and game.winners else self.first_side(game)
+        seats, own = game.entry.seats, [scores[not is_first] for is_first in firsts]
         if field != "score" and any(seat.score is not None for seat in seats) and any(scores):
             game.verdicts += ((field, [score == max(scores) for score in own]),)
         for seat, score in zip(seats, own, strict=True):
@@ -109,6 +129,8 @@ class Verdicts:
         if SETS.fullmatch(cell):
             sets = [(int(one), int(other)) for one, other in re.findall(SET, cell)]
             return sum(one > other for one, other in sets), sum(one < other for one, other in sets)
+        if DETAILED.fullmatch(cell):
+            cell = "-".join(re.findall(r"\d+", cell)[:2])
         try:
             found = SCORELINE.fullmatch(cell)
             first, second = (
@@ -123,7 +145,7 @@ class Verdicts:
         written = "draw" if written == "t" and field == "result" else written
         if written.isdigit() and field == "result" and written in self.numbers and len(set(game.numbers)) == 2:
             return self.by_outcome(self.numbers[written], game)
-        name = re.sub(r"(?i) (wins?|won|victory)$", "", cell)
+        name = re.sub(r"(?i) (wins?|won|victory)( \d[-\d]*)?$", "", cell)
         if named := seats_named(cell, game, self.contents) or seats_named(name, game, self.contents):
             return named
         outcome = self.numbers.get(written, "") if written == "x" else cells.OUTCOMES.get(written, "")

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable
+from itertools import compress
 
 from django.utils.translation import gettext as _
 
@@ -23,11 +24,11 @@ from leagues.files.games import (
     side_from,
     weigh_outcomes,
 )
-from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
-from leagues.files.mapping import Layout, columns_for
+from leagues.files.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK, recognise, seat_of
+from leagues.files.mapping import Column, Layout, columns_for
 from leagues.files.mirrors import drop_mirrors
 from leagues.files.player_columns import zero_is_absence
-from leagues.files.remarks import DRAW, NO_GAME, remark_reader
+from leagues.files.remarks import DRAW, NO_GAME, remark_reader, status_by_header, subject_of
 from leagues.files.sheets import Row
 from leagues.files.values import Reader, Values
 from leagues.files.verdicts import Verdicts
@@ -133,6 +134,7 @@ def finisher(reader: Reader, numbers: list[int]) -> Callable[[FileGame, dict[int
     marked = {name: {each.seat for each in columns_for(columns, name)} - {0} for name in ("winner", "result")}
     marked = {name: seats for name, seats in marked.items() if seats}
     podium = columns_for(columns, "placed") if columns_for(columns, "player", "first_name") else []
+    endings = [each for each in columns_for(columns, "remark") if cells.SEAT_ENDINGS.fullmatch(subject_of(each))]
     read_tie_breaks = reader.each(TIE_BREAK) if TIE_BREAK in reader.contents.fields else None
 
     def finish(game: FileGame, seats: dict[int, Values], row: list[str]) -> str:
@@ -141,6 +143,8 @@ def finisher(reader: Reader, numbers: list[int]) -> Callable[[FileGame, dict[int
             game.tie_breaks = [figures[numbers.index(number) :: len(numbers)] for number in game.numbers]
         for column in podium:
             place_named(game, text.tidy(row[column.index]), column.seat, reader)
+        for column in endings:
+            end_seats(game, column, text.tidy(row[column.index]), reader)
         unplayed = ""
         for name, own in marked.items():
             unplayed = (
@@ -150,6 +154,18 @@ def finisher(reader: Reader, numbers: list[int]) -> Callable[[FileGame, dict[int
         return unplayed
 
     return finish
+
+
+def end_seats(game: FileGame, column: Column, cell: str, reader: Reader) -> None:
+    """Under Disqualified, the cell names who was. Under P1 DQ, the header does."""
+    if not (status := status_by_header(column, cell, is_a_seat=True)):
+        return
+    own = seat_of(recognise(cells.SEAT_ENDINGS.sub("", column.title.replace("_", " ")))[0])[1]
+    named = [number == own for number in game.numbers] if own else seats_named(cell, game, reader.contents)
+    for seat in compress(game.entry.seats, named):
+        seat.status = status
+    if not named and not reader.contents.fields & {"place", "placed", "winner", "result"}:
+        reader.contents.doubts.setdefault("ended", []).append(game)
 
 
 def place_named(game: FileGame, name: str, place: int, reader: Reader) -> None:

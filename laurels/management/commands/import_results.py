@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentTypeError
+from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -12,7 +13,7 @@ from laurels.importing.report import Report
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues import limits, text
 from leagues.errors import Refused
-from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, READING, SKIP_LINES, Options
+from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, READING, SKIP_LINES, Options, quoted
 from leagues.files.mapping import LAYOUTS, Layout
 from leagues.services.editing import COMMAND_LINE
 from ratings.recompute import catch_up
@@ -168,6 +169,9 @@ def obstacles(report: Report) -> Iterator[str]:
         yield f"{where}: {message}" if where else message
     if lines := [problem.line for problem in report.problems if problem.line]:
         yield f"Put the file right, or leave a line out: --skip-line {lines[0]}"
+    for header, count in Counter(problem.column for problem in report.problems if problem.column).most_common(1):
+        if count > SHORT:
+            yield f"If “{header}” holds something else, ignore it: --column ={quoted(header)}"
     for question in report.open_questions:
         yield question.text
         yield from (f"  {line}" for line in [*question.details, *(label for _, label in question.choices)])

@@ -53,3 +53,11 @@ def test_a_corrected_scoreline_changes_the_scores(league):
     run(league, numbered("5-3", "2-1"))
     assert "2 changed" in run(league, numbered("3-5", "4-1"), "--update")
     assert scores(league) == ["3-5", "4-1"]
+
+
+def test_a_forgotten_seat_put_in_is_a_question(league):
+    first, again = (f"Date,Ann,Bob,Cy\n2025-03-01,30,20,{score}\n" for score in ("", 25))
+    run(league, first)
+    assert QUESTION in refusal(league, again)
+    run(league, again, "--update")
+    assert games(league) == [{"Ann": 1, "Cy": 2, "Bob": 3}]
