@@ -44,11 +44,11 @@ def earlier_imports(league: League, rows: int) -> list[list[int]]:
     return list(added.values())
 
 
-def is_misdated(one: dt.date, other: dt.date, near_days: int) -> bool:
-    """Whether one could be a slip for the other: a day or two out, the wrong month or year, or those swapped."""
+def is_misdated(one: dt.date, other: dt.date) -> bool:
+    """Whether one could be a slip for the other: the wrong month or year, or day and month swapped."""
     is_swapped = (one.year, one.month, one.day) == (other.year, other.day, other.month)
     is_one_part = one.day == other.day and (one.year == other.year or one.month == other.month)
-    return abs(one - other).days <= near_days or is_swapped or is_one_part
+    return is_swapped or is_one_part
 
 
 class Search:
@@ -151,8 +151,7 @@ class Search:
         if 2 * (size - len(gone) + nearly) < size:
             return False
         is_telling = sum(len(row.seats) for row in rows.values()) >= TELLING_SEATS or any(
-            (self.has_dates and row.has_telling_scores)
-            or is_misdated(row.day, self.comparison.shape(pk).day, NEAR_DAYS * self.has_dates)
+            (self.has_dates and row.has_telling_scores) or is_misdated(row.day, self.comparison.shape(pk).day)
             for pk, row in rows.items()
         )
         return self.is_known or (is_telling and 2 * nearly >= len(self.rows))

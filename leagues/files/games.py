@@ -17,7 +17,7 @@ NAMELESS = gettext_lazy("There is a result here, but no name.")
 UNPLAYED = gettext_lazy("unplayed: postponed, cancelled or forfeited")
 PROVISIONAL = frozenset({cells.UNPLAYED, *cells.AS_SEAT_STATUS})
 NO_FIGURE = cells.Figure()
-BYES = frozenset({"", "bye", "(bye)", "*bye*", "* bye *", "-bye-", "- bye -", "[bye]", "-", "--", "–", "—"})
+BYES = frozenset({"", "bye", "(bye)", "*bye*", "* bye *", "-bye-", "- bye -", "[bye]", "-", "--", "---", "–", "—"})
 
 
 def game_from(values: Values, line: int, seats: list[SeatEntry], zone: dt.tzinfo, contents: Contents) -> FileGame:

@@ -22,7 +22,7 @@ USUAL_NAMES = {
     "position, rank, pos, finish, standing, ranking, platz, rang, pl, rk, #",
     "winner": "winner, winners, is winner, winner name, winning player, winning team, winning side, won by, who won, "
     "game winner, match winner, victor, won, win",
-    "loser": "loser, losers, loser name, losing player, losing team, defeated, verlierer, perdedor, perdant, verliezer",
+    "loser": "loser, losers, loser name, losing player, losing team, defeated",
     "result": "result, outcome, game result, match result, final result, res, w l, win loss, w l d, w d l, w l t, ftr, "
     "ergebnis, resultat, resultado",
     "set": "further set",

@@ -20,7 +20,7 @@ from leagues.services.names import find
 NOBODY = re.compile(
     r"(?<![^\W\d_])(bye|byes|spielfrei|freilos)(?![^\W\d_])|^\W*(no opponent|not paired|unpaired|no player|"
     r"nobody|none|empty|vacant|dummy|ghost|unknown|tb[acd]|n/a|w/o|walk ?over|forfeit|no[ -]?show)\W*\d*$|^\?$"
-    r"|^(free (win|round|pass)|b\.y\.e\.?|bye(bye|player|round)\d*|null|(?-i:NaN)|[-–—]+|0)$"
+    r"|^(free (win|round|pass)|b\.y\.e\.?|bye(bye|player|round)\d*|null|(?-i:NaN)|0)$"
     r"|\((forfeit\w*|ff|w/o|walk ?over|default\w*|no[ -]?show)\)",
     re.IGNORECASE,
 )

@@ -48,7 +48,7 @@ class Verdicts:
             return False
         written = (cell for each in self.contents.columns if each.field in ("result", "score") for cell in each.samples)
         scores = list(filter(None, map(self.scoreline, written)))
-        return len(scores) > 2 and all(own[0] >= own[1] for own in scores)
+        return len(scores) > 2 and all(own >= own[::-1] for own in scores)
 
     def meaning_of_numbers(self) -> dict[str, str]:
         """1, 0 and ½ in chess; 1, X and 2 on a pools coupon; or the first player's points."""

@@ -34,7 +34,7 @@ def test_a_further_game_like_a_corrected_one_can_be_added(league):
     assert scores(league) == ["3-5", "5-3"]
 
 
-@pytest.mark.parametrize("day", ["2025-03-05", "2024-03-04", "2025-05-04", "2025-04-03"])
+@pytest.mark.parametrize("day", ["2024-03-04", "2025-05-04", "2025-04-03"])
 def test_one_game_under_a_date_that_could_be_a_slip_is_a_question(league, day):
     run(league, "Date,Winner,Loser\n2025-03-04,Ann,Bob\n")
     again = f"Date,Winner,Loser\n{day},Ann,Bob\n"

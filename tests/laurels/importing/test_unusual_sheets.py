@@ -17,6 +17,7 @@ CLEAN = [
     "Player 1,Player 2,Result ~ Bob,Ann,1-2 (11-5 3-11 4-11)",
     "Player 1,Player 2,Result ~ Bob,Ann,1-2-0",
     "Player 1,Player 2,Result ~ Bob,Ann,Ann won 2-1-0",
+    "Winner,Loser ~ ------,----- ~ Ann,Bob ~ Cy,---",
     "Hand,Ann,Bob ~ 1,7,6",
     # Bob did not finish.
     "Game,Player,Score,Disqualified? ~ 1,Bob,50,TRUE ~ 1,Ann,20,FALSE",
@@ -57,7 +58,7 @@ DOUBTFUL = [
     (f"{DUEL},DQ ~ Cy,Di,5,3,yes ~ Ann,Bob,5,3,", 0, "Ann > Bob"),
     ("Winner,Loser,How ~ Ann,Bob,stalemate by Ann", 0, "Ann Bob"),
     ("Winner,Loser,Notes ~ Ann,Bob,turned down a draw", 1, "Ann > Bob"),
-    *((f"Winner,Loser ~ Ann,Bob ~ Cy,{name}", 0, "Ann > Bob") for name in ["---", "NaN", "ByePlayer", "Free win"]),
+    *((f"Winner,Loser ~ Ann,Bob ~ Cy,{name}", 0, "Ann > Bob") for name in ["NaN", "ByePlayer", "Free win"]),
     ("Winner,Loser ~ Ann|Bob,Cy|Di", 0, "Ann Bob > Cy Di"),
     ("Winner,Loser ~ Ann-Bob,Cy-Di ~ Ann-Cy,Bob-Di", 0, "Ann Bob > Cy Di, Ann Cy > Bob Di"),
     (f"P1,P2,P3,P4,Winner ~ {FOURS}", 0, "Ann Bob > Cy Di, " * 4 + "Cy Di > Ann Bob"),
