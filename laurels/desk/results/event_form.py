@@ -76,7 +76,7 @@ class EventForm(ResultForm[EventEntry]):
         """They become rows after the last one in use. A list that will not fit stays where it is, to be refused."""
         typed = self.posted.get("pasted", "").split("\n", 2 * self.most_rows)
         lines = [tidy for line in typed if (tidy := text.tidy(line[: 2 * limits.NAME_LENGTH]))]
-        if not lines or is_table(self.posted["pasted"]):
+        if not lines or is_table(self.posted.get("pasted", "")):
             return
         used = max((number for number, row in enumerate(self.rows, 1) if not is_blank(row)), default=0)
         known = {name for name, ids in names.find(self.league, Player, lines).items() if ids}

@@ -73,9 +73,9 @@ def events(request: DeskRequest, league: League) -> HttpResponse:
 
 def list_page(request: DeskRequest, kind: str, filters: ResultFilter) -> HttpResponse:
     with snapshot():
-        table = paged(request, ResultTable(request, kind, filters.found()))
+        table = ResultTable(request, kind, filters.found())
         fields = list(filters.form)
-        context = {"table": table, "kind": kind, "usual": fields[:2], "rare": fields[2:]}
+        context = {"table": paged(request, table), "kind": kind, "usual": fields[:2], "rare": fields[2:]}
         context["basis"] = basis_of(table.lines.values())
         context["is_unfolded"] = any(field.value() for field in fields[2:])
         return render(request, f"desk/results/{kind}s.html", context)
