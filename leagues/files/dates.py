@@ -16,10 +16,6 @@ from leagues import limits
 from leagues.files.cells import BadCell
 from leagues.files.findings import Findings
 
-# Those that forms and chat programs write, by their hours from UTC.
-ZONES = {"pst": -8, "pdt": -7, "mst": -7, "mdt": -6, "cst": -6, "cdt": -5, "est": -5, "edt": -4, "bst": 1, "cet": 1}
-ZONES |= {"cest": 2, "eet": 2, "eest": 3, "jst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
-ZONE_NAME = re.compile(rf" ({'|'.join(ZONES)})$")
 CLOCK = (
     r"(?P<clock>\d{1,2}(?:[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?| ?[ap]m))"
     r" ?(?P<zone>z|utc|gmt|(?:utc|gmt) ?[+-]\d(?::\d\d)?|(?:utc|gmt)?[+-]\d\d(?::?\d\d){0,2})?"
@@ -54,7 +50,6 @@ class When(NamedTuple):
 def simplified(cell: str) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", cell[:LONGEST_DATE]).lower().split())
     plain = re.sub("[‐-―]", "-", plain).strip("'")
-    plain = ZONE_NAME.sub(lambda found: f" {ZONES[found[1]]:+03}", plain)
     plain = re.sub(r"(?<=gmt[+-]\d{4}) \(.*", "", plain)  # A browser spells the zone out too.
     # As in the names of files: 2025-03-15_19-30-00, and 250315.
     plain = re.sub(r"[_ t](\d\d)-(\d\d)-(\d\d)$(?<=.{19})", r" \1:\2:\3", plain)
