@@ -28,15 +28,15 @@ function addRow() {
 function typed() {
   const data = new FormData(form);
   data.delete("csrfmiddlewaretoken");
-  return new URLSearchParams(data).toString();
+  return new URLSearchParams([...data].filter(([, value]) => !(value instanceof File))).toString();
 }
 
 // The hidden inputs come back too, so the server still knows which version of a result was being edited.
 function restore(kept) {
   const values = new Map();
   for (const [name, value] of new URLSearchParams(kept)) values.set(name, [...(values.get(name) ?? []), value]);
-  while (values.has(`player-${rows.children.length}`) && addRow());
-  for (const input of form.querySelectorAll("[name]:is(input, select, textarea):not([name=csrfmiddlewaretoken])")) {
+  while (rows && values.has(`player-${rows.children.length}`) && addRow());
+  for (const input of form.querySelectorAll("[name]:is(input, select, textarea):not([name=csrfmiddlewaretoken], [type=file])")) {
     const sent = values.get(input.name) ?? [];
     if (input.type === "checkbox" || input.type === "radio") input.checked = sent.includes(input.value);
     else if (input.value !== (sent[0] ?? "")) {

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.imports.sheet import SheetForm
 from laurels.importing.report import Report
+from laurels.web.typed import token_field
 from leagues import limits, text
 from leagues.files.findings import HEADER_LINE, SKIP_LINES, Options, Question
 from leagues.files.headers import LABELS, seat_of
@@ -23,6 +24,7 @@ LONGEST_ANSWER = 500
 
 
 class StartForm(forms.Form):
+    token = token_field()
     pasted = forms.CharField(
         label=_("Paste from a spreadsheet"),
         help_text=_("Copy the rows together with their headers, such as Rank, Player and Faction."),

@@ -13,6 +13,7 @@ from laurels.importing import uploads
 from laurels.importing.report import Report
 from laurels.jobs import progress_of
 from laurels.models import Upload
+from laurels.web.typed import mark_saved
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
 from leagues.models import League, Role
 
@@ -24,7 +25,7 @@ def start(request: DeskRequest, league: League) -> HttpResponse:
     form = forms.StartForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         upload = uploads.receive(league, request.user, *form.upload())
-        return redirect("desk:import_preview", league.slug, upload.pk)
+        return mark_saved(redirect("desk:import_preview", league.slug, upload.pk), form)
     unfinished = league.uploads.filter(user=request.user, receipt__isnull=True).only("name", "touched_at", "league")
     return render(request, "desk/imports/start.html", {"form": form, "unfinished": unfinished.order_by("-id")})
 

@@ -175,3 +175,15 @@ def test_a_game_deleted_in_one_tab_and_saved_as_new_in_another_is_never_there_tw
     page.get_by_role("button", name="Undo this change").click()
     expect(page.get_by_text("cannot be undone")).to_be_visible()
     assert (club.games.count(), order(club)) == (1, ["Ann", "Cy"])
+
+
+def test_a_paste_survives_a_reload_until_it_has_a_preview(served, page, club):
+    sheet = "Date,Winner,Loser\n2025-03-01,Ann,Bob\n"
+    page.goto(f"{served}{DESK}/import/")
+    page.get_by_label("Paste from a spreadsheet").fill(sheet)
+    page.reload()
+    expect(page.get_by_label("Paste from a spreadsheet")).to_have_value(sheet)
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("Ann beat Bob")).to_be_visible()
+    page.goto(f"{served}{DESK}/import/")
+    expect(page.get_by_label("Paste from a spreadsheet")).to_have_value("")
