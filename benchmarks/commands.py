@@ -8,12 +8,12 @@ from pathlib import Path
 from django.conf import settings
 
 from benchmarks.timing import ROOT, Bench, Figure, Run, command, median_time
-from laurels.people.archives import carry_over
 from leagues.models import Action, League, Player
-from leagues.services import names
+from leagues.names import matching
+from leagues.names.merging import merge
 from leagues.services.editing import COMMAND_LINE, editing
-from leagues.services.merging import merge
-from ratings.books import Books
+from ratings.engine.reading import Ratings
+from ratings.seasons.merging import carry_over
 
 PLAIN_COLUMNS = ("game", "date", "board", "player", "place", "faction", "turns")
 REAL_FILES = ("f1-games.csv", "f1-events.csv", "football-results.csv")
@@ -51,12 +51,12 @@ def as_a_club_keeps_it(export: Path) -> Path:
 
 
 def merge_the_busiest(league: League) -> float:
-    standings = Books(league).overall
+    standings = Ratings(league).overall
     busiest = Player.objects.get(pk=standings["player"][standings["games"].argmax()])
 
     def into_a_newcomer() -> None:
         with editing(league, COMMAND_LINE, Action.MERGE) as edit:
-            merge(edit, busiest, names.add_all(edit, [Player(name="Kept")])[0], carry_over)
+            merge(edit, busiest, matching.add_all(edit, [Player(name="Kept")])[0], carry_over)
 
     return median_time(into_a_newcomer)
 

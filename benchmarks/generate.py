@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from laurels.demo import FIRST_NAMES, LAST_NAMES
-from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
+from laurels.hosting.demo import FIRST_NAMES, LAST_NAMES
 from leagues.models import Action, Board, Faction, League, Player
-from leagues.services import events, games, names
+from leagues.names import matching
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
+from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, Edit, editing
 from leagues.services.league import create_league
-from ratings.recompute import catch_up, collector_paused
+from ratings.engine.recompute import catch_up, collector_paused
 
 FIRST_GAME = dt.datetime(2016, 11, 1, tzinfo=dt.UTC)
 SPAN = dt.timedelta(days=3650)
@@ -53,10 +54,12 @@ def skewed(count: int, power: float) -> list[float]:
 class Maker:
     def __init__(self, edit: Edit, size: Size, seed: int) -> None:
         self.size, self.random = size, random.Random(seed)
-        players = names.add_all(edit, [Player(name=name) for name in self.names(size.players)])
+        players = matching.add_all(edit, [Player(name=name) for name in self.names(size.players)])
         self.players = self.random.sample([player.pk for player in players], size.players)
-        self.boards = [each.pk for each in names.add_all(edit, [Board(name=f"Board {n}") for n in range(size.boards)])]
-        self.factions = [each.pk for each in names.add_all(edit, [Faction(name=f"Faction {n}") for n in range(20)])]
+        self.boards = [
+            each.pk for each in matching.add_all(edit, [Board(name=f"Board {n}") for n in range(size.boards)])
+        ]
+        self.factions = [each.pk for each in matching.add_all(edit, [Faction(name=f"Faction {n}") for n in range(20)])]
         self.skill = {player: self.random.gauss(0, 0.5) for player in self.players}
         self.activity, self.popularity = skewed(size.players, 0.75), skewed(size.boards, 0.9)
 

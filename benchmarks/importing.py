@@ -16,7 +16,7 @@ from django.urls import reverse
 from benchmarks.generate import FIRST_GAME, SPAN
 from benchmarks.live import POSTS_A_SECOND, Failed, Site, until
 from benchmarks.timing import Figure, median_time
-from laurels.importing import uploads
+from laurels.importer import uploads
 from laurels.models import Upload
 from leagues import limits
 from leagues.files.findings import Options

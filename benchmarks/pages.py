@@ -14,9 +14,9 @@ from django.test import Client
 from benchmarks.recomputing import add_game
 from benchmarks.timing import Bench, Figure, median_time
 from leagues.models import League, Player
-from ratings import memory
-from ratings.books import Books
-from ratings.recompute import catch_up
+from ratings.engine import memory
+from ratings.engine.reading import Ratings
+from ratings.engine.recompute import catch_up
 from ratings.tables import TABLES
 
 
@@ -55,7 +55,7 @@ class Visitor(Client):
 
 
 def figures(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
-    standings = Books(league).overall
+    standings = Ratings(league).overall
     by_games = standings["player"][np.argsort(standings["games"])]
     typical, second, busiest = (Player.objects.get(pk=by_games[row]) for row in (len(by_games) // 2, -2, -1))
     yield from leaderboards(bench, league, visitor)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.timing import FULL_RECOMPUTE, Bench, Figure, command, everywhere, median_time
-from leagues.database import delete_rows
-from leagues.entries import GameEntry, game_entries
+from leagues.db import delete_rows
 from leagues.models import League
+from leagues.results.entries import GameEntry, game_entries
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
+from ratings.engine.recompute import catch_up, rebuild
 from ratings.models import SeasonStanding
-from ratings.recompute import catch_up, rebuild
 
 
 def figures(bench: Bench, league: League) -> Iterator[Figure]:

@@ -36,7 +36,7 @@ def folder_broker() -> dict[str, Any]:
     QUEUE_FOLDER.mkdir(exist_ok=True)
     return {
         "broker_url": "filesystem://localhost",
-        "broker_transport": "laurels.broker:Transport",
+        "broker_transport": "laurels.hosting.broker:Transport",
         "broker_transport_options": {
             "data_folder_in": str(QUEUE_FOLDER),
             "data_folder_out": str(QUEUE_FOLDER),
@@ -47,7 +47,7 @@ def folder_broker() -> dict[str, Any]:
 
 
 ignore_celery_variables()
-app = Celery("laurels", include=["ratings.tasks", "laurels.jobs"])
+app = Celery("laurels", include=["ratings.tasks", "laurels.jobs.tasks"])
 app.conf.update(
     redis_broker() if settings.REDIS_URL else folder_broker(),
     broker_connection_max_retries=None,

@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError, connection
 
-from laurels.processes import when_told_to_stop
+from laurels.hosting.processes import when_told_to_stop
 
 
 def main() -> None:
@@ -43,7 +43,7 @@ def run(arguments: list[str]) -> None:
 
 
 def advice(problem: DatabaseError) -> str:
-    from leagues.database import is_lock_timeout  # It loads NumPy, so only after the settings.
+    from leagues.db import is_lock_timeout
 
     if is_lock_timeout(problem):
         return "Another process is saving something large, such as an import. Run this again when it has finished."

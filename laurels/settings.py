@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http.request import split_domain_port
 
-from laurels import environment
+from laurels.hosting import environment
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
@@ -37,7 +37,7 @@ if LAURELS_URL.startswith("https://"):
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 WEB_THREADS = 8
-# For a signed-in organiser, a 20 MB paste with every byte percent-encoded. laurels.middleware allows others less.
+# For a signed-in organiser, a 20 MB paste with every byte percent-encoded. The middleware allows others less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 60_000  # Twelve for each of an event's 5,000 entrants.
 DATA_UPLOAD_MAX_NUMBER_FILES = 5
@@ -58,7 +58,10 @@ CACHES: dict[str, dict[str, Any]] = {
         else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA / "cache"}
     ),
     # Entries hold the league's revision, so each process can keep its own copies and none is ever served stale.
-    "pages": {"BACKEND": "laurels.pages.caching.BoundedCache", "OPTIONS": {"MAX_ENTRIES": 2000, "MAX_BYTES": 32 << 20}},
+    "pages": {
+        "BACKEND": "laurels.public.caching.BoundedCache",
+        "OPTIONS": {"MAX_ENTRIES": 2000, "MAX_BYTES": 32 << 20},
+    },
 }
 
 INSTALLED_APPS = [
@@ -77,8 +80,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "laurels.middleware.Availability",
-    "laurels.pages.caching.PageCache",
+    "laurels.hosting.middleware.Availability",
+    "laurels.public.caching.PageCache",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -86,15 +89,15 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "laurels.middleware.Protection",
+    "laurels.hosting.middleware.Protection",
 ]
-CSRF_FAILURE_VIEW = "laurels.pages.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "laurels.public.errors.csrf_failure"
 ROOT_URLCONF = "laurels.urls"
 WSGI_APPLICATION = "laurels.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [ASSETS / "templates" / "django"],
+        "DIRS": [ASSETS / "templates" / "desk"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -106,8 +109,8 @@ TEMPLATES = [
     },
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [ASSETS / "templates" / "pages"],
-        "OPTIONS": {"environment": "laurels.pages.jinja.environment"},
+        "DIRS": [ASSETS / "templates" / "public"],
+        "OPTIONS": {"environment": "laurels.public.jinja.environment"},
     },
 ]
 
@@ -129,7 +132,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"wrong_host": {"()": "laurels.logs.WrongHost"}},
+    "filters": {"wrong_host": {"()": "laurels.hosting.logs.WrongHost"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Any stranger can cause a 404 or a 400, and the proxy already logs those.

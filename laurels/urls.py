@@ -1,14 +1,14 @@
 from django.urls import include, path
 
-from laurels.robots import robots
+from laurels.public.robots import robots
 
 urlpatterns = [
-    path("", include("laurels.pages.urls")),
+    path("", include("laurels.public.urls")),
     path("admin/", include("laurels.desk.urls")),
     path("", include("laurels.api.urls")),
     path("robots.txt", robots),
 ]
 
-handler400 = "laurels.pages.errors.bad_request"
-handler404 = "laurels.pages.errors.not_found"
-handler500 = "laurels.pages.errors.server_error"
+handler400 = "laurels.public.errors.bad_request"
+handler404 = "laurels.public.errors.not_found"
+handler500 = "laurels.public.errors.server_error"

@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from leagues import history, limits, search, text
+from leagues import limits, text
+from leagues.db.prepared import prepared
 from leagues.errors import Fault, Refused
+from leagues.history import log
 from leagues.models import Board, Faction, League, Season
-from leagues.prepared import prepared
-from leagues.services import names
+from leagues.names import matching, search
 from ratings.models import SeasonStanding
 from ratings.tables import Choice, Table
 
@@ -43,7 +44,7 @@ def named(league: League, model: type[N], name: str) -> N:
     public = model.objects.public().filter(league=league)
     found = (
         public.filter(slug=name).first()
-        or public.filter(id__among=names.find(league, model, [name])[name]).first()
+        or public.filter(id__among=matching.find(league, model, [name])[name]).first()
         or public.filter(aliases__slug=name or None).exclude(aliases=None).first()
     )
     if found:
@@ -78,9 +79,9 @@ def names_of(seasons: list[Season]) -> Iterator[tuple[str, Season]]:
     """Today's names and then, only if more are wanted, those in the history, latest first."""
     yield from ((season.name, season) for season in seasons)
     by_id = {season.pk: season for season in seasons}
-    edits = history.items_about("season", by_id).exclude(before="").order_by("-id")
+    edits = log.items_about("season", by_id).exclude(before="").order_by("-id")
     for pk, before in edits.values_list("object_id", "before"):
-        yield history.read("season", before)["name"], by_id[pk]
+        yield log.read("season", before)["name"], by_id[pk]
 
 
 def current_season(league: League, as_of: dt.date | None = None) -> Season | None:

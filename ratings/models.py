@@ -23,7 +23,7 @@ class Tables(models.Model):
 
 
 class Page(models.Model):
-    """A run of packed records. ratings.records says what each kind holds."""
+    """A run of packed records. ratings.engine.records says what each kind holds."""
 
     id = models.BigAutoField(primary_key=True)
     league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False, db_constraint=False)

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leagues.models import Event, League, Season
-from leagues.services.season_plans import Plan
-from ratings.books import Books
-from ratings.honours import Outcome, Position
-from ratings.play import Settings
-from ratings.recompute import collector_paused
-from ratings.records import START
-from ratings.replay import Progress, Replay, quietly
-from ratings.seasons import lines_from
-from ratings.seats import games_from, read_seats
+from leagues.seasons.plans import Plan
+from ratings.engine.play import Settings
+from ratings.engine.reading import Ratings
+from ratings.engine.recompute import collector_paused
+from ratings.engine.records import START
+from ratings.engine.replay import Progress, Replay, quietly
+from ratings.engine.seats import games_from, read_seats
+from ratings.seasons.honours import Outcome, Position
+from ratings.seasons.totals import lines_from
 from ratings.tables import TABLES, Choice
 
 # The settings that each table depends on.
@@ -97,13 +97,13 @@ def rating_shifts(league: League, settings: dict[str, Any], progress: Progress =
         replay = Replay(Settings.of(trial), list(read_seats(games_from(league, START))))
         for _ in replay.pages(progress):
             pass
-    now, then = Books(league), Books(league)
+    now, then = Ratings(league), Ratings(league)
     then.overall = replay.overall.standings
     return {table: Shifts.between(ranked(now, table), ranked(then, table)) for table in tables}
 
 
-def ranked(books: Books, table: str) -> dict[int, Standing]:
-    ranking = TABLES[table].rank(books, Choice())
+def ranked(ratings: Ratings, table: str) -> dict[int, Standing]:
+    ranking = TABLES[table].rank(ratings, Choice())
     columns, ranks = ranking.columns, ranking.ranks(np.arange(len(ranking)))
     figures = (100 * columns["value"], columns["level"]) if table == "pgp" else (columns["value"],)
     standings = map(Standing, *(column.tolist() for column in (ranks, *figures)))

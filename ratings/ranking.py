@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ratings.arrays import first_of_run, ranks_within
-from ratings.records import Array
+from ratings.engine.arrays import first_of_run, ranks_within
+from ratings.engine.records import Array
 
 Line = dict[str, Any]
 
@@ -16,7 +16,7 @@ Line = dict[str, Any]
 class Ranking:
     """`columns` has "player", sorted, and "value". `order` names the columns that decide rank, higher first."""
 
-    names: Callable[[list[int]], list[tuple[int, str, str, str]]]  # As Books.names.
+    names: Callable[[list[int]], list[tuple[int, str, str, str]]]  # As Ratings.names.
     columns: dict[str, Array]
     order: Sequence[str]
     # Gives this table as it was before the latest week of play, for those that show movement.

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.utils.translation import gettext_lazy as _
 
-from leagues.database import whole_numbers
+from leagues.db import whole_numbers
 from leagues.models import Board, Faction, League, Season
-from ratings import seasons
-from ratings.arrays import pick
-from ratings.books import Books
+from ratings.engine.arrays import pick
+from ratings.engine.reading import Ratings
+from ratings.engine.records import Array
+from ratings.engine.standings import before_the, score_order
 from ratings.formulas import h_rating, pgp
 from ratings.formulas.numbers import scaled, two_places
 from ratings.ranking import Line, Ranking
-from ratings.records import Array
-from ratings.standings import before_the, score_order
+from ratings.seasons import totals
 from ratings.titles import elo_title, pgp_title
 
 Columns = dict[str, Array]
@@ -51,7 +51,7 @@ class Table:
     name: str
     label: Any
     columns: tuple[Column, ...]  # After rank and player. The first is the value.
-    rank: Callable[[Books, Choice], Ranking]
+    rank: Callable[[Ratings, Choice], Ranking]
     by_board: bool = False
     by_season: bool = False
 
@@ -66,10 +66,12 @@ class Table:
         return [line["rank"], line["name"], *(column.value(line) for column in self.columns)]
 
 
-def from_standings(games: str, measures: Callable[[Array], Columns], *order: str) -> Callable[[Books, Choice], Ranking]:
+def from_standings(
+    games: str, measures: Callable[[Array], Columns], *order: str
+) -> Callable[[Ratings, Choice], Ranking]:
     """A table of those with at least one of `games`."""
 
-    def ranking(books: Books, standings: Array) -> Ranking:
+    def ranking(ratings: Ratings, standings: Array) -> Ranking:
         common = {name: standings[name] for name in ("player", "last_played")}
         common["form"] = standings[FORM_OF[games]]
         columns, listed = {**common, "games": standings[games], **measures(standings)}, standings[games] > 0
@@ -77,13 +79,13 @@ def from_standings(games: str, measures: Callable[[Array], Columns], *order: str
         columns |= {name: np.ascontiguousarray(columns[name]) for name in ("player", order[0])}
         if not listed.all():
             columns = {name: column[listed] for name, column in columns.items()}
-        return Ranking(books.names, columns, order)
+        return Ranking(ratings.names, columns, order)
 
-    def rank(books: Books, choice: Choice) -> Ranking:
+    def rank(ratings: Ratings, choice: Choice) -> Ranking:
         board_id = choice.board.pk if choice.board else None
-        standings = books.board(board_id) if board_id else books.overall
-        now = ranking(books, standings)
-        now.earlier = lambda table: earlier(table, before_the(books.recent(board_id)))
+        standings = ratings.board(board_id) if board_id else ratings.overall
+        now = ranking(ratings, standings)
+        now.earlier = lambda table: earlier(table, before_the(ratings.recent(board_id)))
         return now
 
     def earlier(now: Ranking, before: Array) -> Ranking:
@@ -126,8 +128,8 @@ def pgp_measures(standings: Array) -> Columns:
     }
 
 
-def rank_championship(books: Books, choice: Choice) -> Ranking:
-    held = books.holders
+def rank_championship(ratings: Ratings, choice: Choice) -> Ranking:
+    held = ratings.holders
     players, rows = np.unique(held["player"], return_inverse=True)
     columns = {
         "player": players,
@@ -135,20 +137,20 @@ def rank_championship(books: Books, choice: Choice) -> Ranking:
         "boards": np.bincount(rows),
         "boards_led": np.bincount(rows, held["rank"] == 1).astype(int),
     }
-    return Ranking(books.names, columns, ["value"])
+    return Ranking(ratings.names, columns, ["value"])
 
 
-def rank_season(books: Books, choice: Choice) -> Ranking:
+def rank_season(ratings: Ratings, choice: Choice) -> Ranking:
     assert choice.season is not None
     stored = choice.season.standings.filter(faction=choice.faction)
-    if books.has_whole(choice.season):
+    if ratings.has_whole(choice.season):
         rows = whole_numbers(stored, "player_id", "rank", "total", "events")
     else:
-        assert books.as_of
-        lines = seasons.lines_as_of(choice.season, stored, books.as_of)
+        assert ratings.as_of
+        lines = totals.lines_as_of(choice.season, stored, ratings.as_of)
         rows = np.array([line[1:5] for line in lines], int).reshape(-1, 4).T
     player, rank, total, events = rows[:, np.argsort(rows[0])]
-    return Ranking(books.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
+    return Ranking(ratings.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
 
 
 GAMES, WINS = whole("games", _("Games")), whole("wins", _("Wins"))

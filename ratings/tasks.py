@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leagues.models import PendingWork
-from ratings.recompute import do_pending_work, league_lock
+from ratings.engine.recompute import do_pending_work, league_lock
 
 log = logging.getLogger(__name__)
 

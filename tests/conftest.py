@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import caches
+from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from ratings import memory
-from tests.factories import make_league
+from ratings.engine import memory
+from tests.factories import make_league, make_user
 from tests.limits import forget_limits
 from tests.processes import ROOT, RedisServer, serving
 
@@ -77,3 +78,19 @@ def page(browser):
     with browser.new_context(viewport={"width": 360, "height": 740}) as context:
         context.set_default_timeout(60_000)
         yield context.new_page()
+
+
+def signed_in(name, league, role):
+    client = Client()
+    client.force_login(make_user(name, league, role))
+    return client
+
+
+@pytest.fixture
+def staff(league):
+    return signed_in("sam", league, "staff")
+
+
+@pytest.fixture
+def organiser(league):
+    return signed_in("mo", league, "organiser")

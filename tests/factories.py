@@ -5,14 +5,15 @@ import datetime as dt
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.contrib.auth.models import User
 
-from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
 from leagues.models import Action, Board, Faction, Membership, Player
-from leagues.services import events, games, names
+from leagues.names import matching
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
+from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import create_league
-from ratings.books import Books
 from ratings.choosing import choose
-from ratings.recompute import catch_up
+from ratings.engine.reading import Ratings
+from ratings.engine.recompute import catch_up
 from ratings.tables import TABLES
 
 PASSWORD = "a long test password"
@@ -33,7 +34,7 @@ def make_user(username, league=None, role="organiser", **fields):
 
 
 def id_of(edit, model, name):
-    return names.find_or_add(edit, model, [name])[name] if name else None
+    return matching.find_or_add(edit, model, [name])[name] if name else None
 
 
 def seats_of(edit, players):
@@ -68,7 +69,7 @@ def lines(league, table, board="", season="", faction="", as_of=None):
     """A whole table, once the pending work is done."""
     catch_up(league)
     choice = choose(league, TABLES[table], board, season, faction, as_of)
-    return TABLES[table].rank(Books(league, as_of), choice).lines()
+    return TABLES[table].rank(Ratings(league, as_of), choice).lines()
 
 
 def values(league, table, **choice):

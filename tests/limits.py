@@ -5,7 +5,7 @@ from http.client import HTTPConnection, HTTPMessage
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from laurels import throttle
+from laurels.hosting import throttle
 
 
 def forget_limits():

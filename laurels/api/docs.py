@@ -9,8 +9,8 @@ from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
 from laurels.api.base import api
-from laurels.pages.addresses import in_full
-from laurels.pages.shell import show
+from laurels.public.rendering import show
+from laurels.web.links import in_full
 
 
 @cache

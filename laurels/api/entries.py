@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 
 from laurels.api.schemas import EventIn, GameIn, Mention, SeatIn, WithId
 from leagues import text
-from leagues.checks import date_faults, event_faults, game_faults, text_faults
-from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, spell_teams_alike
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Faction, Named, Player, Scheme
-from leagues.services import names
+from leagues.names import matching
+from leagues.results.checks import date_faults, event_faults, game_faults, text_faults
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, spell_teams_alike
+from leagues.seasons.dates import season_holding
 from leagues.services.editing import Edit
-from leagues.services.seasons import season_holding
 
 
 def key_for(reference: str) -> str:
@@ -129,8 +129,8 @@ def time_in(written: str, edit: Edit) -> tuple[dt.datetime, bool]:
 
 def ids_of(edit: Edit, model: type[Named], mentions: Sequence[Mention | None]) -> list[int | None]:
     spelt = {row: each for row, each in enumerate(mentions) if isinstance(each, str)}
-    refuse([fault._replace(row=row) for row, name in spelt.items() for fault in names.name_faults(model, name)])
-    found = names.find_or_add(edit, model, list(spelt.values())) if spelt else {}
+    refuse([fault._replace(row=row) for row, name in spelt.items() for fault in matching.name_faults(model, name)])
+    found = matching.find_or_add(edit, model, list(spelt.values())) if spelt else {}
     return [found[each] if isinstance(each, str) else id_in(each) for each in mentions]
 
 

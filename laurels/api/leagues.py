@@ -9,10 +9,10 @@ from ninja import Query
 from laurels.api import schemas
 from laurels.api.paging import USUAL, After, Limit, Offset, Text, by_slug, page
 from laurels.api.reading import league_at, reads
-from laurels.throttle import count_as_costly
+from laurels.hosting.throttle import count_as_costly
 from leagues.models import Board, Faction, League, Named
-from ratings.books import Books
 from ratings.choosing import choose, past_day
+from ratings.engine.reading import Ratings
 from ratings.ranking import Line
 from ratings.tables import TABLES, Table
 
@@ -58,10 +58,10 @@ def get_table(
     found, kind, day = league_at(league), TABLES[table], past_day(as_of)
     if not kind.is_used_by(found):
         raise Http404
-    choice, books = choose(found, kind, board, season, faction, day), Books(found, day)
+    choice, ratings = choose(found, kind, board, season, faction, day), Ratings(found, day)
     if day:
         count_as_costly(request)
-    ranking = kind.rank(books, choice)
+    ranking = kind.rank(ratings, choice)
     ranking.earlier = None  # Movement is not given, so it need not be worked out.
     lines = ranking.lines(offset, offset + limit)
     items = [
@@ -69,7 +69,7 @@ def get_table(
         for line in lines
     ]
     chosen = {name: each and each.name for name, each in choice._asdict().items()}
-    facts = {"count": len(ranking), "updating": books.is_updating, **chosen}
+    facts = {"count": len(ranking), "updating": ratings.is_updating, **chosen}
     return facts | page(request, items, offset + limit < len(ranking), offset=offset + limit)
 
 

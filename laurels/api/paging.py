@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query
 
-from laurels.pages.addresses import in_full
+from laurels.web.links import in_full
 
 USUAL, MOST = 50, 100
 CURSOR = "Taken from the previous page's `next`."

@@ -11,10 +11,10 @@ from laurels.api.reading import league_at, player_at, reads
 from laurels.api.showing import games_shown
 from leagues.models import Game, Player
 from leagues.text import name_key
-from ratings.books import Books
 from ratings.choosing import current_season
+from ratings.engine.reading import Ratings
+from ratings.engine.records import Array
 from ratings.formulas.numbers import scaled
-from ratings.records import Array
 from ratings.tables import Choice
 
 
@@ -29,12 +29,12 @@ def list_players(request: HttpRequest, league: str, name: Text = "", after: Afte
 def get_player(request: HttpRequest, league: str, player: str) -> Any:
     """With their line in each table."""
     found = league_at(league)
-    who, books, standings = player_at(found, player), Books(found), {}
+    who, ratings, standings = player_at(found, player), Ratings(found), {}
     for table in tables_of(found):
         season = current_season(found) if table.by_season else None
         if table.by_season and not season:
             continue
-        ranking = table.rank(books, Choice(season=season))
+        ranking = table.rank(ratings, Choice(season=season))
         if rank := ranking.rank_of(who.pk):
             (row,) = ranking.rows_of([who.pk])
             line = {name: column[row].item() for name, column in ranking.columns.items()}
@@ -46,7 +46,7 @@ def get_player(request: HttpRequest, league: str, player: str) -> Any:
 def get_history(request: HttpRequest, league: str, player: str, offset: Offset = 0, limit: Limit = USUAL) -> Any:
     """The player's games that count, newest first, with what each changed. For their events, filter the events."""
     found = league_at(league)
-    career = Books(found).career(player_at(found, player).pk)[::-1]
+    career = Ratings(found).career(player_at(found, player).pk)[::-1]
     records = career[offset : offset + limit]
     # Until a recompute catches up, a career can hold a game that was just hidden.
     games = {game["id"]: game for game in games_shown(found, Game.objects.public().filter(id__among=records["game"]))}

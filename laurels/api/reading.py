@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja.decorators import decorate_view
 
 from laurels.api.base import api, problems
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.models import League, Player
 
 T = TypeVar("T")

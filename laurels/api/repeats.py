@@ -9,10 +9,10 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from leagues import limits
-from leagues.entries import EventEntry, GameEntry, event_entries
 from leagues.errors import Fault, Stale
-from leagues.labels import event_label, game_label
-from leagues.repeats import is_same_event, same_games, similar_events
+from leagues.history.labels import event_label, game_label
+from leagues.results.entries import EventEntry, GameEntry, event_entries
+from leagues.results.repeats import is_same_event, same_games, similar_events
 from leagues.services.editing import Edit
 
 MOST_LINKED = 5

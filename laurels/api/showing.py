@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
+from leagues.db.prepared import prepared
 from leagues.models import Event, Game, League, Placing, Seat
-from leagues.prepared import prepared
 
 GAME = ("id", "version", "reference", "round", "counts", "turns", "difficulty", "note")
 EVENT = ("id", "version", "name", "slug", "date", "days", "rounds", "attendance", "weight", "venue", "link", "note")

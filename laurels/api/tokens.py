@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from ninja.security import HttpBearer
 
+from laurels.accounts.models import Token, digest_of, maker_is_staff
 from laurels.api.reading import league_at
-from laurels.models.tokens import Token, digest_of, maker_is_staff
-from laurels.throttle import WRONG_SECRETS, Limit, visitor
+from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from leagues.errors import NotAllowed
 from leagues.models import Action
 from leagues.services.editing import Actor, Edit, editing

@@ -12,11 +12,11 @@ from laurels.api.entries import event_entry, game_entry, posted_as, require_poin
 from laurels.api.reading import View, only
 from laurels.api.showing import events_shown, games_shown, with_placings
 from laurels.api.tokens import LeagueToken, editing_by_token
-from leagues.entries import EventEntry, GameEntry, event_entries, game_entries
 from leagues.models import Action, Event, Game
+from leagues.results.entries import EventEntry, GameEntry, event_entries, game_entries
 from leagues.services import events, games
 from leagues.services.editing import Edit
-from leagues.services.results import keep_identity
+from leagues.services.guards import keep_identity
 from leagues.text import name_key
 
 

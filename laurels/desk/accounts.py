@@ -11,11 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from laurels.accounts.invitations import new_secret, password_link, secret_for
+from laurels.accounts.rights import end_lapsed_rights
 from laurels.desk.access import refused
 from laurels.desk.forms import EditForm
-from laurels.desk.invitations import new_secret, password_link, secret_for
-from laurels.desk.rights import end_lapsed_rights
-from laurels.pages.addresses import in_full
+from laurels.web.links import in_full
 from leagues.errors import Refused
 from leagues.text import name_key
 

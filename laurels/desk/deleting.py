@@ -8,15 +8,16 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from laurels import deleting, jobs
-from laurels.backup.automatic import automatic_backups
 from laurels.desk.access import DeskRequest, desk_view, refused
 from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.waiting import waiting
+from laurels.hosting import deleting
+from laurels.hosting.backup.automatic import automatic_backups
+from laurels.jobs import tasks
 from laurels.models import Job
-from leagues.basis import Basis
 from leagues.models import League, Role
-from ratings.recompute import league_lock
+from leagues.services.basis import Basis
+from ratings.engine.recompute import league_lock
 
 
 class ConfirmationForm(forms.Form):
@@ -46,7 +47,7 @@ def league_delete(request: DeskRequest, league: League) -> HttpResponse:
         context = {"league": league, "form": form, "backups": automatic_backups(), **counts, **shown}
         return render(request, "desk/league_delete.html", context)
     if deleting.is_large(league) or is_being_recomputed(league):
-        return redirect("desk:league_deleting", jobs.start(league, request.user, deleting.in_the_worker).pk)
+        return redirect("desk:league_deleting", tasks.start(league, request.user, deleting.in_the_worker).pk)
     deleting.delete_league(league)
     return deleted(request)
 

@@ -8,8 +8,8 @@ from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from leagues.basis import Basis
 from leagues.errors import Refused
+from leagues.services.basis import Basis
 
 F = TypeVar("F", bound=forms.BaseForm)
 

@@ -6,12 +6,12 @@ from django.shortcuts import render
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.history.headlines import headlines
-from laurels.desk.queue.cards import front_page_queue
+from laurels.desk.reports.cards import front_page_queue
 from laurels.desk.results.lines import Line, lines_of
-from leagues.checks import DateCheck
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.models import Event, Game, League, PendingWork, Role
-from leagues.services.rollover import overdue_seasons
+from leagues.results.checks import DateCheck
+from leagues.seasons.next_season import overdue_seasons
 
 MOST_LISTED = 6
 

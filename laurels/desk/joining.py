@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from laurels.accounts.invitations import invitation_with, use_up
 from laurels.desk.accounts import UsernameForm
 from laurels.desk.forms import plain_password_help, refusals_on
-from laurels.desk.invitations import invitation_with, use_up
+from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from laurels.models import Invitation
-from laurels.throttle import WRONG_SECRETS, Limit, visitor
 from leagues.models import Action, Role
 from leagues.services.editing import actor_for, editing
 from leagues.services.members import admit

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from laurels.desk import invitations
+from laurels.accounts import invitations
+from laurels.accounts.rights import end_lapsed_rights
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import refusals_on
-from laurels.desk.rights import end_lapsed_rights
-from laurels.pages.addresses import in_full
+from laurels.web.links import in_full
 from leagues import limits
 from leagues.errors import Refused
 from leagues.models import Action, League, Role

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.accounts import Accounts
-from laurels.desk.lobby import front_door
+from laurels.desk.leagues import front_door
 
 # These serve relations between registered models, and there are none.
 UNUSED = ("autocomplete", "view_on_site", "jsi18n")

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.models import Token
-from laurels.pages.addresses import in_full
+from laurels.web.links import in_full
 from leagues import text
 from leagues.models import League, Role
 

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.desk import autocomplete, deleting, home, joining, lobby, members, tokens
+from laurels.desk import autocomplete, deleting, home, joining, leagues, members, tokens
 from laurels.desk.site import site
 
 # Below /admin/leagues/<slug>/.
@@ -11,9 +11,9 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("organisers/", members.members, name="members"),
     path("organisers/<int:member_id>/", members.member, name="member"),
     path("organisers/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke_invitation"),
-    path("", include("laurels.desk.people.urls")),
+    path("", include("laurels.desk.names.urls")),
     path("", include("laurels.desk.history.urls")),
-    path("", include("laurels.desk.queue.urls")),
+    path("", include("laurels.desk.reports.urls")),
     path("", include("laurels.desk.seasons.urls")),
     path("", include("laurels.desk.imports.urls")),
     path("delete/", deleting.league_delete, name="league_delete"),
@@ -22,8 +22,8 @@ league_patterns: list[URLPattern | URLResolver] = [
 ]
 
 desk_patterns: list[URLPattern | URLResolver] = [
-    path("leagues/", lobby.leagues, name="leagues"),
-    path("new-league/", lobby.league_add, name="league_add"),
+    path("leagues/", leagues.leagues, name="leagues"),
+    path("new-league/", leagues.league_add, name="league_add"),
     path("deleting/<int:job_id>/", deleting.league_deleting, name="league_deleting"),
     path("join/<slug:secret>/", joining.join, name="join"),
     path("leagues/<slug:slug>/", include(league_patterns)),

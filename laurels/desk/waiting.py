@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from laurels.jobs import progress_of
+from laurels.jobs.tasks import progress_of
 from laurels.models import Job
 from leagues.models import League
 

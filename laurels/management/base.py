@@ -9,8 +9,8 @@ from django.db import connection
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from laurels.backup import schema
-from laurels.backup.taking import upgrade
+from laurels.hosting.backup import schema
+from laurels.hosting.backup.taking import upgrade
 from leagues.errors import Refused
 from leagues.models import League
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.web.remarks import Option, Remarks, answered
 from leagues import limits, text
-from leagues.services.names import NO_PLAYER
+from leagues.names.matching import NO_PLAYER
 
 Row = dict[str, str]
 Values = dict[str, Any]

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from laurels.web.remarks import Option, Remarks
 from laurels.web.rows import FACTION, PLACE, PLAYER, Column, Values
 from leagues import text
-from leagues.entries import GameEntry, SeatEntry, spell_teams_alike
 from leagues.models import PlacesFrom, Status
+from leagues.results.entries import GameEntry, SeatEntry, spell_teams_alike
 
 STATUSES = [("" if value == Status.FINISHED else value, label) for value, label in Status.choices]
 COLUMNS = (

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from leagues import text
-from leagues.entries import EventEntry, GameEntry
 from leagues.errors import Fault
-from leagues.files.dates import When
 from leagues.files.findings import Findings
-from leagues.files.mapping import Column, Layout
+from leagues.files.layouts.mapping import Column, Layout
+from leagues.files.sheets.dates import When
+from leagues.results.entries import EventEntry, GameEntry
 
 MOST_LINES_NAMED = 12
 # Stands in for a date that is at fault, so that the rest of its result can still be checked.

@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import Count
 
 from leagues import text
-from leagues.entries import EventEntry, GameEntry, PlacingEntry, event_entries, game_entries
 from leagues.models import League, Scheme
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, event_entries, game_entries
 
 GAME_HEADER = (
     *("game", "date", "player", "board", "place", "score", "status", "faction", "team", "guest", "event", "round"),

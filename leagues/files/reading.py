@@ -7,25 +7,26 @@ from copy import copy
 from django.utils.translation import gettext as _
 
 from leagues import limits
-from leagues.files import cells, sense
-from leagues.files.advice import refuse_unused_columns, require_columns
-from leagues.files.bgstats import read_bg_stats
 from leagues.files.contents import Contents
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Findings, Options, Stop, quoted
-from leagues.files.headers import LABELS, seat_of
-from leagues.files.heading import COUNTS, HeaderCounter, filled
-from leagues.files.layouts import chosen_layout, reads, settle
-from leagues.files.long_games import read_long_games
-from leagues.files.mapping import SHARED, Layout, apply_choices, columns_for, known_field
-from leagues.files.names import check_names
-from leagues.files.ordering import named_columns, order_keys
-from leagues.files.rivals import settle_rivals
-from leagues.files.sheets import Sheet, Text, text_sheet
-from leagues.files.standings import read_standings
-from leagues.files.table import Table
-from leagues.files.values import PARSERS, Reader
-from leagues.files.wide_games import read_wide_games
-from leagues.files.workbooks import is_workbook, workbook_sheets
+from leagues.files.layouts.bgstats import read_bg_stats
+from leagues.files.layouts.choosing import chosen_layout, reads, settle
+from leagues.files.layouts.headers import LABELS, seat_of
+from leagues.files.layouts.long_games import read_long_games
+from leagues.files.layouts.mapping import SHARED, Layout, apply_choices, columns_for, known_field
+from leagues.files.layouts.standings import read_standings
+from leagues.files.layouts.wide_games import read_wide_games
+from leagues.files.questions import sense
+from leagues.files.questions.advice import refuse_unused_columns, require_columns
+from leagues.files.questions.names import check_names
+from leagues.files.questions.ordering import named_columns, order_keys
+from leagues.files.questions.rivals import settle_rivals
+from leagues.files.sheets import cells
+from leagues.files.sheets.heading import COUNTS, HeaderCounter, filled
+from leagues.files.sheets.rows import Sheet, Text, text_sheet
+from leagues.files.sheets.table import Table
+from leagues.files.sheets.values import PARSERS, Reader
+from leagues.files.sheets.workbooks import is_workbook, workbook_sheets
 from leagues.models import League
 
 READERS = {

@@ -14,7 +14,7 @@ from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
-from leagues.database import insert_rows
+from leagues.db import insert_rows
 from leagues.errors import Fault, NotAllowed, Refused
 from leagues.models import Action, Change, ChangeItem, League, Membership, PendingWork, Role
 

@@ -9,16 +9,16 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from leagues import text
-from leagues.checks import event_faults
-from leagues.database import delete_rows, insert_rows
-from leagues.entries import EventEntry, PlacingEntry, columns, event_entries
+from leagues.db import delete_rows, insert_rows
 from leagues.models import Event, Faction, Game, Placing, Player, Season
 from leagues.models.league import new_token
-from leagues.services.addresses import Addresses
+from leagues.names.addresses import Addresses
+from leagues.results.checks import event_faults
+from leagues.results.entries import EventEntry, PlacingEntry, columns, event_entries
+from leagues.seasons.dates import drop_unused, require_open, season_for
 from leagues.services.editing import Edit
 from leagues.services.games import set_events
-from leagues.services.results import keep_identity, require_all_found, require_played, require_sound, require_version
-from leagues.services.seasons import drop_unused, require_open, season_for
+from leagues.services.guards import keep_identity, require_all_found, require_played, require_sound, require_version
 
 PLACING_COLUMNS = columns(PlacingEntry)
 placing_values = attrgetter(*PLACING_COLUMNS)

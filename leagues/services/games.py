@@ -9,13 +9,13 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from leagues.checks import game_faults
-from leagues.database import delete_rows, insert_rows, reserve_ids
-from leagues.entries import GameEntry, SeatEntry, columns, game_entries
+from leagues.db import delete_rows, insert_rows, reserve_ids
 from leagues.models import Board, Event, Faction, Game, League, Player, Seat
 from leagues.models.league import new_token
+from leagues.results.checks import game_faults
+from leagues.results.entries import GameEntry, SeatEntry, columns, game_entries
 from leagues.services.editing import Edit
-from leagues.services.results import keep_identity, require_all_found, require_played, require_sound, require_version
+from leagues.services.guards import keep_identity, require_all_found, require_played, require_sound, require_version
 
 GAME_COLUMNS = [name for name in columns(GameEntry) if name != "played_at"]
 SEAT_COLUMNS = columns(SeatEntry)

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leagues.models import Action, Board, Game, League, PlacesFrom
+from leagues.names.reassigning import entries_in_batches
 from leagues.services.editing import Actor, Edit, check_fields, editing, values_of
 from leagues.services.games import change_games
-from leagues.services.reassigning import entries_in_batches
 
 
 @transaction.atomic

@@ -4,13 +4,14 @@ from decimal import Decimal
 
 import pytest
 
-from leagues.entries import GameEntry, SeatEntry
 from leagues.errors import Refused
 from leagues.models import Player
-from leagues.services import games, names
+from leagues.names import matching
+from leagues.results.entries import GameEntry, SeatEntry
+from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
-from ratings.books import Books
-from ratings.recompute import catch_up
+from ratings.engine.reading import Ratings
+from ratings.engine.recompute import catch_up
 from ratings.tables import TABLES, Choice
 from tests.factories import entrants, hold_event, lines, make_league, play, values
 
@@ -54,7 +55,7 @@ def test_the_winner_of_a_64_player_game_gains(league):
 def test_1000_games_between_two_players_conserve_their_scores(league):
     chance, start = random.Random(1), dt.datetime(2020, 1, 1, tzinfo=dt.UTC)
     with editing(league, COMMAND_LINE) as edit:
-        pair = list(names.find_or_add(edit, Player, ["Ann", "Bob"]).values())
+        pair = list(matching.find_or_add(edit, Player, ["Ann", "Bob"]).values())
         tables = [[SeatEntry(pk, place) for place, pk in enumerate(chance.sample(pair, 2), 1)] for _ in range(1000)]
         games.add_games(edit, [GameEntry(start, seats) for seats in tables])
     assert sum(values(league, "score").values()) == 2000
@@ -104,7 +105,7 @@ def test_sorting_filtering_and_paging_never_change_a_rank(league, table, sort):
     for _ in range(14):
         play(league, *chance.sample(entrants(25), 3))
     catch_up(league)
-    ranking = TABLES[table].rank(Books(league), Choice())
+    ranking = TABLES[table].rank(Ratings(league), Choice())
     whole, keep = ranking.lines(), ranking.columns["player"] % 4 > 0
     assert len({line["rank"] for line in whole}) < len(whole)
     assert [ranking.position_of(line["player"]) for line in whole] == list(range(len(whole)))

@@ -7,7 +7,7 @@ from django.utils.text import capfirst
 from pydantic_core import from_json
 
 from laurels.desk.history.facts import Describer, entrants_of, kind_name
-from leagues.history import Step
+from leagues.history.log import Step
 from leagues.models import League
 from leagues.services.editing import as_json
 

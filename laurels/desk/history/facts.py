@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
 from laurels.desk.results.lines import finishers
-from laurels.pages.wording import place
+from laurels.web.wording import place
 from leagues import text
-from leagues.history import MODELS, RESULTS, Step, names_of
+from leagues.history.log import MODELS, RESULTS, Step, names_of
 from leagues.models import League, Membership, Status
 
 # The ids that a record can hold.

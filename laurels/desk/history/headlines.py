@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from laurels.desk.history.facts import Describer, kind_name
 from leagues import limits
-from leagues.history import Step
+from leagues.history.log import Step
 from leagues.models import Action, Change, ChangeItem, League
 from leagues.services.editing import as_json
 

@@ -21,8 +21,8 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.history.facts import kind_name
 from laurels.desk.history.headlines import Headline, headlines
 from laurels.desk.lists import paged
-from leagues.database import snapshot
-from leagues.history import MODELS, items_about
+from leagues.db import snapshot
+from leagues.history.log import MODELS, items_about
 from leagues.models import Action, Change, League, Role
 
 

@@ -10,23 +10,23 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.errands import perform, size_of
 from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.history.differences import differences
 from laurels.desk.history.headlines import FOREMOST, counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
-from laurels.people.archives import carry_over
+from laurels.desk.large_changes import perform, size_of
 from leagues import text
-from leagues.basis import Outdated
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.errors import NotAllowed, Refused
-from leagues.history import Step, Steps
+from leagues.history.log import Step, Steps
+from leagues.history.undo import require_undoable, undo
+from leagues.history.undo.preview import undo_basis
 from leagues.models import Action, Board, Change, ChangeItem, League, Role
+from leagues.services.basis import Outdated
 from leagues.services.editing import Actor, editing
 from leagues.services.league import games_placed_by_scores, games_without_a_time
-from leagues.services.undo import require_undoable, undo
-from leagues.services.undo.preview import undo_basis
-from ratings.recompute import collector_paused
+from ratings.engine.recompute import collector_paused
+from ratings.seasons.merging import carry_over
 
 PER_PAGE = 20
 MOST_NAMED = 10

@@ -5,10 +5,10 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from laurels.desk.access import DeskRequest, desk_view
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.files.export import FILES, Export
+from leagues.files.spreadsheet import csv_file
 from leagues.models import League, Role
-from leagues.spreadsheet import csv_file
 
 
 @desk_view(Role.STAFF)

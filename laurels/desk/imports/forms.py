@@ -7,12 +7,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.imports.sheet import SheetForm
-from laurels.importing.report import Report
+from laurels.importer.report import Report
 from laurels.web.typed import token_field
 from leagues import limits, text
 from leagues.files.findings import HEADER_LINE, SKIP_LINES, Options, Question
-from leagues.files.headers import LABELS, seat_of
-from leagues.files.mapping import Layout
+from leagues.files.layouts.headers import LABELS, seat_of
+from leagues.files.layouts.mapping import Layout
 from leagues.models.league import CodePage
 
 ENCODINGS = [("", _("Work it out")), ("utf-8", "UTF-8"), *CodePage.choices]

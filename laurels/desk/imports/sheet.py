@@ -7,9 +7,9 @@ from django.http import QueryDict
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from laurels.importing.report import Report
+from laurels.importer.report import Report
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options, listed
-from leagues.files.mapping import LAYOUTS, Layout
+from leagues.files.layouts.mapping import LAYOUTS, Layout
 
 LEAST_ORDERING = 3
 LOWEST = ":lowest"

@@ -9,9 +9,9 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.imports import forms
 from laurels.desk.imports.sheet import SheetForm
 from laurels.desk.waiting import waiting
-from laurels.importing import uploads
-from laurels.importing.report import Report
-from laurels.jobs import progress_of
+from laurels.importer import uploads
+from laurels.importer.report import Report
+from laurels.jobs.tasks import progress_of
 from laurels.models import Upload
 from laurels.web.typed import mark_saved
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options

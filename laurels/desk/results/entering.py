@@ -22,12 +22,12 @@ from laurels.desk.results.two_editors import differences, over_theirs
 from laurels.web.repeats import ANOTHER, SAME, ask_if_repeated
 from laurels.web.rows import columns_used
 from laurels.web.typed import mark_saved
-from leagues.entries import entrants_of
 from leagues.errors import Refused, Stale
 from leagues.models import Action, ChangeItem, League, Role, Season
+from leagues.results.entries import entrants_of
+from leagues.seasons.dates import require_open
 from leagues.services.editing import Edit, editing
-from leagues.services.results import require_version
-from leagues.services.seasons import require_open
+from leagues.services.guards import require_version
 
 FORMS: dict[str, type[ResultForm[Any]]] = {"game": GameForm, "event": EventForm}
 

@@ -20,14 +20,15 @@ from laurels.web.repeats import ANOTHER, SAME
 from laurels.web.rows import FACTION, PLACE, PLAYER, Column, columns_used, is_blank
 from laurels.web.widgets import DayInput
 from leagues import limits, text
-from leagues.checks import DateCheck
-from leagues.entries import EventEntry, PlacingEntry, event_entries
 from leagues.errors import Refused
 from leagues.models import Event, League, Player
 from leagues.models.league import IN_RANGE
-from leagues.places import game_places
-from leagues.repeats import announcements_of, similar_events
-from leagues.services import events, names
+from leagues.names import matching
+from leagues.results.checks import DateCheck
+from leagues.results.entries import EventEntry, PlacingEntry, event_entries
+from leagues.results.places import game_places
+from leagues.results.repeats import announcements_of, similar_events
+from leagues.services import events
 from leagues.services.editing import Edit
 
 POINTS = forms.DecimalField(label=_("Season points"), required=False, max_digits=9, decimal_places=2)
@@ -79,7 +80,7 @@ class EventForm(ResultForm[EventEntry]):
         if not lines or is_table(self.posted.get("pasted", "")):
             return
         used = max((number for number, row in enumerate(self.rows, 1) if not is_blank(row)), default=0)
-        known = {name for name, ids in names.find(self.league, Player, lines).items() if ids}
+        known = {name for name, ids in matching.find(self.league, Player, lines).items() if ids}
         pasted = pasted_rows(lines, known, used + 1)
         if used + len(pasted) <= self.most_rows and len(typed) <= 2 * self.most_rows:
             self.rows[used:] = pasted or self.rows[used:]

@@ -8,22 +8,22 @@ from django.utils.translation import gettext_lazy as _
 from django_filters.filters import CharFilter, ChoiceFilter, DateFilter
 from django_filters.filterset import FilterSet
 
-from laurels.desk import naming
+from laurels.desk import typed_names
 from laurels.desk.autocomplete import best_first, matching
 from laurels.web.widgets import DayInput
 from leagues import text
-from leagues.checks import DateCheck
 from leagues.models import Event, Game, League, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
-from leagues.search import containing
+from leagues.names.search import containing
+from leagues.results.checks import DateCheck
 
 MOST_MATCHES = 20
 FUTURE = ("future", _("Dated in the future"))
 
 
 def name_filter(label: Any, method: str) -> CharFilter:
-    return CharFilter(label=label, method=method, max_length=naming.LONGEST)
+    return CharFilter(label=label, method=method, max_length=typed_names.LONGEST)
 
 
 def day_filter(label: Any, **options: Any) -> DateFilter:
@@ -34,14 +34,14 @@ class ResultFilter(FilterSet):
     def __init__(self, league: League, data: Any, queryset: QuerySet[Any]) -> None:
         super().__init__(data, queryset)  # type: ignore[no-untyped-call]
         self.league = league
-        for kind in naming.KINDS.keys() & self.form.fields.keys():
-            self.form.fields[kind].widget = naming.name_input(league, naming.KINDS[kind])
+        for kind in typed_names.KINDS.keys() & self.form.fields.keys():
+            self.form.fields[kind].widget = typed_names.name_input(league, typed_names.KINDS[kind])
 
-    def meant(self, model: type[naming.Record], typed: str) -> list[int]:
+    def meant(self, model: type[typed_names.Record], typed: str) -> list[int]:
         """Those with exactly that name, or else the best few with part of it."""
         typed = text.tidy(typed)
         partly = best_first(matching(self.league, model, typed), typed).values_list("pk", flat=True)
-        return naming.look_up(self.league, model, [typed])[typed] or list(partly[:MOST_MATCHES])
+        return typed_names.look_up(self.league, model, [typed])[typed] or list(partly[:MOST_MATCHES])
 
     def found(self) -> QuerySet[Any]:
         """Nothing, rather than everything, while a filter is at fault."""
@@ -66,7 +66,7 @@ class GameFilter(ResultFilter):
         return games.filter(pk__in=Seat.objects.filter(player__in=self.meant(Player, typed)).values("game"))
 
     def with_name(self, games: QuerySet[Game], kind: str, typed: str) -> QuerySet[Game]:
-        return games.filter(**{f"{kind}__in": self.meant(naming.KINDS[kind], typed)})
+        return games.filter(**{f"{kind}__in": self.meant(typed_names.KINDS[kind], typed)})
 
     def only(self, games: QuerySet[Game], name: str, state: str) -> QuerySet[Game]:
         if state == "future":

@@ -18,16 +18,16 @@ from laurels.desk.forms import add_refusal
 from laurels.desk.results.opened import Opened
 from laurels.desk.results.questions import TypedNames
 from laurels.desk.results.rows import finishing_order, stored_rows, who_is_in
-from laurels.people.unknown_names import UnknownNames
+from laurels.reports.unknown_names import UnknownNames
 from laurels.web import rows
 from laurels.web.remarks import Remarks
 from laurels.web.typed import token_field
 from leagues import limits
-from leagues.database import snapshot
-from leagues.entries import EventEntry, GameEntry, entrants_of
+from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import Event, Faction, Game, League, Player
 from leagues.models.league import new_token
+from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from leagues.services.editing import Edit
 
 E = TypeVar("E", GameEntry, EventEntry)

@@ -9,22 +9,22 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from laurels.desk import naming
+from laurels.desk import typed_names
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.questions import TypedNames
-from laurels.people import submissions
-from laurels.people.unknown_names import unknown_names
+from laurels.reports import submissions
+from laurels.reports.unknown_names import unknown_names
 from laurels.web import seats
 from laurels.web.remarks import answered
 from laurels.web.rows import Row
 from laurels.web.widgets import DayInput
 from leagues import limits
-from leagues.checks import DateCheck
-from leagues.database import snapshot
-from leagues.entries import GameEntry, game_entries
+from leagues.db import snapshot
 from leagues.models import Board, Event, Game, League, PlacesFrom
 from leagues.models.league import IN_RANGE
-from leagues.repeats import same_games
+from leagues.results.checks import DateCheck
+from leagues.results.entries import GameEntry, game_entries
+from leagues.results.repeats import same_games
 from leagues.services import games
 from leagues.services.editing import Edit
 
@@ -53,8 +53,8 @@ class GameForm(ResultForm[GameEntry]):
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[GameEntry] | None) -> None:
         super().__init__(league, data, stored)
         self.posted["board"] = answered(self.posted, "board")
-        self.fields["board"].widget = naming.name_input(league, Board)
-        self.fields["event"] = naming.NameField(league, Event, label=_("Event"), required=False)
+        self.fields["board"].widget = typed_names.name_input(league, Board)
+        self.fields["event"] = typed_names.NameField(league, Event, label=_("Event"), required=False)
         if seats.AFTER_WINNERS in (self.initial.get("by_score"), self.posted.get("by_score")):
             self.fields["by_score"] = seats.way_field((seats.AFTER_WINNERS, _("Place 1, then by the scores")))
         if stored and stored.entry.played_at.second:
@@ -83,10 +83,10 @@ class GameForm(ResultForm[GameEntry]):
     def initial_from(self, stored: Stored[GameEntry]) -> dict[str, Any]:
         entry = stored.entry
         local = entry.played_at.astimezone(self.league.zone)
-        board = naming.labels(self.league, Board, [entry.board_id])[entry.board_id]
+        board = typed_names.labels(self.league, Board, [entry.board_id])[entry.board_id]
         return {name: getattr(entry, name) for name in self.base_fields if hasattr(entry, name)} | {
             "board": board or (stored.unknown.board if stored.unknown else ""),
-            "event": naming.labels(self.league, Event, [entry.event_id])[entry.event_id],
+            "event": typed_names.labels(self.league, Event, [entry.event_id])[entry.event_id],
             "date": local.date(),
             "time": local.time() if entry.has_time else None,
             "round": entry.round or None,

@@ -11,8 +11,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from leagues.basis import Basis
 from leagues.models import Event, Game, League, Seat
+from leagues.services.basis import Basis
 
 MOST_NAMED = 6
 

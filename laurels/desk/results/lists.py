@@ -17,7 +17,7 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.lists import paged
 from laurels.desk.results.filters import EventFilter, GameFilter, ResultFilter
 from laurels.desk.results.lines import LINES, Line, basis_of
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.models import League, Role
 
 SELECT_ALL = (

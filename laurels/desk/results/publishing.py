@@ -12,12 +12,12 @@ from django.utils.translation import ngettext
 
 from laurels.desk.access import DeskRequest
 from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
-from leagues.basis import Outdated
-from leagues.database import snapshot
-from leagues.entries import EventEntry, GameEntry, event_entries, game_entries
+from leagues.db import snapshot
 from leagues.errors import Refused
-from leagues.repeats import same_games, similar_events
+from leagues.results.entries import EventEntry, GameEntry, event_entries, game_entries
+from leagues.results.repeats import same_games, similar_events
 from leagues.services import events, games
+from leagues.services.basis import Outdated
 from leagues.services.editing import Edit, editing
 
 

@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 from laurels.desk.access import DeskRequest
 from laurels.desk.results.form import ResultForm
 from leagues import text
-from leagues.entries import EventEntry, GameEntry, entrants_of
 from leagues.models import Board, Faction, Player, Scheme, Season
+from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from ratings.formulas.season import is_ranked
-from ratings.seasons import field_of, rules_of
+from ratings.seasons.totals import field_of, rules_of
 
 MOST_NAMED = 10
 MOST_RESPELT = 3

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from laurels.desk import naming
+from laurels.desk import typed_names
 from laurels.web.rows import Column, Row
 from leagues import text
-from leagues.entries import PlacingEntry, SeatEntry
 from leagues.models import Faction, League, Player
+from leagues.results.entries import PlacingEntry, SeatEntry
 
 Who = tuple[str, int]
 
 
 def stored_rows(league: League, entrants: Sequence[SeatEntry | PlacingEntry], columns: Sequence[Column]) -> list[Row]:
-    players = naming.labels(league, Player, (each.player_id for each in entrants))
-    factions = naming.labels(league, Faction, (each.faction_id for each in entrants))
+    players = typed_names.labels(league, Player, (each.player_id for each in entrants))
+    factions = typed_names.labels(league, Faction, (each.faction_id for each in entrants))
     plain = [column.name for column in columns if not column.is_a_name]
     return [
         {name: cell_of(each, name) for name in plain}

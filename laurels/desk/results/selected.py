@@ -14,11 +14,11 @@ from laurels.desk.lists import PER_PAGE
 from laurels.desk.results.lines import Line, basis_of, lines_of, require_as_shown
 from laurels.desk.results.publishing import publish
 from leagues import text
-from leagues.basis import Outdated
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import Action, League, Role
 from leagues.services import events, games
+from leagues.services.basis import Outdated
 from leagues.services.editing import editing
 
 DELETE = {"game": games.delete_games, "event": events.delete_events}

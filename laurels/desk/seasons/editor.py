@@ -10,19 +10,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from laurels import season_previews as previews
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis, confirmed_basis, refusals_on
 from laurels.desk.seasons.forms import RULES, ReopenForm, SeasonForm, changes_basis, field_changes
-from laurels.season_basis import SEASON_FIELDS, PlannedTables
-from leagues.basis import Basis, Outdated
-from leagues.database import snapshot
+from laurels.seasons import previews
+from laurels.seasons.basis import SEASON_FIELDS, PlannedTables
+from leagues.db import snapshot
 from leagues.models import Action, League, Reopening, Role, Season
+from leagues.seasons.dates import season_holding
+from leagues.seasons.next_season import new_successor
+from leagues.seasons.plans import delete_season, plan_season, save_season
+from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import editing
-from leagues.services.rollover import new_successor
-from leagues.services.season_plans import delete_season, plan_season, save_season
-from leagues.services.seasons import season_holding
-from ratings.rollover import reopen
+from ratings.seasons.rollover import reopen
 
 
 @desk_view(Role.STAFF)

@@ -9,11 +9,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.forms import EditForm
-from laurels.season_basis import SEASON_FIELDS
+from laurels.seasons.basis import SEASON_FIELDS
 from laurels.web.widgets import DayInput
 from leagues import limits
-from leagues.basis import Basis, field_words
 from leagues.models import Scheme, Season, SeasonRules
+from leagues.services.basis import Basis, field_words
 
 RULES = [field.name for field in SeasonRules._meta.fields]
 SCHEMES = [

@@ -13,20 +13,20 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
-from laurels import jobs
-from laurels import season_previews as previews
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import add_refusal, basis_context, confirmed_basis
 from laurels.desk.seasons.forms import EndForm, NextSeasonForm
 from laurels.desk.waiting import job_of, report_back
+from laurels.jobs import tasks
 from laurels.models import Job
-from laurels.season_basis import PlannedTables, check_rollover, rollover_basis
-from leagues.database import snapshot
+from laurels.seasons import previews
+from laurels.seasons.basis import PlannedTables, check_rollover, rollover_basis
+from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role, Season
+from leagues.seasons.next_season import Rollover, plan_rollover
 from leagues.services.editing import actor_for
-from leagues.services.rollover import Rollover, plan_rollover
-from ratings.rollover import roll_over
+from ratings.seasons.rollover import roll_over
 
 
 class RolloverForms:
@@ -62,7 +62,7 @@ def rollover(request: DeskRequest, league: League, id: int) -> HttpResponse:
     forms, context = preview(request.POST, league, season, carried)
     if carried is not None and forms.is_valid() and not context["outdated"]:
         values = to_jsonable_python(forms.values())
-        job = jobs.start(league, request.user, close_season, season_id=id, basis=carried, **values)
+        job = tasks.start(league, request.user, close_season, season_id=id, basis=carried, **values)
         return redirect("desk:rollover_job", league.slug, job.pk)
     return render(request, "desk/seasons/rollover.html", context)
 

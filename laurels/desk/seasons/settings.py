@@ -12,23 +12,23 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
-from laurels import jobs
-from laurels import season_previews as previews
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.errands import perform, size_of
 from laurels.desk.forms import EditForm, basis_context, confirmed_basis, refusals_on
-from laurels.desk.lobby import LeagueForm
+from laurels.desk.large_changes import perform, size_of
+from laurels.desk.leagues import LeagueForm
 from laurels.desk.seasons.forms import RULES, changes_basis, field_changes, fields_of
 from laurels.desk.waiting import job_of, waiting
+from laurels.jobs import tasks
 from laurels.models import Job
+from laurels.seasons import previews
 from leagues import text
-from leagues.basis import Basis, Outdated
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.models import League, Role
+from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, check_fields, editing
 from leagues.services.league import change_settings, games_without_a_time
+from ratings.engine.recompute import collector_paused
 from ratings.previews import RATING_SETTINGS, Shifts, affected_tables, rating_shifts
-from ratings.recompute import collector_paused
 from ratings.tables import TABLES
 
 SYSTEMS = [f"uses_{name.replace('-', '_')}" for name in TABLES]
@@ -85,7 +85,7 @@ def preview(request: DeskRequest, carried: str | None) -> HttpResponse:
         basis = basis_context(settings_basis(league, changes), carried)
         if not (affected_tables(league, changes) and is_large(league)):
             return page(request, form, rating_shifts(league, changes), **basis)
-    job = jobs.start(league, request.user, try_settings, typed=to_jsonable_python(changes), **basis)
+    job = tasks.start(league, request.user, try_settings, typed=to_jsonable_python(changes), **basis)
     return redirect("desk:settings_job", league.slug, job.pk)
 
 
@@ -131,7 +131,7 @@ def form_of(job: Job) -> SettingsForm:
 
 def try_settings(job: Job) -> dict[str, Shifts]:
     with snapshot():
-        form, progress = form_of(job), partial(jobs.report_progress, job, "replay")
+        form, progress = form_of(job), partial(tasks.report_progress, job, "replay")
         return rating_shifts(job.league, form.changes(), progress) if form.is_valid() else {}
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from laurels.backup.taking import back_up
+from laurels.hosting.backup.taking import back_up
 from laurels.management.base import LaurelsCommand, progress_bar
 
 

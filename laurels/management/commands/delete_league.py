@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from laurels.backup.automatic import automatic_backups
-from laurels.deleting import delete_league
+from laurels.hosting.backup.automatic import automatic_backups
+from laurels.hosting.deleting import delete_league
 from laurels.management.base import LaurelsCommand, league_named
-from leagues import freed_space
+from leagues.db import freed_space
 from leagues.errors import Refused
 
 

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
-from leagues.database import snapshot
+from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.files.export import FILES, Export
-from leagues.spreadsheet import csv_file
+from leagues.files.spreadsheet import csv_file
 
 
 class Command(LaurelsCommand):

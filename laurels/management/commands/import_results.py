@@ -8,15 +8,15 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from laurels.importing.pipeline import Import
-from laurels.importing.report import Report
+from laurels.importer.pipeline import Import
+from laurels.importer.report import Report
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues import limits, text
 from leagues.errors import Refused
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, READING, SKIP_LINES, Options, quoted
-from leagues.files.mapping import LAYOUTS, Layout
+from leagues.files.layouts.mapping import LAYOUTS, Layout
 from leagues.services.editing import COMMAND_LINE
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 
 # A real import's report is short. A dry run lists all that the preview page does.
 SHORT = 10

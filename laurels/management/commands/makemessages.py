@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.commands import makemessages
 from django.template import engines
 
-JINJA_FOLDER = "templates/pages/"
+JINJA_FOLDER = "templates/public/"
 
 
 class BuildFile(makemessages.BuildFile):

@@ -4,8 +4,8 @@ from django.core.management import CommandError, CommandParser
 
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues.models import League
-from ratings.check import differences
-from ratings.recompute import rebuild
+from ratings.engine.check import differences
+from ratings.engine.recompute import rebuild
 
 MOST_DIFFERENCES = 50
 

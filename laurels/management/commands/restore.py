@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from laurels.backup.restoring import restore
+from laurels.hosting.backup.restoring import restore
 from laurels.management.base import LaurelsCommand, progress_bar
 
 

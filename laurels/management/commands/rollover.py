@@ -5,17 +5,17 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
-from laurels import season_previews as previews
 from laurels.management.base import LaurelsCommand, league_named
-from laurels.season_basis import PlannedTables, check_rollover, rollover_basis
-from leagues.database import snapshot
+from laurels.seasons import previews
+from laurels.seasons.basis import PlannedTables, check_rollover, rollover_basis
+from leagues.db import snapshot
 from leagues.errors import Fault, Refused
 from leagues.models import League
+from leagues.seasons.next_season import Rollover, plan_rollover
 from leagues.services.editing import COMMAND_LINE
-from leagues.services.rollover import Rollover, plan_rollover
 from ratings.choosing import past_day, season_named
-from ratings.recompute import catch_up
-from ratings.rollover import roll_over
+from ratings.engine.recompute import catch_up
+from ratings.seasons.rollover import roll_over
 
 
 class Command(LaurelsCommand):

@@ -7,14 +7,14 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.db import connection
 
-from laurels import demo, processes
-from laurels.backup.taking import upgrade
-from laurels.desk.invitations import owner_link, owners
-from laurels.health import broker_answers
+from laurels.accounts.invitations import owner_link, owners
+from laurels.hosting import demo, processes
+from laurels.hosting.backup.taking import upgrade
+from laurels.hosting.health import broker_answers
 from laurels.management.base import LaurelsCommand, progress_bar
 from leagues.errors import Refused
 from leagues.models import League
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 
 
 class Command(LaurelsCommand):

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
-from laurels.desk.invitations import owner_link, owners, password_link
+from laurels.accounts.invitations import owner_link, owners, password_link
 from laurels.management.base import LaurelsCommand
 from leagues.errors import Refused
 from leagues.text import tidy

@@ -3,11 +3,11 @@ from typing import Any
 from django.core.management import CommandParser
 
 from laurels.management.base import LaurelsCommand, league_named
-from leagues.database import snapshot
-from leagues.spreadsheet import csv_chunks
-from ratings.books import Books
+from leagues.db import snapshot
+from leagues.files.spreadsheet import csv_chunks
 from ratings.choosing import choose, past_day
-from ratings.recompute import catch_up
+from ratings.engine.reading import Ratings
+from ratings.engine.recompute import catch_up
 from ratings.tables import TABLES
 
 
@@ -28,6 +28,6 @@ class Command(LaurelsCommand):
             catch_up(league)  # There may be no worker running.
         with snapshot():
             choice = choose(league, table, options["board"], options["season"], options["faction"], day)
-            lines = table.rank(Books(league, day), choice).lines()
+            lines = table.rank(Ratings(league, day), choice).lines()
         for chunk in csv_chunks([table.header, *map(table.row, lines)]):
             self.stdout.write(chunk, ending="")

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from laurels.celery import app
+from laurels.jobs.sweep import sweep_for_ever
 from laurels.management.base import LaurelsCommand
-from laurels.sweep import sweep_for_ever
-from leagues.freed_space import overwrite_for_ever
+from leagues.db.freed_space import overwrite_for_ever
 
 
 class Command(LaurelsCommand):

@@ -2,11 +2,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leagues.entries import game_entries
 from leagues.models import League
+from leagues.results.entries import game_entries
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import entrants, hold_event, make_league, play
 from tests.laurels.api.conftest import Caller
 

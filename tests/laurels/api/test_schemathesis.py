@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from laurels.models import Token
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import entrants, hold_event, make_league, play
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

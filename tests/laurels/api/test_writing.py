@@ -8,7 +8,7 @@ from django.utils import timezone
 from laurels.models import Token
 from leagues.errors import Refused
 from leagues.models import Board, League, Player
-from leagues.services import names
+from leagues.names import matching
 from leagues.services.editing import COMMAND_LINE, editing
 from tests.factories import entrants, make_league, play, values
 from tests.laurels.api.conftest import event, game
@@ -38,7 +38,7 @@ def test_an_event_is_posted_corrected_and_withdrawn(bot, league):
 
 def test_players_go_by_name_or_id_and_namesakes_are_never_guessed(bot, league):
     with editing(league, COMMAND_LINE) as edit:
-        first, second = names.add_all(edit, [Player(name="Sam"), Player(name="Sam")])
+        first, second = matching.add_all(edit, [Player(name="Sam"), Player(name="Sam")])
     assert "More than one is called “Sam”" in bot.send("post", "games", game("Sam", "Ann")).json()["detail"]
     seats = bot.send("post", "games", game(second.pk, {"id": first.pk, "name": "Sam"})).json()["seats"]
     assert [seat["player"]["id"] for seat in seats] == [second.pk, first.pk]
@@ -46,7 +46,7 @@ def test_players_go_by_name_or_id_and_namesakes_are_never_guessed(bot, league):
 
 def test_without_places_winners_and_then_scores_decide(bot, league):
     with editing(league, COMMAND_LINE) as edit:
-        names.add_all(edit, [Board(name="Golf", lowest_wins=True)])
+        matching.add_all(edit, [Board(name="Golf", lowest_wins=True)])
     seats = [{"player": "Ann", "score": 9}, {"guest": "Bob", "score": 3}, {"player": "Cy", "score": 20, "winner": True}]
     posted = bot.send("post", "games", game(seats=seats, board="Golf")).json()
     assert [seat["place"] for seat in posted["seats"]] == [3, 2, 1]

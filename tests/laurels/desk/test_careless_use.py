@@ -4,10 +4,10 @@ import datetime as dt
 
 import pytest
 
-from leagues.entries import SeatEntry
+from leagues.results.entries import SeatEntry
 from tests.factories import hold_event, make_league, play
 from tests.laurels.desk.filling import Inputs, fill, reply, send, signed_in
-from tests.laurels.people.helpers import correct, correct_event, desk, named, words
+from tests.leagues.history.helpers import correct, correct_event, desk, named, words
 
 
 @pytest.fixture

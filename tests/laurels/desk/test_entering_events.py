@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from leagues.entries import event_entries
+from leagues.results.entries import event_entries
 from tests.factories import entrants, hold_event, values
 from tests.laurels.desk.filling import Inputs, fill, send, signed_in
 

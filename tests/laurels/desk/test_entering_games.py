@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from leagues.entries import game_entries
 from leagues.models import Board, Player
-from leagues.services import games, names
+from leagues.names import matching
+from leagues.results.entries import game_entries
+from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, actor_for, editing
 from tests.factories import entrants, hold_event, make_league, play, values
 from tests.laurels.desk.filling import Inputs, fill, reply, send, signed_in
@@ -32,7 +33,7 @@ def places(league):
 
 def add_names(league, *records):
     with editing(league, COMMAND_LINE) as edit:
-        return names.add_all(edit, records)
+        return matching.add_all(edit, records)
 
 
 def test_a_game_saved_with_its_seats_is_seen_by_the_recompute(league, staff):

@@ -5,8 +5,8 @@ import re
 from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
-from laurels.desk.invitations import invite
-from ratings.recompute import catch_up
+from laurels.accounts.invitations import invite
+from ratings.engine.recompute import catch_up
 from tests.browsing import accessibility_faults, sign_in
 from tests.factories import PASSWORD, hold_event, make_league, make_user, play
 from tests.processes import eventually, serving

@@ -6,10 +6,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from leagues.models import Alias, Player
-from leagues.services import names
+from leagues.names import matching
 from leagues.services.editing import COMMAND_LINE, actor_for, editing
+from ratings.engine.recompute import catch_up
 from ratings.models import Tables
-from ratings.recompute import catch_up
 from tests.factories import entrants, hold_event, make_league, play, values
 from tests.laurels.desk.filling import signed_in
 
@@ -144,7 +144,7 @@ def test_suggestions_forgive_accents_know_aliases_and_stay_in_the_league(league,
 def test_suggestions_tell_namesakes_apart(league, staff):
     play(league, "Jo Smith", "Bob", on="2025-03-01")
     with editing(league, COMMAND_LINE) as edit:
-        names.add_all(edit, [Player(name="Jo Smith")])
+        matching.add_all(edit, [Player(name="Jo Smith")])
     first, second = league.players.filter(name="Jo Smith").order_by("pk")
     assert staff.get(f"{HOME}names/player/?q=jo").json()["names"] == [
         {"value": f"Jo Smith #{first.pk}", "hint": "1 game, on 1 Mar 2025"},

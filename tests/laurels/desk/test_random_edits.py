@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from leagues.models import Board
-from leagues.services import names
+from leagues.names import matching
 from leagues.services.editing import COMMAND_LINE, editing
 from tests.factories import play
 from tests.laurels.desk.filling import Inputs, signed_in
@@ -77,7 +77,7 @@ def save(client, url, form, random):
 def test_the_stored_winner_is_the_one_that_the_form_showed(league, seed):
     random = Random(seed)
     with editing(league, COMMAND_LINE) as edit:
-        names.add_all(edit, [Board(name="Golf", lowest_wins=True)])
+        matching.add_all(edit, [Board(name="Golf", lowest_wins=True)])
     seats = [(name, place, {"score": 5 - place}) for place, name in enumerate(PLAYERS[:3], 1)]
     game = play(league, *seats, board="Darts", places_from="scores")
     url = f"/admin/leagues/club/games/{game.pk}/"

@@ -9,14 +9,14 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from laurels import jobs
-from laurels.desk import errands
-from laurels.desk.invitations import invite
+from laurels.accounts.invitations import invite
+from laurels.desk import large_changes
 from laurels.desk.seasons.rollover import close_season
 from laurels.desk.seasons.settings import try_settings
+from laurels.jobs import tasks
 from laurels.models import Token
 from leagues.services.editing import actor_for
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_league, make_user, play
 from tests.laurels.api import conftest as bodies
 from tests.laurels.desk.filling import signed_in
@@ -38,7 +38,7 @@ ROWS = {
     "desk:leagues": [SIGNED_IN],
     "desk:league_add": [OWNER],
     "desk:league_delete": [OWNER],
-    "desk:league_deleting": [OWNER, "errand"],
+    "desk:league_deleting": [OWNER, "large_change"],
     "desk:home": [ORGANISER],
     "desk:names": [ORGANISER, "=player"],
     "desk:games": [ORGANISER],
@@ -54,7 +54,7 @@ ROWS = {
     "desk:player_anonymise": [STAFF, "player"],
     "desk:history": [ORGANISER],
     "desk:change": [ORGANISER, "change"],
-    "desk:errand": [ORGANISER, "errand"],
+    "desk:large_change": [ORGANISER, "large_change"],
     "desk:queue": [ORGANISER],
     "desk:answer_report": [ORGANISER, "report"],
     "desk:seasons": [STAFF],
@@ -124,13 +124,13 @@ def records(league, organiser, staff):
         "member": organiser.memberships.get().pk,
         "invitation": league.invitations.get().pk,
         "secret": secret,
-        "errand": jobs.start(league, staff, errands.run, onward="/admin/").pk,
+        "large_change": tasks.start(league, staff, large_changes.run, onward="/admin/").pk,
         "report": league.reports.create(game=game, message="Bob won").pk,
         "account": organiser.pk,
         "token": league.tokens.get().pk,
         "upload": league.uploads.create(user=organiser, content=b"", is_large=False).pk,
-        "rollover_job": jobs.start(league, staff, close_season).pk,
-        "settings_job": jobs.start(league, staff, try_settings).pk,
+        "rollover_job": tasks.start(league, staff, close_season).pk,
+        "settings_job": tasks.start(league, staff, try_settings).pk,
     }
 
 

@@ -5,9 +5,10 @@ import datetime as dt
 import pytest
 from django.utils import timezone
 
-from leagues.entries import game_entries
 from leagues.models import Board
-from leagues.services import games, names
+from leagues.names import matching
+from leagues.results.entries import game_entries
+from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
 from tests.factories import hold_event, play, values
 from tests.laurels.desk.filling import Inputs, fill, reply, send, signed_in
@@ -117,7 +118,7 @@ def test_an_answer_lasts_through_other_questions_but_not_through_a_new_score_or_
 
 def test_the_boards_direction_decides_what_contradicts(league, staff):
     with editing(league, COMMAND_LINE) as edit:
-        names.add_all(edit, [Board(name="Golf", lowest_wins=True)])
+        matching.add_all(edit, [Board(name="Golf", lowest_wins=True)])
     assert fill(staff, ADD, "Ann", "Bob", board="Golf", **scores(70, 80)).status_code == 302
     assert "the lowest score wins" in fill(staff, ADD, "Cy", "Di", board="Golf", **scores(80, 70)).text
 

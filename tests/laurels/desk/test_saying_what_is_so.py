@@ -6,7 +6,7 @@ from leagues.services.editing import actor_for
 from tests.clock import clock_at
 from tests.factories import hold_event, play, values
 from tests.laurels.desk.filling import fill, send, signed_in
-from tests.laurels.people.helpers import desk, words
+from tests.leagues.history.helpers import desk, words
 
 KINDS = [("games", play), ("events", hold_event)]
 

@@ -14,8 +14,8 @@ from laurels.models import Token
 from leagues.models import Action, Game, League
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
-from ratings.check import differences
-from ratings.recompute import catch_up, league_lock
+from ratings.engine.check import differences
+from ratings.engine.recompute import catch_up, league_lock
 from tests.factories import PASSWORD, entrants, hold_event, make_league, make_user, play, values
 from tests.laurels.hosting.commands import fails, start, succeeds
 from tests.processes import free_port

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.browsing import sign_in
 from tests.factories import make_user, play
 from tests.laurels.hosting.certificates import certify

@@ -13,24 +13,25 @@ from django.db import connection
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from laurels import deleting, demo, jobs
-from laurels.backup.automatic import backups_naming
-from laurels.desk.invitations import invite
+from laurels.accounts.invitations import invite
+from laurels.anonymising import forget
+from laurels.hosting import deleting, demo
+from laurels.hosting.backup.automatic import backups_naming
+from laurels.jobs import tasks
 from laurels.models import Job, Token
-from laurels.people.forgetting import forget
-from leagues import freed_space
+from leagues.db import freed_space
+from leagues.history.anonymising.erasure import Erasure
 from leagues.models import League, Reopening
-from leagues.services import people
-from leagues.services.anonymising.erasure import Erasure
+from leagues.names import changing
 from leagues.services.editing import COMMAND_LINE
-from ratings.check import differences
-from ratings.recompute import catch_up, league_lock
+from ratings.engine.check import differences
+from ratings.engine.recompute import catch_up, league_lock
 from tests.browsing import accessibility_faults, sign_in
 from tests.factories import entrants, hold_event, make_league, make_user, play
 from tests.laurels.desk.filling import signed_in
 from tests.laurels.hosting.commands import site_at, succeeds
 from tests.laurels.hosting.test_backup import everything
-from tests.laurels.people.helpers import do, dump, latest, named, undo
+from tests.leagues.history.helpers import do, dump, latest, named, undo
 from tests.processes import eventually, running
 
 NAME = "Zephyrine Quill"
@@ -50,7 +51,7 @@ def fill(league, name, user):
     play(league, name, "Bob", note=f"{name} " * 100)
     undo(league, latest(league))
     game = play(league, (name, 1, {"faction": "Elves"}), "Bob", board="Delta")
-    do(league, people.add_alias, named(league, name), f"{name} II")
+    do(league, changing.add_alias, named(league, name), f"{name} II")
     event = hold_event(league, name, *entrants(12))
     catch_up(league)
     Reopening.objects.create(season=event.season, change=latest(league), record={})
@@ -131,7 +132,7 @@ def test_deleting_a_league_leaves_the_site_as_if_it_had_never_been(transactional
     club = fill(make_league(), NAME, sam)
     assert [rows.model for rows in deleting.belongings(club) if not rows.exists()] == []
     job = club.jobs.get()
-    jobs.report_progress(job, "Reading", 1, 2)
+    tasks.report_progress(job, "Reading", 1, 2)
     catch_up(club)
     assert NAME in client.get("/leagues/club/rankings/elo/").text
 
@@ -169,12 +170,12 @@ def test_a_large_league_is_deleted_by_the_worker_if_its_owner_still_is_one(club,
     waiting = owner.post("/admin/leagues/club/delete/", {"slug": "club"}).url
     assert "Deleting club" in owner.get(waiting).text
     accounts.update(is_superuser=False)
-    jobs.run_job(Job.objects.latest("pk").pk)
+    tasks.run_job(Job.objects.latest("pk").pk)
     accounts.update(is_superuser=True)
     assert "was not deleted" in owner.get(waiting, follow=True).text
 
     waiting = owner.post("/admin/leagues/club/delete/", {"slug": "club"}).url
-    jobs.run_job(Job.objects.latest("pk").pk)
+    tasks.run_job(Job.objects.latest("pk").pk)
     assert "has been deleted" in owner.get(waiting, follow=True).text
     assert not League.objects.exists() and files_naming() == []
 

@@ -1,7 +1,7 @@
 import pytest
 from django.db import OperationalError
 
-from laurels import jobs
+from laurels.jobs import tasks
 from laurels.models import Job
 
 
@@ -12,9 +12,9 @@ def meets_one_outage(job):
 
 
 def test_a_job_that_meets_an_outage_is_left_for_the_sweep(league):
-    job = jobs.start(league, None, meets_one_outage)
+    job = tasks.start(league, None, meets_one_outage)
     with pytest.raises(OperationalError):
-        jobs.run_job(job.pk)
+        tasks.run_job(job.pk)
     assert Job.objects.get().finished_at is None
-    jobs.run_job(job.pk)
+    tasks.run_job(job.pk)
     assert list(Job.objects.exclude(finished_at=None).values_list("result", "error")) == [("Done", "")]

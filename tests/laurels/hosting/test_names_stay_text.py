@@ -12,7 +12,7 @@ import icalendar
 from django.urls import resolve
 
 from laurels.models import Token
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import entrants, hold_event, make_league, make_user, play
 
 NASTY = "=1+1 \"'><evil evil=1></script></textarea></title>]]>,;\r\nEvil: 1"

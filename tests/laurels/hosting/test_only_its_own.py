@@ -12,7 +12,7 @@ import psycopg
 import pytest
 from django.db import connection
 
-from leagues.locks import exclusive, whole_site
+from leagues.db.locks import exclusive, whole_site
 from tests.laurels.hosting.commands import fails, site_at, start, succeeds
 from tests.processes import answers, eventually
 

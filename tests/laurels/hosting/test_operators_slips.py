@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.template import engines
 
-from laurels import deleting, launch
+from laurels.hosting import deleting, launch
 from leagues.models import League
 from tests.factories import make_league, play
 from tests.laurels.desk.filling import signed_in

@@ -6,9 +6,9 @@ import pytest
 from django.utils import timezone
 
 from laurels.models import Job
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import make_league, make_user, play
-from tests.laurels.people.test_reports import game_of
+from tests.laurels.reports.test_reports import game_of
 from tests.limits import Visitor, at_once
 from tests.processes import eventually, running, serving
 

@@ -13,7 +13,7 @@ from django.db import connection
 from redis import Redis
 
 from laurels.models import Token
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import PASSWORD, make_user, play
 from tests.limits import Visitor, at_once
 from tests.processes import eventually, running, serving

@@ -3,7 +3,7 @@ from urllib.robotparser import RobotFileParser
 
 import pytest
 
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import make_user, play
 
 PAGES = ["/", "/leagues/club/", "/leagues/club/rankings/elo/", "/admin/login/", "/api/docs", "/api/leagues", "/nothing"]

@@ -11,7 +11,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from redis import Redis, RedisError
 
-from laurels import environment
+from laurels.hosting import environment
 from tests.laurels.hosting.certificates import certify
 from tests.laurels.hosting.commands import site_at, succeeds
 from tests.processes import eventually, free_port

@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from laurels import environment
+from laurels.hosting import environment
 from tests.laurels.hosting.commands import fails, start, succeeds
 from tests.processes import ROOT, answers, eventually, free_port
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 import pytest
 from django.urls import resolve
 
-from laurels import throttle
-from laurels.later import TooMany
-from laurels.throttle import COSTLY_PAGES, SUGGESTIONS, Limit, visitor
-from ratings.recompute import catch_up
+from laurels.hosting import throttle
+from laurels.hosting.later import TooMany
+from laurels.hosting.throttle import COSTLY_PAGES, SUGGESTIONS, Limit, visitor
+from ratings.engine.recompute import catch_up
 from tests.factories import play
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_league, make_user
 
 

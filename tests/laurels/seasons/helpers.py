@@ -5,12 +5,12 @@ from html.parser import HTMLParser
 
 from django.db.models import Q
 
-from laurels.jobs import run_job
+from laurels.jobs.tasks import run_job
 from laurels.models import Job
+from leagues.seasons.plans import save_season
 from leagues.services.editing import COMMAND_LINE, editing
-from leagues.services.season_plans import save_season
 from ratings.models import SeasonStanding
-from ratings.rollover import roll_over
+from ratings.seasons.rollover import roll_over
 
 day = dt.date.fromisoformat
 

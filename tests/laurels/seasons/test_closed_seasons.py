@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError, call_command
 
-from leagues.entries import event_entries
 from leagues.errors import NotAllowed, SeasonClosed
+from leagues.history.undo import undo
 from leagues.models import Action
+from leagues.results.entries import event_entries
+from leagues.seasons.plans import delete_season, save_season
 from leagues.services import events
 from leagues.services.editing import COMMAND_LINE, actor_for, editing
-from leagues.services.season_plans import delete_season, save_season
-from leagues.services.undo import undo
-from ratings.recompute import rebuild
-from ratings.rollover import reopen
+from ratings.engine.recompute import rebuild
+from ratings.seasons.rollover import reopen
 from tests.factories import hold_event, make_user, play, values
 from tests.laurels.seasons.helpers import calendar, change, close, day, record, season
 

@@ -4,15 +4,15 @@ from decimal import Decimal
 
 import pytest
 
-from laurels.desk import errands
+from laurels.desk import large_changes
 from laurels.desk.seasons import settings
 from leagues.models import Action
-from leagues.services import reassigning
+from leagues.names import reassigning
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.events import delete_events
 from leagues.services.league import change_settings
-from ratings.recompute import catch_up
-from ratings.rollover import reopen
+from ratings.engine.recompute import catch_up
+from ratings.seasons.rollover import reopen
 from tests.factories import hold_event, play, values
 from tests.laurels.seasons.helpers import Fields, calendar, change, close, day, run_jobs, season, submit, words
 from tests.laurels.seasons.test_desk import DESK, at
@@ -208,7 +208,7 @@ def test_one_more_game_does_not_hold_up_a_large_leagues_new_k(circuit, staff, mo
 @pytest.fixture
 def moving_zone(circuit, staff, monkeypatch):
     """The answer to confirming Auckland time, for more games than are done at once or in one batch."""
-    monkeypatch.setattr(errands, "MOST_RECORDS_AT_ONCE", 2)
+    monkeypatch.setattr(large_changes, "MOST_RECORDS_AT_ONCE", 2)
     monkeypatch.setattr(reassigning, "BATCH", 2)
     for number in range(1, 6):
         play(circuit, "Ann", "Bob", on=f"2024-03-0{number}")

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from leagues.errors import Refused
 from leagues.models import Season
+from leagues.seasons.plans import delete_season
 from leagues.services.editing import COMMAND_LINE, editing
-from leagues.services.season_plans import delete_season
-from ratings.check import differences
-from ratings.recompute import catch_up
+from ratings.engine.check import differences
+from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_league, values
 from tests.laurels.seasons.helpers import calendar, change, close, day, record, season
 

@@ -2,7 +2,7 @@ import pytest
 
 from laurels.desk.seasons import settings
 from leagues.models import Action, Reopening
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_league, play, values
 from tests.laurels.seasons.helpers import calendar, close, record, run_jobs, season, submit, words
 

@@ -2,9 +2,9 @@ import signal
 
 import pytest
 
-from laurels import jobs
 from laurels.desk.seasons.rollover import close_season
-from ratings.check import differences
+from laurels.jobs import tasks
+from ratings.engine.check import differences
 from tests.factories import hold_event, make_user, values
 from tests.laurels.seasons.helpers import calendar, record, season
 from tests.processes import eventually, running
@@ -37,7 +37,7 @@ def test_a_rollover_killed_half_way_leaves_no_trace_and_a_worker_finishes_it(cir
     hold_event(circuit, "Dan", on="2024-08-01")
     before = calendar(circuit), record(circuit), circuit.changes.count()
     arguments = {"season_id": season(circuit, "2024").pk, "last_day": "2024-09-30", "following": None}
-    job = jobs.start(circuit, make_user("sam", circuit, "staff"), close_season, **arguments)
+    job = tasks.start(circuit, make_user("sam", circuit, "staff"), close_season, **arguments)
 
     # With the new season made and the old lines deleted; then with everything written but the commit.
     for statement in ('DELETE FROM "ratings_seasonstanding"', 'INSERT INTO "leagues_pendingwork"'):

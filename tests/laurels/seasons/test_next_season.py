@@ -4,8 +4,8 @@ import pytest
 
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_settings
-from ratings.honours import Outcome
-from ratings.recompute import catch_up
+from ratings.engine.recompute import catch_up
+from ratings.seasons.honours import Outcome
 from tests.factories import entrants, hold_event, make_league
 from tests.laurels.seasons.helpers import calendar, change, close, day, season
 

@@ -7,10 +7,10 @@ from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leagues.entries import event_entries
+from leagues.results.entries import event_entries
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.events import change_event
-from ratings.recompute import catch_up, rebuild
+from ratings.engine.recompute import catch_up, rebuild
 from tests.factories import entrants, hold_event, make_league, play
 from tests.laurels.seasons.helpers import change, close, words
 

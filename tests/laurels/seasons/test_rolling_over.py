@@ -6,10 +6,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from leagues.errors import NotAllowed, Refused
+from leagues.seasons.next_season import overdue_seasons
 from leagues.services.editing import actor_for
-from leagues.services.rollover import overdue_seasons
-from ratings.check import differences
-from ratings.recompute import catch_up, rebuild
+from ratings.engine.check import differences
+from ratings.engine.recompute import catch_up, rebuild
 from tests.factories import entrants, hold_event, make_league, make_user, values
 from tests.laurels.seasons.helpers import calendar, change, close, day, record, season
 

@@ -1,0 +1,56 @@
+"""Changes that are usually instant but can be huge, such as an undo. A huge one goes to the worker."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from laurels.desk.access import DeskRequest, desk_view
+from laurels.desk.waiting import job_of, report_back
+from laurels.jobs import tasks
+from laurels.models import Job
+from leagues.models import League, Role
+from leagues.services.basis import Outdated
+from leagues.services.editing import actor_for
+
+# About a second's work.
+MOST_RECORDS_AT_ONCE = 5_000
+
+
+def perform(request: DeskRequest, action: Callable[..., str], size: int, onward: str, **ids: object) -> HttpResponse:
+    """`action(league, actor, **ids)` returns what to tell the person, or refuses. It must be safe to repeat."""
+    if size <= MOST_RECORDS_AT_ONCE:
+        messages.success(request, action(request.league, request.actor, **ids))
+        return redirect(onward)
+    path = f"{action.__module__}.{action.__name__}"
+    job = tasks.start(
+        request.league, request.user, run, action=path, onward=onward, back=request.get_full_path(), ids=ids
+    )
+    return redirect("desk:large_change", request.league.slug, job.pk)
+
+
+def size_of(records: QuerySet[Any]) -> int:
+    """Counted only as far as `perform` needs."""
+    return records[: MOST_RECORDS_AT_ONCE + 1].count()
+
+
+def run(job: Job) -> str:
+    assert job.user is not None
+    action = import_string(job.arguments["action"])
+    try:
+        return str(action(job.league, actor_for(job.user, job.league), **job.arguments["ids"]))
+    except Outdated:  # The page that was confirmed has the new preview.
+        job.arguments["onward"] = job.arguments["back"]
+        job.save(update_fields=["arguments"])
+        raise
+
+
+@desk_view(Role.ORGANISER)
+def large_change(request: DeskRequest, league: League, pk: int) -> HttpResponse:
+    job = job_of(league, run, pk)
+    return report_back(request, job, _("Working through the results…"), job.arguments["onward"])

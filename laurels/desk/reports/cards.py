@@ -1,0 +1,102 @@
+"""Reports as the queue shows them, in the same few queries however many there are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from laurels.desk import typed_names
+from laurels.desk.reports import submitted
+from laurels.desk.results.lines import LINES, Line, basis_of
+from laurels.models import Report
+from leagues.history.log import names_of
+from leagues.models import League, Placing, Player, Seat
+from leagues.services.basis import Basis
+from leagues.services.editing import Actor
+
+ON_THE_FRONT_PAGE = 5
+
+
+class Link(NamedTuple):
+    url: str
+    label: str
+
+
+@dataclass
+class Card:
+    report: Report
+    title: str
+    url: str = ""
+    line: Line | None = None
+    links: Sequence[Link] = ()
+    left_for: str = ""  # Why whoever is looking cannot answer it.
+    details: submitted.Details | None = None
+
+    def basis(self) -> Basis:
+        return basis_of([self.line] if self.line else [])
+
+
+def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
+    def ids(kind: str) -> list[int]:
+        return [pk for report in reports if (pk := getattr(report, f"{kind}_id"))]
+
+    lines = {kind: LINES[kind](league, ids(kind)) for kind in LINES if ids(kind)}
+    players = profiles(league, actor, ids("player")) if ids("player") else {}
+    details = submitted.details(league, reports)
+    for_staff = "" if actor.is_staff else _("This report waits for the league's staff, who can change anything.")
+
+    def card(report: Report) -> Card:
+        for kind in lines:
+            if line := lines[kind].get(getattr(report, f"{kind}_id")):
+                url = reverse(f"desk:{kind}_edit", args=[league.slug, line.id])
+                left_for = "" if report.is_submission else locked(actor, line)
+                return Card(report, line.title, url, line, left_for=left_for, details=details.get(report.pk))
+        if report.player_id:
+            name, links = players[report.player_id]
+            return Card(report, name, links[0].url if links else "", links=links, left_for=for_staff)
+        if report.game_id or report.event_id:
+            return Card(report, _("Something that has since been deleted"))
+        return Card(report, league.name, left_for=for_staff)
+
+    return [card(report) for report in reports]
+
+
+def locked(actor: Actor, line: Line) -> str:
+    if line.is_closed and not actor.is_staff:
+        return _("This report waits for the league's staff, because the event's season is closed.")
+    if not actor.may_change(line.entered_by):
+        return _("This report waits for whoever entered the result, or the league's staff.")
+    return ""
+
+
+def profiles(league: League, actor: Actor, ids: list[int]) -> dict[int, tuple[str, list[Link]]]:
+    """Each player's name, and where their results are. One who was merged away is found by the name they had."""
+    names = names_of("player", ids)
+    known = typed_names.labels(league, Player, ids)
+    heirs = typed_names.look_up(league, Player, {names[pk] for pk in ids if pk not in known})
+    meant = {pk: [pk] if pk in known else heirs[names[pk]] for pk in ids}
+    links = links_to(league, actor, [pk for each in meant.values() for pk in each])
+    return {pk: (known.get(pk, names[pk]), [link for each in meant[pk] for link in links[each]]) for pk in ids}
+
+
+def links_to(league: League, actor: Actor, ids: list[int]) -> dict[int, list[Link]]:
+    labels, links = typed_names.labels(league, Player, ids), {}
+    has_rows = (Exists(model.objects.filter(player=OuterRef("pk"))) for model in (Seat, Placing))
+    for pk, has_games, has_events in league.players.filter(id__among=ids).values_list("pk", *has_rows):
+        theirs = {"player": labels[pk]}
+        pages = [
+            (has_games, reverse("desk:games", args=[league.slug], query=theirs), _("Their games")),
+            (has_events, reverse("desk:events", args=[league.slug], query=theirs), _("Their events")),
+            (actor.is_staff, reverse("desk:player_edit", args=[league.slug, pk]), _("Their name")),
+        ]
+        links[pk] = [Link(url, label) for applies, url, label in pages if applies]
+    return links
+
+
+def front_page_queue(league: League, actor: Actor) -> dict[str, Any]:
+    """For desk/queue/front.html. The oldest come first."""
+    waiting = league.reports.waiting().order_by("id")
+    return {"cards": cards_of(league, actor, list(waiting[:ON_THE_FRONT_PAGE])), "count": waiting.count()}

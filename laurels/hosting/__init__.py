@@ -1,0 +1,1 @@
+"""Running a site: processes, settings, the broker, health, limits and backups."""

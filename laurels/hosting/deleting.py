@@ -1,0 +1,69 @@
+"""Deleting a league and all that belongs to it. Accounts belong to the site, and stay."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.core.cache import cache, caches
+from django.db import models, transaction
+from django.utils.translation import gettext as _
+from redis import RedisError
+
+from laurels.models import Job
+from leagues.db import delete_rows, freed_space
+from leagues.errors import NotAllowed
+from leagues.models import League
+from ratings.engine.recompute import league_lock
+
+# About a second's work.
+MOST_ROWS_AT_ONCE = 50_000
+
+
+def paths_to_league(model: type[models.Model] = League, path: str = "") -> dict[type[models.Model], str]:
+    """Every model that goes with a league, each before its owner, and the lookup from it to the league."""
+    found: dict[type[models.Model], str] = {}
+    for relation in model._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel) and relation.field == owner_of(relation.field.model):
+            lookup = f"{relation.field.name}__{path}" if path else relation.field.name
+            found |= paths_to_league(relation.field.model, lookup) | {relation.field.model: lookup}
+    return found
+
+
+def owner_of(model: type[models.Model]) -> Any:
+    """Its league; or failing that, what it cannot be without, as a seat its game."""
+    keys = [field for field in model._meta.fields if isinstance(field, models.ForeignKey)]
+    owners = [key for key in keys if key.remote_field.on_delete is models.CASCADE and not key.null]
+    return next((key for key in keys if key.related_model is League), owners[0] if owners else None)
+
+
+def belongings(league: League) -> list[models.QuerySet[Any]]:
+    return [model._base_manager.filter(**{path: league.pk}).order_by() for model, path in paths_to_league().items()]
+
+
+def is_large(league: League) -> bool:
+    return any(rows[MOST_ROWS_AT_ONCE:].exists() for rows in belongings(league))
+
+
+def delete_league(league: League) -> None:
+    """All of it or none. Django's own `delete()` would load every row first."""
+    with league_lock(league.pk), transaction.atomic():
+        # From here, on PostgreSQL too, nothing new can be attached to it.
+        list(League.objects.filter(pk=league.pk).select_for_update().values_list("pk"))
+        jobs = list(league.jobs.values_list("pk", flat=True))
+        for rows in belongings(league):
+            delete_rows(rows)
+        delete_rows(League.objects.filter(pk=league.pk))
+        freed_space.overwrite_after_commit()
+    caches["pages"].clear()  # Other processes never serve their copies, because the league's revision has gone.
+    with suppress(RedisError, OSError):
+        cache.delete_many([f"job-{pk}" for pk in jobs])
+
+
+def in_the_worker(job: Job) -> None:
+    """The job goes with the league, which is how its page knows that it is done."""
+    if not (job.user and job.user.is_active and job.user.is_superuser):
+        raise not_the_owner()
+    delete_league(job.league)
+
+
+def not_the_owner() -> NotAllowed:
+    return NotAllowed(_("Only the site's owner can delete a league."))

@@ -1,0 +1,247 @@
+"""Which of a file's games the league already has, as they are or differently."""
+
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+from laurels.importer import likeness
+from laurels.importer.keys import IMPORTED, ids_by, import_key, spelling
+from laurels.importer.likeness import Likeness, Shape, key_of, players_of
+from laurels.importer.names import Matches
+from laurels.importer.outcomes import Outcome, keep_unstated
+from leagues import text
+from leagues.files.contents import Contents, FileGame
+from leagues.history import log
+from leagues.models import League
+from leagues.names.matching import FEW
+from leagues.results.entries import GameEntry, game_entries
+
+GameOutcome: TypeAlias = Outcome[FileGame]
+GAME_ATTRIBUTES = {
+    **{name: name for name in ("round", "turns", "difficulty", "note")},
+    "game": "reference",
+    "board": "board_id",
+    "event": "event_id",
+    "private": "is_private",
+    "draft": "is_draft",
+}
+SEAT_ATTRIBUTES = {"score": "score", "faction": "faction_id", "turns_submitted": "turns_submitted"}
+Pair: TypeAlias = tuple[GameOutcome, int]
+
+
+def in_order_of_entry(games: list[FileGame]) -> list[FileGame]:
+    """By time, round, reference (9 before 10), then file order: bottom up, where the file's dates run backwards."""
+    steps = sum((one > other) - (one < other) for one, other in pairwise(game.day for game in games))
+    return sorted(
+        reversed(games) if steps > 0 else games,
+        key=lambda game: (
+            game.entry.played_at.timestamp(),
+            game.entry.round,
+            game.entry_order,
+            natural(game.entry.reference),
+        ),
+    )
+
+
+def natural(reference: str) -> tuple[Any, ...]:
+    parts = re.split("([0-9]+)", reference.casefold())
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(parts))
+
+
+def has_same_seats(one: GameEntry, other: GameEntry) -> bool:
+    return len(one.seats) == len(other.seats) and all(
+        a.player_id == b.player_id and a.place == b.place and a.score == b.score
+        for a, b in zip(one.seats, other.seats, strict=True)
+    )
+
+
+class Comparison:
+    """Pairs the file's games with the league's. None is paired twice."""
+
+    def __init__(self, league: League, contents: Contents, players: Matches) -> None:
+        self.league, self.zone, self.fields, self.players = league, league.zone, contents.fields, players
+        self.outcomes = [Outcome(game) for game in in_order_of_entry(contents.games)]
+        self.repeats = self.repeated()
+        self.stored: dict[int, GameEntry] = {}
+        self.claimed: set[int] = set()
+        self.event_names: dict[int | None, str] = {None: ""}
+        self.shapes: dict[GameOutcome | int, Shape] = {}
+        self.same_days: list[int] = []  # As those rows that no key settles.
+        self.has_games = league.games.exists()
+        if self.outcomes and self.has_games:
+            self.pair_all()
+
+    def repeated(self) -> list[list[GameOutcome]]:
+        """Rows with one reference and the same players, each with its key. They may be a game and its replay."""
+        keys = {key.partition("-")[0] for each in self.outcomes if "-" in (key := each.source.entry.import_key)}
+        groups = defaultdict(list)
+        for each in self.outcomes if keys else ():
+            game = each.source.entry
+            if game.reference and not game.uid and (key := game.import_key.partition("-")[0]) in keys:
+                groups[key, players_of(game)].append(each)
+        return [group for group in groups.values() if len(group) > 1]
+
+    def unpaired(self) -> list[GameOutcome]:
+        """A game with an id and no reference is known by its id alone."""
+        return [
+            each for each in self.outcomes if not each.pk and (each.source.entry.reference or not each.source.entry.uid)
+        ]
+
+    def pair_all(self) -> None:
+        """The surest first. A reference alone is not sure: sheets share them, and rows get renumbered."""
+        self.pair_each(self.holding("uid", self.outcomes))
+        doubtful = []
+        for outcome, pk in self.holding("import_key", self.outcomes):
+            game = outcome.source.entry
+            if pk not in self.claimed and (game.uid or not game.reference or has_same_seats(game, self.stored[pk])):
+                self.pair(outcome, pk)
+            else:
+                game.import_key = self.second_key(game)
+                doubtful.append((outcome, pk))
+        if not (rest := self.unpaired()):
+            return
+        self.same_days = self.load(self.on_days({each.source.day for each in rest}))
+        self.pair_each(self.alike(rest, self.same_days, likeness.identical))
+        for outcome, pk in self.holding("import_key", [outcome for outcome, _ in doubtful]):
+            outcome.source.entry.import_key = ""
+            self.pair_each([(outcome, pk)])
+        self.pair_each(self.corrected(doubtful))
+        self.pair_each(self.alike(rest, self.same_days, likeness.same_reference, self.is_correction))
+        typed = [pk for pk in self.same_days if not self.is_imported(pk)]
+        self.pair_each(self.alike(rest, typed, likeness.identical_but_for_time, lambda row, _: row.time is None))
+
+    def second_key(self, game: GameEntry) -> str:
+        """For a row whose own key may turn out to be another game's."""
+        return import_key(self.league, game.import_key, sorted(self.spelt.get(pk, "") for pk in players_of(game)))
+
+    @cached_property
+    def spelt(self) -> dict[int, str]:
+        return {match: spelling(self.players.names[pk].name) for pk, match in self.players.ids.items()}
+
+    def corrected(self, keyed: list[Pair]) -> list[Pair]:
+        """Those where the row corrects the game, or is the row that it came from before the site corrected it."""
+        free = [(outcome, pk) for outcome, pk in keyed if not outcome.pk and pk not in self.claimed]
+        others = {pk for outcome, pk in free if not self.is_correction(self.shape(outcome), self.shape(pk))}
+        logged = log.items_about("game", others).filter(before="").values_list("object_id", "after")
+        at_first = {pk: players_of(log.read("game", after)) for pk, after in logged}
+        return [(each, pk) for each, pk in free if pk not in others or at_first.get(pk) == self.shape(each).players]
+
+    def is_correction(self, row: Shape, game: Shape) -> bool:
+        """Of two that have one reference."""
+        return likeness.has_most_players(row, game) or (
+            row.scores == game.scores and likeness.shares_a_player(row, game) and self.is_a_slip(row, game)
+        )
+
+    def is_a_slip(self, row: Shape, game: Shape) -> bool:
+        """Whether two that differ in one player are too alike for chance: in their scores, or in those two names."""
+        if row.has_telling_scores:
+            return True
+        new, old = set(row.players) - set(game.players), set(game.players) - set(row.players)
+        return any(likeness.is_respelt(self.names.get(one, ""), self.names.get(two, "")) for one in new for two in old)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        seated = (seat.player_id for pk in self.same_days for seat in self.stored[pk].seats)
+        return {pk: text.plain(name) for pk, name in self.players.called([*self.spelt, *seated]).items()}
+
+    def load(self, ids: Iterable[int]) -> list[int]:
+        """Returns those that exist and are not yet paired."""
+        wanted = set(ids)
+        if missing := wanted - self.stored.keys():
+            games = game_entries(self.league.games.filter(id__among=missing))
+            self.stored |= games
+            events = self.league.events.filter(id__among={game.event_id for game in games.values()} - {None})
+            self.event_names |= {pk: text.name_key(name) for pk, name in events.values_list("id", "name")}
+        return sorted((wanted & self.stored.keys()) - self.claimed)
+
+    def is_imported(self, pk: int) -> bool:
+        return self.stored[pk].import_key.startswith(IMPORTED)
+
+    def pair(self, outcome: GameOutcome, pk: int) -> None:
+        outcome.pk, outcome.before = pk, self.stored[pk]
+        self.claimed.add(pk)
+
+    def pair_each(self, pairs: Iterable[Pair]) -> None:
+        for outcome, pk in pairs:
+            if pk not in self.claimed:
+                self.pair(outcome, pk)
+
+    def holding(self, column: str, outcomes: list[GameOutcome]) -> list[Pair]:
+        """Each unpaired row with the game that has its value in that unique column."""
+        waiting = {value: each for each in outcomes if not each.pk and (value := getattr(each.source.entry, column))}
+        found = ids_by(self.league.games.all(), column, waiting.keys())
+        self.load(found.values())
+        return [(waiting[value], pk) for value, pk in found.items()]
+
+    def shape(self, of: GameOutcome | int) -> Shape:
+        """Of a row, or of a stored game."""
+        if of not in self.shapes:
+            if isinstance(of, int):
+                game, event = self.stored[of], self.event_names[self.stored[of].event_id]
+            else:
+                game, event = of.source.entry, key_of(of.source.event.name) if of.source.event else ""
+            self.shapes[of] = Shape.of(game, self.day(game), event)
+        return self.shapes[of]
+
+    def alike(
+        self,
+        outcomes: Iterable[GameOutcome],
+        ids: Iterable[int],
+        keys: Likeness,
+        fits: Callable[[Shape, Shape], bool] = lambda row, game: True,
+    ) -> list[Pair]:
+        """Among those not yet paired. Where several games are like a row, the nearest in time."""
+        free: dict[object, list[int]] = defaultdict(list)
+        for pk in (pk for pk in ids if pk not in self.claimed):
+            for key in keys(self.shape(pk)):
+                free[key].append(pk)
+        pairs = []
+        for outcome in (each for each in outcomes if not each.pk) if free else ():
+            row, time = self.shape(outcome), outcome.source.entry.played_at
+            if like := [pk for key in keys(row) for pk in free.get(key, [])[:FEW] if fits(row, self.shapes[pk])]:
+                pk = min(like, key=lambda pk: abs(self.stored[pk].played_at - time))
+                for key in keys(self.shapes[pk]):
+                    free[key].remove(pk)
+                pairs.append((outcome, pk))
+        return pairs
+
+    def day(self, game: GameEntry) -> dt.date:
+        return game.played_at.astimezone(self.zone).date()
+
+    def on_days(self, days: set[dt.date]) -> list[int]:
+        span = self.league.start_of(min(days)), self.league.start_of(max(days) + dt.timedelta(days=1))
+        games = self.league.games.filter(played_at__range=span).values_list("id", "played_at")
+        return [pk for pk, time in games.iterator(10_000) if time.astimezone(self.zone).date() in days]
+
+    def referred_to(self, references: set[str]) -> list[int]:
+        if not (references := references - {""}):
+            return []
+        games = self.league.games.filter(reference__in=references) if len(references) <= FEW else self.league.games
+        return [
+            pk for pk, reference in games.values_list("id", "reference").iterator(10_000) if reference in references
+        ]
+
+    def keep_what_the_file_lacks(self, outcome: GameOutcome) -> None:
+        game, entry, before = outcome.source, outcome.source.entry, outcome.before
+        keep_unstated(entry, before, GAME_ATTRIBUTES, self.fields)
+        if self.day(before) == game.day:
+            if not entry.has_time and not entry.uid:
+                entry.played_at, entry.has_time = before.played_at.astimezone(self.zone), before.has_time
+            if game.event and not game.event.uid and key_of(game.event.name) == self.event_names[before.event_id]:
+                entry.event_id = before.event_id
+        earlier = {seat.player_id: seat for seat in before.seats if seat.player_id}
+        is_same_result = all(
+            seat.player_id not in earlier or earlier[seat.player_id].place == seat.place for seat in entry.seats
+        )
+        for seat in (seat for seat in entry.seats if seat.player_id in earlier):
+            # A result such as 3-1 gives scores with no column for them.
+            stated = self.fields if seat.score is None or "score" in self.fields else {*self.fields, "score"}
+            keep_unstated(seat, earlier[seat.player_id], SEAT_ATTRIBUTES, stated)
+            if is_same_result:  # Otherwise they may no longer fit the places.
+                keep_unstated(seat, earlier[seat.player_id], {"team": "team"}, self.fields)
+                if seat.status == "finished":
+                    keep_unstated(seat, earlier[seat.player_id], {"status": "status"}, self.fields)

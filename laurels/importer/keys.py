@@ -1,0 +1,85 @@
+"""How a result is known when it comes again. Keys are stored, so what goes into one must never change."""
+
+import datetime as dt
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import QuerySet
+
+from leagues import text
+from leagues.db import raw_rows
+from leagues.files.contents import Contents, FileGame
+from leagues.models import League
+from leagues.names.matching import FEW
+from leagues.results.entries import entrants_of, event_entries, game_entries
+from leagues.results.places import game_places
+
+IMPORTED = "file:"
+
+
+def import_key(league: League, *identity: object) -> str:
+    """A keyed hash, so that no name is left in it once a player has been anonymised."""
+    digest = hashlib.blake2b(ascii(identity).encode(), key=league.name_secret.encode(), digest_size=16)
+    return IMPORTED + digest.hexdigest()
+
+
+# Not `text.name_key`, which may learn that further spellings are one name.
+spelling = lru_cache(4096)(text.folded)
+
+
+def event_key(league: League, name: str, day: dt.date) -> str:
+    return import_key(league, "event", spelling(name), day.toordinal())
+
+
+def give_keys(league: League, contents: Contents) -> None:
+    """From what the file itself says, so that no later correction, merge or setting makes an old row new."""
+    players, boards = (
+        {None: "", **{pk: spelling(name.name) for pk, name in roster.names.items()}}
+        for roster in (contents.players, contents.boards)
+    )
+    seen: Counter[str] = Counter()
+    for game in contents.games:
+        key = import_key(league, *identity_in_file(game, players, boards))
+        seen[key] += 1  # Two identical rows are two games.
+        game.entry.import_key = key if seen[key] == 1 else f"{key}-{seen[key]}"
+
+
+def identity_in_file(game: FileGame, players: dict[Any, str], boards: dict[Any, str]) -> tuple[object, ...]:
+    entry, event = game.entry, spelling(game.event.name) if game.event else ""
+    if entry.uid:
+        return (entry.uid,)
+    if entry.reference:
+        return spelling(entry.reference), game.when.moment.toordinal(), event, entry.round
+    places = game_places(entry.places)
+    seats = [
+        (players[seat.player_id], place or 0, str(seat.score), won)
+        for seat, place, won in zip(entry.seats, places, game.winners or [False] * len(places), strict=True)
+    ]
+    return game.when.moment.isoformat(), event, entry.round, boards[entry.board_id], sorted(seats)
+
+
+def players_as_imported(league: League, contents: Contents, wanted: Collection[int]) -> dict[int, set[int | None]]:
+    """For those of the file's players whose every result the league has, the players who are in all of those."""
+    held = {event_key(league, each.entry.name, each.entry.date): each.entry for each in contents.events}
+    results: Mapping[str, Any] = held or {game.entry.import_key: game.entry for game in contents.games}
+    keys: dict[Any, list[str]] = {pk: [] for pk in wanted}
+    for key, result in results.items():
+        for pk in keys.keys() & {each.player_id for each in entrants_of(result)}:
+            keys[pk].append(key)
+    rows: QuerySet[Any] = league.events.all() if held else league.games.all()
+    ids = ids_by(rows, "import_key", {key for own in keys.values() for key in own})
+    stored: Mapping[int, Any] = (event_entries if held else game_entries)(rows.filter(id__among=ids.values()))
+    players = {key: {each.player_id for each in entrants_of(stored[pk])} for key, pk in ids.items()}
+    return {pk: set.intersection(*(players.get(key, set()) for key in own)) for pk, own in keys.items() if own}
+
+
+def ids_by(rows: QuerySet[Any], column: str, values: Collection[str], owner: str = "id") -> dict[str, int]:
+    """For those of the values that the unique column holds."""
+    if not values:
+        return {}
+    rows = rows.filter(**{f"{column}__gt": ""})
+    some = rows.filter(**{f"{column}__in": values}) if len(values) <= FEW else rows
+    return {value: pk for value, pk in raw_rows(some.values_list(column, owner)) if value in values}

@@ -1,0 +1,60 @@
+"""What an import will do with each result."""
+
+import datetime as dt
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+from leagues import text
+from leagues.files.contents import FileEvent, FileGame
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
+
+Source = TypeVar("Source", FileGame, FileEvent)
+Entry = GameEntry | EventEntry | SeatEntry | PlacingEntry
+
+
+class State(StrEnum):
+    NEW = "new"
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+
+
+@dataclass(slots=True, eq=False)
+class Outcome(Generic[Source]):
+    source: Source
+    state: State = State.NEW
+    # The league's result that this one is, or replaces.
+    pk: int = 0
+    before: Any = None
+    is_copy: bool = False
+
+    def is_saved(self, update: bool) -> bool:
+        return self.state == State.NEW or (self.state == State.CHANGED and (update or self.is_copy))
+
+
+def keep_unstated(entry: Any, before: Any, attributes: dict[str, str], stated: set[str]) -> None:
+    """What the file has no column for stays as the league has it."""
+    for field, attribute in attributes.items():
+        if field not in stated:
+            setattr(entry, attribute, getattr(before, attribute))
+
+
+def differences(entry: Entry, before: Entry) -> list[str]:
+    """The attributes that differ, whatever the order of the rows or the spacing of their text."""
+    unseen = ("uid", "import_key", "entered_by_id", "slug", "places_from")
+    return [
+        each.name
+        for each in fields(entry)
+        if (new := getattr(entry, each.name)) != (old := getattr(before, each.name))
+        and each.name not in unseen
+        and comparable(new) != comparable(old)
+    ]
+
+
+def comparable(value: Any) -> Any:
+    if isinstance(value, list):
+        rows = [[comparable(getattr(row, each.name)) for each in fields(row)] for row in value]
+        return sorted(rows, key=lambda row: [(cell is None, cell) for cell in row])
+    if isinstance(value, dt.datetime):
+        return value.timestamp()  # In the hour that the clocks repeat, times in two zones are never equal.
+    return text.name_key(value) if isinstance(value, str) and value else value

@@ -1,0 +1,127 @@
+"""Giving each of a file's games its places, once it is known which way each board counts."""
+
+from django.utils.translation import gettext as _
+
+from laurels.importer.names import Matches
+from leagues.files.contents import Contents, FileGame
+from leagues.files.findings import quoted
+from leagues.files.layouts.mapping import Layout
+from leagues.files.questions import agreement
+from leagues.files.questions.ordering import order_game
+from leagues.models import PlacesFrom
+from leagues.results.entries import spell_teams_alike
+from leagues.results.places import places_from_scores, team_places
+
+HIGHEST, LOWEST = "highest", "lowest"
+MOST_BOARDS_ASKED = 200
+
+
+def is_open_to_doubt(contents: Contents) -> bool:
+    """Not where the order was chosen, nor where a program wrote the file."""
+    return not (contents.order or contents.is_an_export or contents.layout == Layout.BG_STATS)
+
+
+def scores_matter(game: FileGame, contents: Contents) -> bool:
+    """They decide its places, or its places are checked against them."""
+    seats = game.entry.seats
+    is_read = not contents.is_an_export and contents.layout != Layout.BG_STATS
+    return any(seat.score is not None for seat in seats) and (is_read or all(seat.place is None for seat in seats))
+
+
+def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
+    """Whether the lowest score wins on each board, and on none. The person may change it for any that is new."""
+    findings = contents.findings
+    stored = boards.records.filter(id__among=boards.ids.values()).values_list("id", "lowest_wins")
+    lowest: dict[int | None, bool] = dict(stored)
+    stated = {game.entry.board_id: game.lowest_wins for game in contents.games if game.lowest_wins is not None}
+    upwards = agreement.counted_upwards(contents) if is_open_to_doubt(contents) else set()
+    by_score = {game.entry.board_id for game in contents.games if scores_matter(game, contents)}
+    for pk, name in boards.names.items():
+        match = boards.ids[pk]
+        is_asked = findings.options.answers.get(f"direction:{name.key}") == LOWEST
+        if match > 0 and is_asked and not lowest[match]:
+            findings.fault(
+                _("The highest score wins on “%(board)s”. Staff can change that under Boards.") % {"board": name.name}
+            )
+        elif match == pk:
+            lowest[pk] = is_asked or stated.get(pk, False)
+            if pk in by_score and pk >= -MOST_BOARDS_ASKED and pk not in stated:
+                question = _("Which score wins on %(board)s?") % {"board": name.name}
+                lowest[pk] = ask(contents, name.key, question, f"--lowest-wins {quoted(name.name)}", pk in upwards)
+            boards.fields[pk] = {"lowest_wins": lowest[pk], "difficulty": contents.board_difficulty.get(pk, 100)}
+    if None in by_score and None not in stated:
+        question = _("Which score wins in the games that have no board?")
+        lowest[None] = ask(contents, "", question, '--lowest-wins ""', None in upwards)
+    elif findings.options.is_typed and "direction:" in findings.options.answers:
+        findings.fault(_('No game without a board has scores, so --lowest-wins "" is of no use.'))
+    return lowest
+
+
+def ask(contents: Contents, key: str, question: str, hint: str, seems_lowest: bool) -> bool:
+    choices = [(HIGHEST, _("Highest wins")), (LOWEST, _("Lowest wins"))]
+    return (
+        contents.findings.ask(f"direction:{key}", question, hint, choices, answer=LOWEST if seems_lowest else HIGHEST)
+        == LOWEST
+    )
+
+
+def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
+    def lowest_wins(game: FileGame) -> bool:
+        return lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
+
+    divided, unscored, has_teams = [], [], "team" in contents.fields
+    for game in contents.games if has_teams else ():
+        spell_teams_alike(game.entry.seats)
+    if is_open_to_doubt(contents):
+        agreement.check_games(contents, lowest_wins)
+    for game in contents.games:
+        if lacks_places(game, contents, lowest_wins(game)):
+            if has_teams and are_mates_apart(game):
+                divided.append(game)
+            game.entry.place_by_scores(lowest_wins(game), game.winners)
+            if game.entry.places_from == PlacesFrom.SCORES and any(
+                seat.score is None and seat.status == "finished" for seat in game.entry.seats
+            ):
+                unscored.append(str(game.line))
+        elif has_teams and game.entry.share_team_places():
+            divided.append(game)
+    if contents.layout != Layout.BG_STATS:
+        report_oddities(unscored, divided, contents)
+
+
+def report_oddities(unscored: list[str], divided: list[FileGame], contents: Contents) -> None:
+    if unscored:
+        message = _("Games in which someone has no score, and so comes last: %(count)s, the first on line %(line)s.")
+        contents.findings.notes.append(message % {"count": len(unscored), "line": unscored[0]})
+    if divided:
+        ask_about_teams(divided[0], contents)
+
+
+def lacks_places(game: FileGame, contents: Contents, lowest_wins: bool) -> bool:
+    """Once the chosen order, or else its named winner, has had its say."""
+    if contents.order:
+        return not order_game(game, contents.order, lowest_wins)
+    if game.verdicts:
+        agreement.take_verdict(game)
+    return all(seat.place is None for seat in game.entry.seats) and not is_exported_unplaced(game, contents)
+
+
+def are_mates_apart(game: FileGame) -> bool:
+    """Whether their own scores would give team-mates different places."""
+    seats = game.entry.seats
+    alone = places_from_scores([seat.score for seat in seats], False, game.winners)
+    return team_places(alone, [seat.team for seat in seats]) != alone
+
+
+def is_exported_unplaced(game: FileGame, contents: Contents) -> bool:
+    """An export says which games have places from scores. Any other game without places had none."""
+    return "places_from" in contents.fields and bool(game.entry.uid) and not game.entry.places_from
+
+
+def ask_about_teams(game: FileGame, contents: Contents) -> None:
+    question = _("Team-mates have different places in the game on line %(line)s. What does the Team column hold?")
+    choices = [
+        ("ignore", _("Something else, such as a club: ignore it")),
+        ("share", _("Teams: give team-mates their best place")),
+    ]
+    contents.findings.ask("teams", question % {"line": game.line}, "--column team= | --teams", choices)

@@ -1,0 +1,83 @@
+"""Running long work in the worker, once, whatever is lost or killed on the way."""
+
+import datetime as dt
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from celery import shared_task
+from django.contrib.auth.models import User
+from django.core.cache import cache
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from redis import RedisError
+
+from laurels.models import Job
+from leagues.db import is_outage
+from leagues.db.locks import exclusive
+from leagues.errors import Refused
+from leagues.models import League
+from ratings.tasks import wake
+
+log = logging.getLogger(__name__)
+
+# A job that keeps killing its worker is given up.
+MOST_ATTEMPTS = 3
+# Long enough for whoever asked to come back for the answer, which may name people.
+KEPT_FOR = dt.timedelta(days=1)
+
+
+def start(league: League, user: User | None, handler: Callable[[Job], Any], **arguments: Any) -> Job:
+    """The handler returns JSON or raises Refused. After a crash it runs again, so it must be safe to repeat."""
+    path = f"{handler.__module__}.{handler.__name__}"
+    job = Job.objects.create(league=league, user=user, handler=path, arguments=arguments)
+    transaction.on_commit(partial(wake, run_job, job.pk))
+    return job
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def run_job(job_id: int) -> None:
+    with exclusive(f"job-{job_id}", wait=False) as held:
+        if held and (job := Job.objects.filter(pk=job_id, finished_at=None).first()):
+            job.attempts += 1
+            row = Job.objects.filter(pk=job_id)  # It may go at any time, with its league.
+            if row.update(attempts=job.attempts):
+                attempt(job)
+                row.update(finished_at=timezone.now(), result=job.result, error=job.error)
+
+
+def attempt(job: Job) -> None:
+    try:
+        if job.attempts > MOST_ATTEMPTS:
+            raise Refused(_("The worker stopped each time it tried this."))
+        job.result = import_string(job.handler)(job)
+    except Refused as refusal:
+        job.error = str(refusal)
+    except Exception as error:
+        if is_outage(error) and job.attempts < MOST_ATTEMPTS:
+            raise  # It stays unfinished, for the sweep.
+        if Job.objects.filter(pk=job.pk).exists():
+            log.exception("Job %s failed", job.pk)
+        job.error = _("Something went wrong. The site's log has the details.")
+
+
+def purge_finished_jobs() -> None:
+    old = Job.objects.filter(finished_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():  # Asked first, so that an idle site never takes SQLite's write lock.
+        old.delete()
+
+
+def report_progress(job: Job, stage: str, done: int, total: int) -> None:
+    """Through the cache, because nobody else can see the job's transaction until it ends."""
+    with suppress(RedisError, OSError):
+        cache.set(f"job-{job.pk}", (stage, done, total), 600)
+
+
+def progress_of(job: Job) -> tuple[str, int, int]:
+    with suppress(RedisError, OSError):
+        return cache.get(f"job-{job.pk}") or ("", 0, 0)
+    return "", 0, 0

@@ -1,0 +1,8 @@
+"""Where Django finds the models, each of which lives with its workflow."""
+
+from laurels.accounts.models import Invitation, Token
+from laurels.importer.models import Upload
+from laurels.jobs.models import Job
+from laurels.reports.models import Report, Verdict
+
+__all__ = ["Invitation", "Job", "Report", "Token", "Upload", "Verdict"]

@@ -1,0 +1,75 @@
+"""“Find a player” on a leaderboard: who is meant, and why someone who exists is not listed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from laurels.public.listing import Listing
+from laurels.public.namesakes import about_namesakes
+from laurels.web.wording import day, place
+from leagues.names.search import Match, matches, same_as
+from ratings.tables import Choice, Table
+
+MOST = 6
+
+
+class Absent(NamedTuple):
+    player: Match
+    reason: str
+    is_filtered_out: bool
+
+
+@dataclass
+class Found:
+    listed: list[Match] = field(default_factory=list)  # The first is shown.
+    absent: list[Absent] = field(default_factory=list)
+    about: dict[int, str] = field(default_factory=dict)
+
+
+def find(listing: Listing, table: Table, choice: Choice, typed: str) -> Found:
+    if not typed:
+        return Found()
+    league, in_table = listing.ratings.league, listing.ranking.columns["player"][listing.keep]
+    if anyone := at_slug_with_namesakes(listing, typed):
+        listed = [match for match in anyone if match.id in in_table]
+    else:
+        anyone = matches(league, "player", typed, MOST)
+        listed = [match for match in anyone if match.id in in_table]
+        if len(listed) < len(anyone) == MOST:  # There may be more who are in the table.
+            listed = matches(league, "player", typed, MOST, among=in_table)
+        anyone = same_as(typed, anyone) if listed else anyone
+    missing = [match for match in anyone if match.id not in in_table]
+    absent = [why_absent(listing, table, choice, match) for match in missing]
+    return Found(listed, absent, about_namesakes(league, [*listed, *missing]))
+
+
+def at_slug_with_namesakes(listing: Listing, slug: str) -> list[Match]:
+    """A link gives an address, but so does someone who types “ann”."""
+    players = listing.ratings.league.players.public()
+    for pk, name, key in players.filter(slug=slug).values_list("id", "name", "key"):
+        others = players.filter(key=key).exclude(pk=pk).order_by("id").values_list("id", "name", "slug")
+        return [Match(pk, name, slug), *(Match(*row) for row in others[: MOST - 1])]
+    return []
+
+
+def why_absent(listing: Listing, table: Table, choice: Choice, player: Match) -> Absent:
+    if rank := listing.ranking.rank_of(player.id):
+        return Absent(player, _("They are %(place)s, but the filters leave them out.") % {"place": place(rank)}, True)
+    reason = what_is_lacking(table, choice)
+    if as_of := listing.ratings.as_of:
+        reason = _("As of %(day)s: %(reason)s") % {"day": day(as_of), "reason": reason}
+    return Absent(player, reason, False)
+
+
+def what_is_lacking(table: Table, choice: Choice) -> str:
+    if choice.faction:
+        return _("They have no ranked event with %(faction)s in season %(season)s.") % choice._asdict()
+    if choice.season:
+        return _("They have no ranked event in season %(season)s.") % choice._asdict()
+    if table.name == "championship":
+        return _("They hold no Championship Points.")
+    names = {"system": table.label, "board": choice.board}
+    if choice.board:
+        return _("They have no game on %(board)s that counts for %(system)s.") % names
+    return _("They have no game that counts for %(system)s.") % names

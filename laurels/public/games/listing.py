@@ -1,0 +1,66 @@
+"""A league's games, newest first. Each page starts from a game, so the last is as quick as the first."""
+
+from typing import NamedTuple
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from laurels.hosting.throttle import costly
+from laurels.public.games.picking import pick_from_menu, pick_players
+from laurels.public.rendering import league_page, show
+from laurels.public.results import GameLine, game_lines
+from leagues.models import Board, Faction, League, Seat
+from leagues.models.games import GameQuerySet
+from leagues.models.league import IN_RANGE
+from ratings.engine.reading import Ratings
+
+PER_PAGE = 25
+
+
+class Span(forms.Form):
+    since = forms.DateField(
+        label=_("From"), required=False, validators=IN_RANGE, widget=forms.DateInput({"type": "date"})
+    )
+    until = forms.DateField(
+        label=_("To"), required=False, validators=IN_RANGE, widget=forms.DateInput({"type": "date"})
+    )
+    before = forms.IntegerField(required=False)
+    after = forms.IntegerField(required=False)
+
+
+class GamesPage(NamedTuple):
+    games: list[GameLine]
+    has_newer: bool = False
+    has_older: bool = False
+
+
+@league_page
+@costly
+def games(request: HttpRequest, league: League) -> HttpResponse:
+    (pick,) = pick_players(Ratings(league), request.GET, ["player"])
+    board = pick_from_menu(league, Board, request.GET.get("board", ""))
+    faction = pick_from_menu(league, Faction, request.GET.get("faction", ""))
+    span = Span(request.GET)
+    span.full_clean()
+    found = league.games.public().between(league, span.cleaned_data.get("since"), span.cleaned_data.get("until"))
+    if board.chosen:
+        found = found.filter(board=board.chosen)
+    if at_a_seat := {name: each for name, each in (("player", pick.player), ("faction", faction.chosen)) if each}:
+        found = found.filter(id__in=Seat.objects.filter(**at_a_seat).values("game_id"))
+    in_doubt = pick.problem or board.problem or faction.problem
+    page = GamesPage([]) if in_doubt else one_page(league, found, *map(span.cleaned_data.get, ("before", "after")))
+    return show(request, "games/games.html", pick=pick, board=board, faction=faction, span=span, **page._asdict())
+
+
+def one_page(league: League, found: GameQuerySet, before: int | None, after: int | None) -> GamesPage:
+    edge_id = after or before
+    edge = league.games.public().filter(pk=edge_id).values_list("played_at", "round", "id").first() if edge_id else None
+    if edge and after:
+        lines = game_lines(league, found.beyond("gt", *edge).in_order(), stop=PER_PAGE + 1)
+        if len(lines) > PER_PAGE:
+            return GamesPage(lines[:PER_PAGE][::-1], has_newer=True, has_older=True)
+        edge = None  # Nothing is newer than these, so they are the first page.
+    older = found.beyond("lt", *edge) if edge else found
+    lines = game_lines(league, older.newest_first(), stop=PER_PAGE + 1)
+    return GamesPage(lines[:PER_PAGE], has_newer=edge is not None, has_older=len(lines) > PER_PAGE)

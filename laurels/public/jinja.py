@@ -1,0 +1,58 @@
+"""The public pages are Jinja templates, which render a table several times faster than Django's."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from django.templatetags.static import static
+from django.utils import translation
+from jinja2 import Environment
+from markupsafe import Markup
+
+from laurels.public.listing import form_guide
+from laurels.public.namesakes import namesakes
+from laurels.web import wording
+from laurels.web.links import here, in_full, url
+from ratings.formulas.numbers import two_places
+
+
+@lru_cache(maxsize=4096)
+def translated(language: str | None, message: str, context: str = "") -> Markup:
+    return Markup(translation.pgettext(context, message) if context else translation.gettext(message))
+
+
+def gettext(message: str, **values: Any) -> Markup:
+    """As Jinja's own `_`, which escapes the values, but without looking through the catalogues each time."""
+    text = translated(wording.language(), message)
+    return text % values if "%" in text else text
+
+
+def pgettext(context: str, message: str) -> Markup:
+    return translated(wording.language(), message, context)
+
+
+def environment(**options: Any) -> Environment:
+    jinja = Environment(extensions=["jinja2.ext.i18n"], trim_blocks=True, lstrip_blocks=True, **options)
+    jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    jinja.policies["ext.i18n.trimmed"] = True
+    jinja.globals.update(
+        _=gettext,
+        pgettext=pgettext,
+        url=url,
+        here=here,
+        in_full=in_full,
+        static=cache(static),
+        language=wording.language,
+    )
+    filters = (
+        wording.day,
+        wording.place,
+        wording.whole,
+        wording.signed,
+        wording.figure,
+        wording.medal,
+        two_places,
+        form_guide,
+        namesakes,
+    )
+    jinja.filters.update({each.__name__: each for each in filters})
+    return jinja

@@ -1,0 +1,122 @@
+"""What every public page goes through.
+
+    @league_page
+    def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
+        return show(request, "games/board.html", board=at_address(league, Board, slug))
+
+Such a view reads one snapshot, in the league's time zone, and is cached until the league changes or its day ends.
+It must not depend on who is asking. Raising Refused or Http404 gives a 404 page, the former with its message.
+"""
+
+import datetime as dt
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
+from typing import Any, TypeAlias, TypeVar
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
+from django.template.loader import get_template
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from laurels.public.caching import CacheStamp
+from laurels.public.contents import Contents, contents_of
+from laurels.web.links import url
+from laurels.web.wording import page_language
+from leagues import text
+from leagues.db import snapshot
+from leagues.db.prepared import prepared
+from leagues.errors import Refused
+from leagues.models import Board, Faction, League, Player
+
+View: TypeAlias = Callable[..., HttpResponseBase]
+N = TypeVar("N", Player, Board, Faction)
+LONGEST_PARAMETER = 300
+
+
+class Moved(Exception):
+    """What was asked for now has another address."""
+
+
+def league_page(view: View) -> View:
+    return csrf_exempt(require_safe(within_league(view, is_cached=True)))
+
+
+def form_page(view: View) -> View:
+    """For pages that take a POST: never cached, and outside any transaction."""
+    return never_cache(within_league(view, is_cached=False))
+
+
+def within_league(view: View, is_cached: bool) -> View:
+    @wraps(view)
+    def page(request: HttpRequest, league: str, **arguments: Any) -> HttpResponseBase:
+        request.GET = tidied(request.GET)  # type: ignore[assignment]
+        with snapshot() if is_cached else nullcontext():
+            found = contents_of(league)
+            vars(request)["contents"] = found
+            if is_cached:
+                vars(request)["stamp"] = CacheStamp.of(found.league)
+            with timezone.override(found.league.zone):
+                return answer(view, request, found.league, arguments)
+
+    return page
+
+
+def answer(view: View, request: HttpRequest, league: League, arguments: dict[str, Any]) -> HttpResponseBase:
+    try:
+        return view(request, league, **arguments)
+    except Moved as moved:
+        # Not permanent, which a browser would remember after the merge was undone.
+        return HttpResponseRedirect(f"{moved}?{request.GET.urlencode()}".removesuffix("?"))
+    except Refused as refusal:
+        return show(request, "errors/404.html", status=404, reason=str(refusal))
+    except Http404:
+        return show(request, "errors/404.html", status=404)
+
+
+def tidied(query: QueryDict) -> QueryDict:
+    """No view has to think about NUL bytes, line breaks or a parameter of any length."""
+    tidy = QueryDict(mutable=True)
+    for name, values in query.lists():
+        tidy.setlist(name, [text.tidy(value[:LONGEST_PARAMETER]) for value in values])
+    return tidy
+
+
+def contents(request: HttpRequest) -> Contents:
+    found: Contents = vars(request)["contents"]
+    return found
+
+
+def expire_at(request: HttpRequest, time: dt.datetime) -> None:
+    """For a page that the clock alone will outdate before the day ends."""
+    stamp: CacheStamp = vars(request)["stamp"]
+    vars(request)["stamp"] = stamp._replace(ends=min(stamp.ends, time.timestamp()))
+
+
+def show(request: HttpRequest, template: str, /, *, status: int = 200, **context: Any) -> HttpResponse:
+    """Templates also get `request`, `league`, `contents` and `csrf_input`."""
+    found = vars(request).get("contents")
+    context = {"contents": found, "league": found and found.league, **context}
+    outer = page_language.set(get_language())
+    try:
+        return HttpResponse(get_template(template, using="jinja2").render(context, request), status=status)
+    finally:
+        page_language.reset(outer)
+
+
+@prepared
+def public_at(league_id: int, slug: str, *, model: Any) -> Any:
+    return model.objects.public().filter(league=league_id, slug=slug)
+
+
+def at_address(league: League, model: type[N], slug: str) -> N:
+    """The public player, board or faction with this slug. An address left behind by a merge redirects."""
+    here: list[N] = public_at.records(league.pk, slug, model=model)
+    if here:
+        return here[0]
+    for found in model.objects.public().filter(league=league, aliases__slug=slug):
+        raise Moved(url(str(model._meta.model_name), league.slug, found.slug))
+    raise Http404

@@ -1,0 +1,104 @@
+"""Past seasons and the hall of fame. Both read the stored lines, which for a closed season are its record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+
+from laurels.public.paging import Pager
+from laurels.public.rendering import contents, league_page, show
+from leagues.db import raw_rows
+from leagues.models import League, Season
+from ratings.models import SeasonStanding
+from ratings.seasons.honours import faction_winners
+
+PODIUM = 3
+SEASONS_ON_A_PAGE = 12
+PLAYERS_ON_A_PAGE = 50
+
+
+class Honour(NamedTuple):
+    season_id: int
+    rank: int
+    total: int
+    name: str
+    slug: str
+    faction: str | None
+    faction_slug: str | None
+
+
+HONOUR = ("season_id", "rank", "total", "player__name", "player__slug", "faction__name", "faction__slug")
+
+
+def honours_in(league: League, seasons: Sequence[Season], is_updating: bool = False) -> dict[int, list[Honour]]:
+    """By season: the podium in rank order, then each faction's winners."""
+    podiums = SeasonStanding.objects.filter(faction=None, rank__lte=PODIUM, total__gt=0)
+    winners = faction_winners(league.pk)
+    if is_updating:  # The lines may still name someone whose only event was just hidden.
+        podiums = podiums.filter(player__in=league.players.public())
+        winners = winners.filter(player__in=league.players.public(), faction__in=league.factions.public())
+    honours = defaultdict(list)
+    for lines in (podiums, winners):
+        lines = lines.filter(season__id__among=[season.pk for season in seasons])
+        for row in raw_rows(lines.order_by("rank", "faction__plain_name", "player__plain_name").values_list(*HONOUR)):
+            honours[row[0]].append(Honour(*row))
+    return honours
+
+
+def require_season_points(league: League) -> None:
+    if not league.uses_season:
+        raise Http404
+
+
+@league_page
+def seasons(request: HttpRequest, league: League) -> HttpResponse:
+    require_season_points(league)
+    events = dict(raw_rows(league.events.public().values_list("season_id").annotate(count=Count("*"))))
+    today = league.today()
+    listed = [each for each in league.seasons.reverse() if each.pk in events or each.is_closed or each.holds(today)]
+    pager = Pager(request, len(listed), SEASONS_ON_A_PAGE)
+    listed = listed[pager.start : pager.stop]
+    honours = honours_in(league, listed, contents(request).is_updating)
+    return show(
+        request, "seasons/seasons.html", seasons=listed, honours=honours, events=events, pager=pager, today=today
+    )
+
+
+@dataclass
+class Famous:
+    name: str
+    slug: str
+    # Seasons finished first, second and third, then faction titles.
+    counts: tuple[int, ...]
+    rank: int = 0
+
+
+def most_honoured(honours: Sequence[Honour]) -> list[Famous]:
+    tallies: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+    for honour in honours:
+        tallies[honour.name, honour.slug][PODIUM + 1 if honour.faction else honour.rank] += 1
+    players = [Famous(*who, tuple(tally[kind] for kind in range(1, PODIUM + 2))) for who, tally in tallies.items()]
+    players.sort(key=lambda player: ([-count for count in player.counts], player.slug))
+    ranks: dict[tuple[int, ...], int] = {}
+    for position, player in enumerate(players, 1):
+        player.rank = ranks.setdefault(player.counts, position)
+    return players
+
+
+@league_page
+def hall_of_fame(request: HttpRequest, league: League) -> HttpResponse:
+    require_season_points(league)
+    closed = list(league.seasons.exclude(closed_at=None).reverse())
+    honours = honours_in(league, closed)
+    players = most_honoured([honour for own in honours.values() for honour in own])
+    pager = Pager(request, len(players), PLAYERS_ON_A_PAGE)
+    champions = [
+        (season, [(each.name, each.slug) for each in won], won[0].total)
+        for season in closed
+        if (won := [each for each in honours[season.pk] if each.rank == 1 and not each.faction])
+    ]
+    players = players[pager.start : pager.stop]
+    return show(request, "seasons/hall_of_fame.html", champions=champions, players=players, pager=pager)

@@ -1,0 +1,60 @@
+"""The points for every place at an event of any size, under any season's rules."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from laurels.public.paging import Pager
+from laurels.public.rendering import league_page, show
+from laurels.public.seasons.advice import USUAL_ENTRANTS
+from laurels.public.seasons.archive import require_season_points
+from laurels.public.seasons.events import season_options
+from laurels.public.seasons.explanation import Explanation
+from leagues import limits
+from leagues.models import League, Season
+from leagues.seasons.dates import season_holding
+from ratings.choosing import season_after, season_named
+from ratings.formulas.season import Field
+
+PLACES_ON_A_PAGE = 100
+
+
+class EventShape(forms.Form):
+    players = forms.IntegerField(label=_("Players"), min_value=1, max_value=limits.ATTENDANCE)
+    rounds = forms.IntegerField(label=_("Rounds"), min_value=1, max_value=limits.ROUNDS, required=False)
+    days = forms.IntegerField(label=_("Days"), min_value=1, max_value=limits.DAYS, required=False)
+    weight = forms.DecimalField(
+        label=_("Weight"), min_value=0, max_value=limits.WEIGHT, decimal_places=3, required=False
+    )
+
+    def shape(self) -> Field:
+        given = self.cleaned_data
+        weight = Decimal(1) if given["weight"] is None else given["weight"]
+        return Field(given["players"], given["rounds"], given["days"] or 1, weight)
+
+
+@league_page
+def calculator(request: HttpRequest, league: League) -> HttpResponse:
+    require_season_points(league)
+    season = chosen_season(league, request.GET.get("season", ""))
+    usual = {"players": USUAL_ENTRANTS, "rounds": max(season.minimum_rounds, 1), "days": 1, "weight": 1}
+    given = request.GET.dict()
+    form = EventShape(given if "players" in given else usual | given)
+    context: dict[str, Any] = {"season": season, "seasons": season_options(league.pk), "form": form}
+    if season.is_closed and not given.get("season"):
+        context["next_season"] = season_after(league, season)
+    if not form.is_valid():
+        return show(request, "seasons/calculator.html", working=None, **context)
+    working = Explanation.of(season, form.shape())
+    pager = Pager(request, working.field.entrants, PLACES_ON_A_PAGE)
+    places = range(pager.start + 1, pager.stop + 1)
+    earned = list(zip(places, working.points(*places), strict=True))
+    return show(request, "seasons/calculator.html", working=working, pager=pager, earned=earned, **context)
+
+
+def chosen_season(league: League, name: str) -> Season:
+    """With none named, the rules that an event held today would have."""
+    return season_named(league, name) if name else season_holding(league, league.today())

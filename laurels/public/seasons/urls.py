@@ -1,0 +1,14 @@
+from django.urls import path
+
+from laurels.public.seasons import archive, calculator, calendar, event, events
+
+urlpatterns = [
+    path("events/", events.events, name="events"),
+    path("events/<slug:slug>/", event.event, name="event"),
+    path("events/<slug:slug>/games/", event.event_games, name="event_games"),
+    path("upcoming/", events.upcoming, name="upcoming"),
+    path("events.ics", calendar.calendar, name="calendar"),
+    path("seasons/", archive.seasons, name="seasons"),
+    path("hall-of-fame/", archive.hall_of_fame, name="hall_of_fame"),
+    path("calculator/", calculator.calculator, name="calculator"),
+]

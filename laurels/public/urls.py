@@ -1,0 +1,23 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from laurels.public import feed, home, leaderboards, profile, search
+
+# Everything under /leagues/<league>/.
+league_pages: list[URLPattern | URLResolver] = [
+    path("", home.home, name="league"),
+    path("rankings/<slug:name>/", leaderboards.ranking, name="ranking"),
+    path("rankings/<slug:name>.csv", leaderboards.download, name="ranking_csv"),
+    path("rankings/<slug:name>/embed/", leaderboards.embed, name="ranking_embed"),
+    path("players/<slug:slug>/", profile.profile, name="player"),
+    path("search/", search.search, name="search"),
+    path("search/names/", search.suggest, name="suggest"),
+    path("feed.atom", feed.feed, name="feed"),
+    path("", include("laurels.public.seasons.urls")),
+    path("", include("laurels.public.games.urls")),
+    path("", include("laurels.public.reports.urls")),
+]
+
+urlpatterns = [
+    path("", home.front_door, name="home"),
+    path("leagues/<slug:league>/", include(league_pages)),
+]

@@ -1,0 +1,1 @@
+"""Mistakes reported and games submitted by visitors."""

@@ -1,0 +1,1 @@
+"""Previews of a rollover or of new rules, for the desk and the command."""

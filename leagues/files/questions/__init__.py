@@ -1,0 +1,1 @@
+"""Checking a reading against the rest of the file."""

@@ -1,0 +1,124 @@
+"""Whether a sheet's games, as they were read, make sense as results."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from leagues.files.contents import Contents, FileGame, lines_of
+from leagues.files.layouts.mapping import Layout, columns_for
+from leagues.files.layouts.sides import words_of
+
+DOUBTS = {
+    "all-won": gettext_lazy("In some games everybody is marked as the winner. Were they draws?"),
+    "all-lost": gettext_lazy("In some games nobody is marked as the winner. Should they count, by their scores?"),
+    "ended": gettext_lazy("In some games it is not said who did not finish. Should they count, by their scores?"),
+    "no-score": gettext_lazy("In some games only one side has a score. Should they count, as wins for that side?"),
+    "nil-nil": gettext_lazy("Some games ended 0-0, unlike any other in the file. Were they played, and drawn?"),
+}
+HIGH_SCORE = 10
+LEAST_DIFFICULTY = 10
+
+
+def check_games(contents: Contents) -> None:
+    weigh_nil_nils(contents)
+    if not contents.order and (halves := list(filter(lacks_a_score, contents.games))):
+        contents.doubts["no-score"] = halves
+    for topic, games in contents.doubts.items():
+        choices = {"skip": _("No: leave them out"), "keep": _("Yes: count them")}
+        if contents.findings.choose(topic, str(DOUBTS[topic]), choices, [where(games)]) == "skip":
+            leave_out(games, _("unplayed, as answered"), contents)
+    if contents.games:
+        ask_about_lone_seats(contents)
+        ask_about_high_places(contents)
+        ask_about_difficulty(contents)
+
+
+def where(games: list[FileGame]) -> str:
+    return _("Lines: %(lines)s.") % {"lines": lines_of(games)}
+
+
+def leave_out(games: list[FileGame], reason: str, contents: Contents) -> None:
+    gone = set(games)
+    for game in contents.games:
+        if game in gone:
+            contents.findings.skip(reason, game.line)
+    contents.games = [game for game in contents.games if game not in gone]
+
+
+def lacks_a_score(game: FileGame) -> bool:
+    """Of two sides, with nothing else to say who won."""
+    seats = game.entry.seats
+    if not seats or (seats[0].score is None) == (seats[-1].score is None):
+        return False
+    is_told = game.verdicts or any(seat.place or not seat.finished for seat in seats)
+    return (
+        not is_told
+        and game.entry.sides == 2
+        and len({seat.team or id(seat) for seat in seats if seat.score is not None}) == 1
+    )
+
+
+def is_nil_nil(game: FileGame) -> bool:
+    seats = game.entry.seats
+    is_nil = len(seats) > 1 and seats[0].score == 0 and all(seat.score == 0 and seat.place is None for seat in seats)
+    return is_nil and not game.verdicts
+
+
+def weigh_nil_nils(contents: Contents) -> None:
+    """0-0 is a draw in football, a double forfeit in chess, and a game yet to be played in Scrabble."""
+    if not (nils := list(filter(is_nil_nil, contents.games))):
+        return
+    results = {frozenset(seat.score or 0 for seat in game.entry.seats) for game in contents.games} - {frozenset({0})}
+    headers = {word for column in columns_for(contents.columns, "player", "score") for word in words_of(column.title)}
+    is_one_point = results <= {frozenset({0, 1}), frozenset({0.5})}
+    is_football = bool(headers & {"home", "goals"})
+    if is_one_point and ("white" in headers or frozenset({0.5}) in results):
+        leave_out(nils, _("unplayed: both sides lost"), contents)
+    elif results and ((is_one_point and not is_football) or min(map(max, results)) >= HIGH_SCORE or has_a_pot(results)):
+        contents.doubts["nil-nil"] = nils
+
+
+def has_a_pot(results: set[frozenset[float]]) -> bool:
+    """Whether the sides always share the same total, as in 2-0, 1½-½ and 1-1."""
+    return len(results) > 2 and len({min(scores) + max(scores) for scores in results}) == 1
+
+
+def ask_about_lone_seats(contents: Contents) -> None:
+    lone = [game for game in contents.games if len(game.entry.seats) < 2]
+    if 2 * len(lone) <= len(contents.games):
+        return
+    details = [where(lone)]
+    if contents.layout == Layout.LONG:
+        details.append(
+            _(
+                "Rows are one game when they share a reference, day, event and round. Choose another column for it "
+                "(--column game=HEADER), or another layout (--layout standings, --layout wide)."
+            )
+        )
+    question = _("Most games have only one seat, and would count nowhere. Are they solo games?")
+    contents.findings.choose("solo", question, {"keep": _("Yes: import them")}, details)
+
+
+def ask_about_high_places(contents: Contents) -> None:
+    """14th against 7th are ranks on a ladder. Any other column that says who won is compared with them later."""
+    if "place" not in contents.fields or contents.order or contents.fields & {"winner", "result", "score"}:
+        return
+    odd = [game for game in contents.games if min(filter(None, game.entry.places), default=1) > len(game.entry.seats)]
+    if 3 * len(odd) > len(contents.games):
+        question = _("In many games nobody is placed first. Does “%(column)s” give the order in which they finished?")
+        details = [where(odd), _("If it is a ranking, give the column that says who won (--column winner=HEADER).")]
+        header = "".join(contents.headers_of("place")[:1])
+        contents.findings.choose("places", question % {"column": header}, {"keep": _("Yes")}, details)
+
+
+def ask_about_difficulty(contents: Contents) -> None:
+    """An xls gives a cell shown as 200% as 2, and a sheet may rate difficulty out of five."""
+    if (
+        contents.headers_of("difficulty")
+        and 0 < max(each.entry.difficulty or 0 for each in contents.games) <= LEAST_DIFFICULTY
+    ):
+        choices = {"hundreds": _("100%: the cells are formatted as percentages"), "percent": _("1%")}
+        details = [_("If the column holds something else, ignore it (--column difficulty=).")]
+        question = _("Difficulty is a percentage, and these are very low. What is a difficulty of 1?")
+        if contents.findings.choose("difficulty", question, choices, details) == "hundreds":
+            for game in contents.games:
+                game.entry.difficulty = game.entry.difficulty and game.entry.difficulty * 100

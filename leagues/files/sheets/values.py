@@ -1,0 +1,158 @@
+"""Turning a table's cells into values. Each different cell is worked out once, however often it comes."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, TypeAlias
+
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from leagues import text
+from leagues.files.contents import Contents
+from leagues.files.layouts.headers import NAME_FIELDS, TIE_BREAK, seat_of
+from leagues.files.layouts.mapping import Column
+from leagues.files.sheets import cells, dates
+from leagues.files.sheets.table import Table
+
+# By field. Blank cells are left out, and those at fault are FAULTY.
+Values: TypeAlias = dict[str, Any]
+FAULTY = "faulty"
+MOST_EXAMPLES = 8
+
+PARSERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(["game", "team"], cells.label),
+    **dict.fromkeys(["game_uid", "player_uid", "event_uid"], cells.uid),
+    **dict.fromkeys(["note", "link"], cells.long_text),
+    **dict.fromkeys(["guest", "private", "draft", "draw", "lowest_wins", "namesake", "event_draft"], cells.flag),
+    **dict.fromkeys(["round", "rounds", "days", "players", "turns", "turns_submitted", "entry_order"], cells.whole),
+    **dict.fromkeys(["difficulty", "board_difficulty"], cells.whole),
+    "place": cells.place,
+    "status": cells.status,
+    "places_from": cells.places_from,
+    "time": dates.clock_time,
+}
+
+
+class Memo(dict[str, Any]):
+    def __init__(self, parse: Callable[[str], Any], default: str) -> None:
+        self.parse, self.default = parse, default
+
+    def __missing__(self, cell: str) -> Any:
+        written = cell.strip() or self.default
+        if written.startswith("#") and self.parse is not cells.long_text:
+            cells.require_value(written)
+        value = self[cell] = None if not written or (parsed := self.parse(written)) == "" else parsed
+        return value
+
+
+class Reader:
+    def __init__(self, table: Table, contents: Contents, given: Mapping[str, str]) -> None:
+        self.table, self.contents, self.given = table, contents, given
+        # Every different cell of each kind, with the first line that it is on.
+        days, numbers, self.names, self.results, self.remarks = table.distinct(
+            ("date",), ("score", "weight", "season_points", TIE_BREAK), NAME_FIELDS, ("result",), ("remark",)
+        )
+        order = dates.settle_order(days | ({given["date"]: 0} if "date" in given else {}), table.findings)
+        self.mark = cells.settle_mark(numbers, table.sheet.separator, table.findings)
+        self.parsers: dict[str, Callable[[str], Any]] = {
+            **PARSERS,
+            **dict.fromkeys(["date", "event_first_day"], partial(dates.when, order=order)),
+            "weight": partial(cells.factor, mark=self.mark),
+            "season_points": partial(cells.decimal, mark=self.mark),
+            TIE_BREAK: partial(cells.tie_break, mark=self.mark),
+            "score": partial(cells.score, mark=self.mark),
+        }
+        if contents.is_an_export:
+            self.parsers |= dict.fromkeys(["game", "team"], cells.words)
+        for field, value in given.items():
+            try:
+                self.parsers.get(seat_of(field)[0], cells.words)(value)
+            except cells.BadCell as fault:
+                raise table.findings.fatal(f"{field}: {str(fault) % {'value': value}}") from None
+
+    def of(self, fields: Iterable[str], suffix: str = "", as_text: bool = False) -> Callable[[int, list[str]], Values]:
+        """A function that reads these fields from a row."""
+        indexes = {column.field: column.index for column in self.table.columns}
+        wanted = [
+            (
+                field,
+                indexes.get(name, -1),
+                Memo(cells.words if as_text else self.parsers.get(field, cells.words), self.given.get(name, "")),
+            )
+            for field in fields
+            if (name := field + suffix) in indexes or name in self.given
+        ]
+
+        def read(line: int, row: list[str]) -> Values:
+            values = {}
+            for field, index, memo in wanted:
+                try:
+                    if (value := memo[row[index]]) is not None:
+                        values[field] = value
+                except cells.BadCell as fault:
+                    self.fault(str(fault), row[index], line, field + suffix)
+                    values[FAULTY] = (*values.get(FAULTY, ()), field)
+            return values
+
+        return read
+
+    def each(
+        self, field: str, parser_for: Callable[[Column], Callable[[str], Any]] | None = None
+    ) -> Callable[[int, list[str]], list[Any]]:
+        """A function that reads from a row every column of a field that several may hold."""
+        usual = self.parsers.get(field, cells.words)
+        columns = sorted((each for each in self.table.columns if each.field == field), key=lambda each: each.rank)
+        wanted = [(column, Memo(parser_for(column) if parser_for else usual, "")) for column in columns]
+
+        def value(column: Column, memo: Memo, line: int, cell: str) -> Any:
+            try:
+                return memo[cell]
+            except cells.BadCell as fault:
+                return self.table.findings.fault(worded(str(fault), cell), line, column.header)
+
+        return lambda line, row: [value(column, memo, line, row[column.index]) for column, memo in wanted]
+
+    def fault(self, message: str, value: str, line: int, *fields: str) -> None:
+        self.table.findings.fault(worded(message, value), line, self.contents.header_of(*fields))
+
+    def require(self, values: Values, field: str, line: int) -> None:
+        if field not in values and field not in values.get(FAULTY, ()):
+            message = _("The %(field)s is missing.") % {"field": field}
+            self.table.findings.fault(message, line, self.contents.header_of(field))
+
+    def agree(self, facts: Values, values: Values, line: int, first_line: int) -> None:
+        """Add a later row's values to what is known of its game or event."""
+        for field, value in values.items():
+            known = facts.setdefault(field, value)
+            is_spelling = isinstance(value, str) and text.name_key(value) == text.name_key(str(known))
+            if known != value and field != FAULTY and not is_spelling:
+                message = _("This differs from line %(line)s, which is part of the same result.") % {"line": first_line}
+                self.table.findings.fault(message, line, self.contents.header_of(field))
+
+
+def worded(message: str, value: str) -> str:
+    return message % {"value": shortened(value)}
+
+
+def shortened(cell: str) -> str:
+    return Truncator(text.tidy(cell[:200])).chars(40)
+
+
+def examples(lines: Mapping[str, int]) -> list[str]:
+    """The first few cells, each with its line."""
+    first = sorted(lines, key=lines.__getitem__)[:MOST_EXAMPLES]
+    return [_("Line %(line)s: “%(cell)s”") % {"line": lines[cell], "cell": shortened(cell)} for cell in first]
+
+
+def name_in(values: Values) -> str:
+    """From one column, or from first and last names in two."""
+    name: str = values.get("player") or f"{values.get('first_name', '')} {values.get('last_name', '')}".strip()
+    return name
+
+
+def when_in(values: Values) -> dates.When | None:
+    when: dates.When | None = values.get("date")
+    if when and "time" in values:
+        return dates.When.of(dt.datetime.combine(when.moment.date(), values["time"]))
+    return when

@@ -1,0 +1,1 @@
+"""The log of changes, undoing one, and erasing a name from all of it."""

@@ -1,0 +1,85 @@
+"""Every name that a player has gone by, and what takes its place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.translation import gettext as _
+from pydantic_core import from_json
+
+from leagues import limits, text
+from leagues.db import raw_rows
+from leagues.history.anonymising.mentions import Mentions
+from leagues.models import ChangeItem, League, Player
+from leagues.names.matching import hidden_key
+
+# Random ids and hashes spell “Ada” or “Abe” only by chance.
+HEXADECIMAL = re.compile("[0-9a-fA-F-]{16,}")
+
+
+class Erasure:
+    def __init__(self, player: Player) -> None:
+        self.league = player.league
+        self.stand_in = _("Anonymous %(number)s") % {"number": player.pk}
+        others = self.league.players.exclude(pk=player.pk)
+        aliases = self.league.aliases.filter(player__isnull=False).exclude(player=player)
+        rest = [
+            *raw_rows(others.values_list("pk", "name", "key", "uid")),
+            *raw_rows(aliases.values_list("player", "name", "key", "uid")),
+        ]
+        self.selves, past = former_selves(player, {uid for *_, uid in rest})
+        present = {player.name, *player.aliases.exclude(name="").values_list("name", flat=True)}
+        taken = {key for _, _, key, _ in rest}
+        # A name that was once given to this player by mistake, and is someone else's now, is theirs.
+        self.names = sorted(present | {name for name in past if name and text.name_key(name) not in taken})
+        self.keys = {text.name_key(name) for name in self.names}
+        self.mentions = Mentions(self.names, (name for _, name, _, _ in rest))
+        self.namesakes = {pk for pk, _, key, _ in rest if key in self.keys}
+
+    def may_be_in(self, passage: str) -> bool:
+        return self.mentions.may_be_in(passage) or any(name in passage for name in self.names)
+
+    def is_in(self, passage: str) -> bool:
+        return self.mentions.found_in(passage)
+
+    def passage(self, passage: str, most: int = limits.NOTE_LENGTH) -> str:
+        return self.mentions.replaced(passage, self.stand_in)[: max(most, len(passage))]
+
+    def settings(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The league's own free text. A sheet may have had a column for each player."""
+        mapping = {header: field for header, field in values["column_mapping"].items() if not self.is_in(header)}
+        return {"description": self.passage(values["description"]), "column_mapping": mapping}
+
+    def name(self, name: str) -> str:
+        """For text that may be nothing but the name, however short."""
+        is_the_name = name and text.name_key(name) in self.keys
+        return self.stand_in if is_the_name else self.passage(name, limits.NAME_LENGTH)
+
+    def identifier(self, identifier: str) -> str:
+        is_telling = self.mentions.may_be_in(identifier) and self.is_in(HEXADECIMAL.sub(" ", identifier))
+        return hidden_key(self.league, identifier)[1:] if is_telling else identifier
+
+
+def logged_states(league: League, kind: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    items = ChangeItem.objects.filter(kind=kind, change__league=league).values_list("object_id", "before", "after")
+    return ((pk, from_json(state)) for pk, *states in raw_rows(items) for state in states if state)
+
+
+def former_selves(player: Player, others_uids: set[str]) -> tuple[set[int], set[str]]:
+    """The ids of the player and of the duplicates merged into them, and every name that those have had."""
+    names, ids, merged = defaultdict(set), {}, defaultdict(set)
+    for pk, state in logged_states(player.league, "player"):
+        names[pk].add(state["name"])
+        ids[state["uid"]] = pk
+    aliases = [state for _, state in logged_states(player.league, "alias") if state["player_id"]]
+    # A duplicate whose merge was undone is someone else again.
+    for state in (state for state in aliases if not (state["uid"] and state["uid"] in others_uids)):
+        names[state["player_id"]].add(state["name"])
+        if state["uid"] in ids:
+            merged[state["player_id"]].add(ids[state["uid"]])
+    selves, found = set(), {player.pk}
+    while found:
+        selves |= found
+        found = {duplicate for pk in found for duplicate in merged[pk]} - selves
+    return selves, {name for pk in selves for name in names[pk]}

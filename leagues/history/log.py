@@ -1,0 +1,147 @@
+"""Reading the history: what a change did to each record, and which later change stands in its way."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from leagues.db import raw_rows
+from leagues.errors import Refused
+from leagues.history.labels import change_label
+from leagues.models import Alias, Board, Change, ChangeItem, Event, Faction, Game, League, Player, Season
+from leagues.results.entries import EventEntry, GameEntry, entrants_of
+
+RESULTS: dict[str, type[Game] | type[Event]] = {"game": Game, "event": Event}
+# Each comes after those that it refers to.
+RECORDS: dict[str, type[models.Model]] = {
+    "league": League,
+    "season": Season,
+    "player": Player,
+    "board": Board,
+    "faction": Faction,
+    "alias": Alias,
+}
+MODELS: dict[str, type[models.Model]] = {**RECORDS, **RESULTS}
+ENTRIES: dict[str, TypeAdapter[Any]] = {"game": TypeAdapter(GameEntry), "event": TypeAdapter(EventEntry)}
+# In a logged record from which a name has been erased: the id of the change that erased it.
+ERASED_BY = "erased_by"
+
+
+def read(kind: str, logged: str) -> Any:
+    """A game or event as its entry, any other record as a dictionary of typed values, or None for no record."""
+    if not logged:
+        return None
+    if kind in ENTRIES:
+        result = ENTRIES[kind].validate_json(logged)
+        for entrant in entrants_of(result):
+            entrant.place = entrant.place and int(entrant.place)  # Typed places may be fractions; kept ones never are.
+        return result
+    values = from_json(logged)
+    for field in RECORDS[kind]._meta.fields if kind in RECORDS else []:
+        if field.attname in values:
+            values[field.attname] = field.to_python(values[field.attname])
+    return values
+
+
+@dataclass
+class Step:
+    """All that one change did to one record."""
+
+    kind: str
+    pk: int
+    logged_before: str
+    logged_after: str
+
+    @cached_property
+    def before(self) -> Any:
+        return read(self.kind, self.logged_before)
+
+    @cached_property
+    def after(self) -> Any:
+        return read(self.kind, self.logged_after)
+
+    @property
+    def altered(self) -> list[str]:
+        """The fields that differ, for an edit of anything but a game or an event."""
+        return [name for name, value in self.before.items() if self.after.get(name) != value]
+
+
+class Steps:
+    """One change's steps for one kind of record. Only ids are held, since an import may have a million."""
+
+    def __init__(self, change: Change, kind: str) -> None:
+        self.kind = kind
+        self.first: dict[int, int] = {}
+        self.last: dict[int, int] = {}
+        existed, remains = set(), {}
+        columns: tuple[Any, ...] = ("id", "object_id", models.Q(before=""), models.Q(after=""))
+        items = raw_rows(change.items.filter(kind=kind).values_list(*columns)) if kind in change.tally else []
+        for item, pk, is_new, is_gone in sorted(items):
+            if self.first.setdefault(pk, item) == item and not is_new:
+                existed.add(pk)
+            self.last[pk], remains[pk] = item, not is_gone
+        self.added = sorted(pk for pk in remains if remains[pk] and pk not in existed)
+        self.edited = sorted(pk for pk in existed if remains[pk])
+        self.deleted = sorted(pk for pk in existed if not remains[pk])
+
+    def of(self, ids: Collection[int]) -> list[Step]:
+        wanted = {*(self.first[pk] for pk in ids), *(self.last[pk] for pk in ids)}
+        rows = raw_rows(ChangeItem.objects.filter(id__among=wanted).values_list("id", "before", "after"))
+        logged = {item: texts for item, *texts in rows}
+        return [Step(self.kind, pk, logged[self.first[pk]][0], logged[self.last[pk]][1]) for pk in ids]
+
+
+def items_about(kind: str, ids: Iterable[int]) -> QuerySet[ChangeItem]:
+    return ChangeItem.objects.filter(kind=kind, object_id__among=ids)
+
+
+def steps_since(change: Change, kind: str, pk: int) -> list[tuple[int, Step]]:
+    """Oldest first, each with the id of its change."""
+    items = items_about(kind, [pk]).filter(change__gt=change).order_by("id").values_list("change", "before", "after")
+    return [(later, Step(kind, pk, before, after)) for later, before, after in items]
+
+
+def names_of(kind: str, ids: Collection[int]) -> dict[int, str]:
+    """What each record is called, or was when it was deleted."""
+    names = dict(MODELS[kind]._default_manager.filter(id__among=ids).values_list("id", "name"))
+    deletions = items_about(kind, set(ids) - set(names)).filter(after="").order_by("id")
+    names |= {pk: from_json(before)["name"] for pk, before in deletions.values_list("object_id", "before")}
+    return {pk: names.get(pk, f"#{pk}") for pk in ids}
+
+
+def origin(change: Change) -> Change:
+    """What an undo, or an undo of an undo, goes back to."""
+    while change.undoes:
+        change = change.undoes
+    return change
+
+
+class Depended(Refused):
+    """A later change must be undone first."""
+
+    def __init__(self, later: Change, what: str) -> None:
+        self.later = later
+        message = _("This cannot be undone, because of %(change)s, which came later and involves %(what)s.")
+        super().__init__(message % {"change": change_label(later), "what": what})
+
+
+def blame(change: Change, suspects: Collection[int], what: str) -> Refused:
+    """Of the changes with these ids, the latest whose effect still stands."""
+    found = list(Change.objects.filter(id__among=suspects).select_related("undone_by").order_by("-id"))
+    if not found:
+        return Refused(_("This cannot be undone, because of a later change to %(what)s.") % {"what": what})
+    return Depended(next((later for later in found if stands(later, change)), found[0]), what)
+
+
+def stands(later: Change, since: Change) -> bool:
+    """A change and its undo cancel out."""
+    is_odd, link = True, later
+    while link.undoes and link.undoes.pk > since.pk:
+        is_odd, link = not is_odd, link.undoes
+    return is_odd and not hasattr(later, "undone_by")

@@ -1,0 +1,1 @@
+"""Players, boards and factions: matching, searching, renaming, duplicates and merging."""

@@ -1,0 +1,48 @@
+"""Making one player, board or faction of two."""
+
+from django.utils.translation import gettext as _
+
+from leagues.errors import Refused
+from leagues.history.labels import event_label, game_label
+from leagues.models import Alias, Event, Game, Named, Player
+from leagues.names.changing import aliases_of, current, is_anonymised
+from leagues.names.matching import N
+from leagues.names.reassigning import CarryOver, leave_closed, reassign
+from leagues.services.editing import Edit, kind_of, values_of
+
+
+def merge(edit: Edit, duplicate: N, kept: N, carry_over: CarryOver = leave_closed) -> None:
+    """The duplicate lives on as an alias, so that its name, address and id all lead to the one that is kept."""
+    duplicate, kept = current(edit, duplicate), current(edit, kept)
+    require_mergeable(duplicate, kept)
+    reassign(edit, duplicate, kept, carry_over)
+    for alias in aliases_of(duplicate):
+        move_alias(edit, alias, **{f"{kind_of(kept)}_id": kept.pk})
+    trace = Alias(league=edit.league, slug=duplicate.slug, uid=getattr(duplicate, "uid", ""), **{kind_of(kept): kept})
+    trace.spell(duplicate.name)
+    edit.delete(duplicate)
+    edit.save(trace)
+
+
+def move_alias(edit: Edit, alias: Alias, **owner: int) -> None:
+    """Not through `edit.save`, which would refuse an anonymised player's alias for having no name."""
+    Alias.objects.filter(pk=alias.pk).update(**owner)
+    edit.log("alias", [(alias.pk, values_of(alias), values_of(alias) | owner)])
+
+
+def require_mergeable(duplicate: Named, kept: Named) -> None:
+    if duplicate == kept:
+        raise Refused(_("Choose two different ones to merge."))
+    if is_anonymised(duplicate) != is_anonymised(kept):
+        raise Refused(_("Merging would put a name to an anonymised player. Anonymise the other one first."))
+    if isinstance(duplicate, Player) and isinstance(kept, Player) and (where := meeting(duplicate, kept)):
+        message = _("%(one)s and %(other)s both played in %(where)s, so they cannot be one person.")
+        raise Refused(message % {"one": duplicate, "other": kept, "where": where})
+
+
+def meeting(one: Player, other: Player) -> str:
+    """The first game or event that holds them both, if any does."""
+    if game := Game.objects.filter(seats__player=one).filter(seats__player=other).in_order().first():
+        return game_label(game)
+    event = Event.objects.filter(placings__player=one).filter(placings__player=other).order_by("date").first()
+    return event_label(event) if event else ""

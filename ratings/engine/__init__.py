@@ -1,0 +1,1 @@
+"""The replay, and the packed records that it stores."""

@@ -1,0 +1,87 @@
+"""Reading counted games from the database as SEAT records, in game order and then finishing order."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from django.db.models import BigIntegerField, Case, F, Func, IntegerField, QuerySet, When
+from django.db.models.functions import Cast, Coalesce
+
+from leagues import limits
+from leagues.db import whole_numbers
+from leagues.models import Game, League, Seat, Status
+from ratings.engine.arrays import first_of_run
+from ratings.engine.records import ROUNDS_IN_A_SECOND, SEAT, START, Array, Point, time_of
+
+BATCH = 25_000
+UNPLACED = limits.SEATS + 1
+FINISHED, OUT, LEFT = range(3)
+
+
+class Seconds(Func):
+    """Since 1970. Making Python datetimes only to count their seconds would double the time spent reading."""
+
+    template = "extract(epoch from %(expressions)s)::bigint"
+    output_field = BigIntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template = "CAST(round((julianday(%(expressions)s) - 2440587.5) * 86400) AS INTEGER)"
+        return self.as_sql(compiler, connection, template=template)
+
+
+def games_from(league: League, since: Point) -> QuerySet[Game]:
+    games = Game.objects.counted().filter(league=league)
+    if since == START:
+        return games
+    return games.beyond("gt", time_of(since.moment), since.moment % ROUNDS_IN_A_SECOND, since.game - 1)
+
+
+def read_seats(games: QuerySet[Game]) -> Iterator[Array]:
+    """Whole games, a batch at a time."""
+    rows = whole_numbers(
+        games.order_by(),
+        F("id"),
+        Seconds("played_at") * ROUNDS_IN_A_SECOND + F("round"),
+        Coalesce("board_id", 0, output_field=IntegerField()),
+        Coalesce("difficulty", "board__difficulty", 100),
+        Coalesce("turns", limits.USUAL_TURNS),
+        Cast("has_teams", IntegerField()),
+    )
+    rows = rows[:, np.lexsort(rows[:2])]
+    for start in range(0, rows.shape[1], BATCH):
+        batch = rows[:, start : start + BATCH]
+        yield as_records(batch, seat_rows(batch[0]))
+
+
+def seat_rows(ids: Array) -> Array:
+    """Each begins with the position of its game in `ids`."""
+    by_id = np.argsort(ids)
+    rows = whole_numbers(
+        Seat.objects.filter(game__id__among=ids[by_id]),
+        F("game_id"),
+        Coalesce("place", UNPLACED),
+        Coalesce("player_id", 0, output_field=IntegerField()),
+        Coalesce("faction_id", 0, output_field=IntegerField()),
+        Coalesce("turns_submitted", -1),
+        Case(When(status=Status.FINISHED, then=FINISHED), When(status=Status.LEFT, then=LEFT), default=OUT),
+    )
+    rows[0] = by_id[np.searchsorted(ids, rows[0], sorter=by_id)]
+    return rows
+
+
+def as_records(games: Array, rows: Array) -> Array:
+    """SEAT records from the columns that `read_seats` and `seat_rows` read, for real games or imagined ones."""
+    ids, moments, boards, difficulties, turns, has_teams = games
+    game, typed_place, player, faction, submitted, status = rows[:, np.argsort(rows[0] << 40 | rows[1] << 32 | rows[2])]
+
+    tie = first_of_run(game, typed_place)
+    place = tie - first_of_run(game) + 1
+    seats = np.empty(len(game), SEAT)
+    seats["game"], seats["moment"], seats["board"] = ids[game], moments[game], boards[game]
+    seats["player"], seats["faction"], seats["place"] = player, faction, place
+    seats["size"], seats["winners"] = np.bincount(game)[game], np.bincount(game, place == 1)[game]
+    seats["tied"], seats["finished"] = np.bincount(tie)[tie], status == FINISHED
+    seats["scored"], seats["rated"] = has_teams[game] == 0, np.bincount(game, status == LEFT)[game] == 0
+    seats["difficulty"], seats["turns"] = difficulties[game], turns[game]
+    seats["submitted"] = np.where(submitted < 0, turns[game], submitted)
+    return seats

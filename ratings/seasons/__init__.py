@@ -1,0 +1,1 @@
+"""Season tables, honours and rolling over."""

@@ -1,0 +1,78 @@
+"""Closing a season, which makes its lines a record, and reopening it."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from leagues import limits
+from leagues.errors import Fault, Refused
+from leagues.models import Action, League, Reopening, Season
+from leagues.results.checks import text_faults
+from leagues.seasons.next_season import Rollover, plan_rollover
+from leagues.seasons.plans import Plan
+from leagues.services.editing import Actor, editing
+from ratings.engine.recompute import league_lock
+from ratings.seasons.honours import Outcome, Position
+from ratings.seasons.totals import season_updates
+
+
+def roll_over(
+    league: League,
+    actor: Actor,
+    season_id: int,
+    last_day: dt.date | None = None,
+    following: dict[str, Any] | None = None,
+    check: Callable[[Rollover], None] | None = None,
+) -> Rollover | None:
+    """All or nothing. Gives None, having changed nothing, if the season is already closed.
+
+    `check` sees the plan once no other writer can alter it, and may refuse.
+    """
+    # The lock keeps out a recompute that read the season while it was open, and would write over the record.
+    with league_lock(league.pk), editing(league, actor, Action.ROLLOVER) as edit:
+        edit.require_staff()
+        if edit.league.seasons.filter(pk=season_id).exclude(closed_at=None).exists():
+            return None
+        rollover = plan_rollover(edit.league, season_id, last_day, following)
+        if check:
+            check(rollover)
+        rollover.plan.carry_out(edit)
+        for update in season_updates(edit.league.seasons.filter(id__among={season_id, *edit.seasons})):
+            update.save()
+        rollover.closing.closed_at = timezone.now()
+        edit.save(rollover.closing)
+        Reopening.objects.filter(season=season_id).delete()
+        return rollover
+
+
+def reopen(
+    league: League, actor: Actor, season_id: int, reason: str, check: Callable[[Season], None] | None = None
+) -> Season:
+    """The record is put aside, to compare with when the season is closed again."""
+    reason = reason.strip()
+    if not reason:
+        raise Refused(Fault(_("Say why the season is being reopened."), "reason"))
+    if faults := text_faults("reason", reason, limits.NOTE_LENGTH):
+        raise Refused(*faults)
+    with editing(league, actor, Action.REOPEN, reason) as edit:
+        edit.require_staff()
+        season = Plan(edit.league).season(season_id)
+        if season.is_closed:
+            if check:
+                check(season)
+            season.closed_at = None
+            edit.save(season)
+            edit.seasons.add(season.pk)
+            record = asdict(Outcome.stored(season))
+            Reopening.objects.update_or_create(season=season, defaults={"change": edit.change, "record": record})
+        return season
+
+
+def record_of(reopening: Reopening) -> Outcome:
+    record = reopening.record
+    table, leaders = ([Position(*row) for row in record[name]] for name in ("table", "faction_leaders"))
+    return Outcome(table, leaders, record["qualified"])

@@ -1,0 +1,130 @@
+"""A season's tables, worked out from its events' placings."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple, TypeAlias
+
+from django.db.models import QuerySet
+from pydantic_core import from_json, to_json
+
+from leagues.db import delete_rows, insert_rows, raw_rows
+from leagues.models import Event, Placing, Season, SeasonRules
+from ratings.formulas import season as formula
+from ratings.models import SeasonStanding
+
+Score: TypeAlias = tuple[int, int | None, int]  # As EventScore: event, place, points.
+# By faction (None for overall), then by player.
+Scores: TypeAlias = Mapping[int | None, Mapping[int, list[Score]]]
+
+
+class Line(NamedTuple):
+    """A SeasonStanding's columns."""
+
+    faction_id: int | None
+    player_id: int
+    rank: int
+    total: int
+    events: int
+    scores_json: str
+    counting: int
+
+
+def rules_of(rules: SeasonRules) -> formula.Rules:
+    return formula.Rules(
+        scheme=rules.scheme,
+        table=rules.points_by_place,
+        base=rules.base,
+        attendance_cap=rules.attendance_cap,
+        weekend_bonus=rules.weekend_bonus,
+        minimum_players=rules.minimum_players,
+        minimum_rounds=rules.minimum_rounds,
+    )
+
+
+def field_of(placings: int, attendance: int | None, rounds: int | None, days: int, weight: Decimal) -> formula.Field:
+    return formula.Field(max(placings, attendance or 0), rounds, days, weight)
+
+
+def scores_in(events: QuerySet[Event], rules: SeasonRules) -> Scores:
+    """What each player scored at the ranked ones among these events, earliest first."""
+    facts = list(events.order_by("date", "id").values_list("id", "attendance", "rounds", "days", "weight"))
+    placings = Placing.objects.filter(event__id__among=[row[0] for row in facts])
+    entrants = defaultdict(list)
+    for row in placings.values_list("event_id", "player_id", "faction_id", "place", "season_points"):
+        entrants[row[0]].append(row)
+    scheme = rules_of(rules)
+    scores: dict[int | None, dict[int, list[Score]]] = defaultdict(lambda: defaultdict(list))
+    for event, *shape in facts:
+        rows = entrants[event]
+        field = field_of(len(rows), *shape)  # type: ignore[arg-type]
+        if formula.is_ranked(scheme, field):
+            earned = formula.points(scheme, field, [row[3:] for row in rows])
+            for (_, player, faction, place, _), points in zip(rows, earned, strict=True):
+                scores[None][player].append((event, place, points))
+                if faction:
+                    scores[faction][player].append((event, place, points))
+    return scores
+
+
+def table(faction: int | None, players: Mapping[int, list[Score]], best: int | None) -> Iterator[Line]:
+    """In rank order."""
+    entries = []
+    for player, scores in players.items():
+        scores.sort(key=lambda score: -score[2])
+        entries.append((formula.merit([score[2] for score in scores], best), player, scores))
+    entries.sort(reverse=True)
+    rank, ahead = 0, None
+    for position, (merit, player, scores) in enumerate(entries, 1):
+        if merit != ahead:
+            rank, ahead = position, merit
+        yield Line(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), len(scores[:best]))
+
+
+def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[Line]:
+    """Every line of the tables that these events make, under a season's rules or ones being tried out."""
+    return tables_of(scores_in(events, rules), rules)
+
+
+def tables_of(scores: Scores, rules: SeasonRules) -> list[Line]:
+    return [
+        line
+        for faction, players in scores.items()
+        for line in table(faction, players, rules.best_per_faction if faction else rules.best_overall)
+    ]
+
+
+def lines_as_of(season: Season, stored: QuerySet[SeasonStanding], day: dt.date) -> list[Line]:
+    """These lines' tables after the events up to that day. It adds stored scores, so a closed season stays a record."""
+    held = set(season.events.filter(date__lte=day).values_list("id", flat=True))
+    scores: dict[int | None, dict[int, list[Score]]] = defaultdict(dict)
+    for faction, player, text in raw_rows(stored.values_list("faction_id", "player_id", "scores_json")):
+        if own := [score for score in from_json(text) if score[0] in held]:
+            scores[faction][player] = own
+    return tables_of(scores, season)
+
+
+@dataclass
+class SeasonUpdate:
+    """How a season's stored lines differ from its results."""
+
+    season: Season
+    outdated: dict[tuple[object, ...], int]
+    fresh: list[Line]
+
+    @classmethod
+    def of(cls, season: Season) -> "SeasonUpdate":
+        stored = {row[1:]: row[0] for row in raw_rows(season.standings.values_list("id", *Line._fields))}
+        fresh = [line for line in lines_from(season.events.public(), season) if stored.pop(line, None) is None]
+        return cls(season, stored, fresh)
+
+    def save(self) -> None:
+        delete_rows(SeasonStanding.objects.filter(id__among=self.outdated.values()))
+        insert_rows(SeasonStanding, ["season_id", *Line._fields], ((self.season.pk, *line) for line in self.fresh))
+
+
+def season_updates(seasons: Iterable[Season]) -> list[SeasonUpdate]:
+    """A closed season's lines are a record, and are left alone."""
+    return [SeasonUpdate.of(season) for season in seasons if not season.is_closed]

@@ -1,0 +1,1 @@
+"""Figures worked out when asked for: rivals, win rates, forecasts and what-if."""

@@ -1,0 +1,71 @@
+"""Who wins and loses Championship Points in one game, real or imagined: those who played, and those they pass."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from leagues.db import raw_rows
+from ratings.engine.arrays import pick
+from ratings.engine.contenders import joined, leading
+from ratings.engine.reading import Ratings
+from ratings.engine.records import CONTENDERS, Array, Point
+from ratings.engine.standings import as_contenders, holders_among, latest_of_each
+from ratings.engine.store import unpack
+from ratings.formulas import championship
+
+
+class Holding(NamedTuple):
+    points: int = 0
+    rank: int | None = None  # Both are unknown for someone who holds none.
+    score: int | None = None
+
+
+NOTHING = Holding()
+
+
+class Swing(NamedTuple):
+    player: int
+    before: Holding
+    after: Holding
+
+    @property
+    def change(self) -> int:
+        return self.after.points - self.before.points
+
+
+class Contest:
+    """A board's contenders just before a point. It reads one page, however long the board's history."""
+
+    def __init__(self, ratings: Ratings, board_id: int, point: Point) -> None:
+        page = ratings.store.pages(CONTENDERS, [board_id], point).values_list("data")[:1]
+        records = unpack(CONTENDERS, (data for (data,) in raw_rows(page)))
+        self.contenders = latest_of_each(pick(records, ~point.reached(records)))
+        (self.before,) = holdings(self.contenders, np.zeros(len(self.contenders), int), 1)
+
+    def swings(self, outcomes: Array) -> list[list[Swing]]:
+        """For each way that the game could end, everyone whose points change.
+
+        `outcomes` has a row for each: the BOARD_STANDING records with which it leaves the seats.
+        """
+        count, size = outcomes.shape
+        moved, ending = as_contenders(outcomes.ravel()), np.repeat(np.arange(count), size)
+        is_player = moved["player"] > 0
+        watching = pick(self.contenders, ~np.isin(self.contenders["player"], moved["player"]))
+        watching = leading(watching, len(championship.POINTS))
+        everyone = joined(pick(moved, is_player), *[watching] * count)
+        ending = np.append(ending[is_player], np.repeat(np.arange(count), len(watching)))
+        return [self.swings_to(after) for after in holdings(everyone, ending, count)]
+
+    def swings_to(self, after: dict[int, Holding]) -> list[Swing]:
+        every = (Swing(pk, self.before.get(pk, NOTHING), after.get(pk, NOTHING)) for pk in self.before | after)
+        return [swing for swing in every if swing.change]
+
+
+def holdings(contenders: Array, tables: Array, count: int) -> list[dict[int, Holding]]:
+    """By player, in each of `count` versions of a board's table, which are ranked together as if they were boards."""
+    contenders = contenders.copy()
+    contenders["board"] = tables
+    found: list[dict[int, Holding]] = [{} for _ in range(count)]
+    for table, player, *holding in holders_among(contenders)[["board", "player", "points", "rank", "score"]].tolist():
+        found[table][player] = Holding(*holding)
+    return found

@@ -1,0 +1,38 @@
+"""Real processes, under the limits that real machines set."""
+
+import subprocess
+import sys
+
+from tests.laurels.importer.files import games, run, xlsx
+
+READ_A_FILE = """
+import resource, sys, django
+django.setup()
+from laurels.management.commands.import_results import bytes_of
+resource.setrlimit(resource.RLIMIT_AS, (1_000_000 * 1024,) * 2)
+print(len(bytes_of(sys.argv[1])))
+"""
+# As the C library does with its archive of locales, before a program has started.
+MAP_A_LARGE_FILE = """
+import mmap
+with open(__file__ + ".archive", "rb") as file:
+    archive = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+"""
+
+
+def test_a_small_file_is_read_without_setting_a_gigabyte_aside(tmp_path, monkeypatch):
+    (file := tmp_path / "one.csv").write_text("date,winner,loser\n2025-03-15,Ann,Bob\n")
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "laurels.settings")
+    monkeypatch.setenv("LAURELS_DATA", str(tmp_path))
+    done = subprocess.run([sys.executable, "-c", READ_A_FILE, file], capture_output=True, text=True, check=False)
+    assert done.stdout == "37\n", done.stderr
+
+
+def test_a_workbook_is_read_where_the_system_maps_a_large_file_into_every_process(league, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(MAP_A_LARGE_FILE)
+    with (tmp_path / "sitecustomize.py.archive").open("wb") as archive:
+        archive.truncate(300 * 1024 * 1024)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    padding = [[f"remark {number} " * 20] for number in range(3_000)]
+    run(league, xlsx([["date", "winner", "loser"], ["2025-03-15", "Ann", "Bob"], *padding]))
+    assert games(league) == [{"Ann": 1, "Bob": 2}]

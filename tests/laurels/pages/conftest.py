@@ -1,9 +1,0 @@
-import pytest
-
-from tests.factories import make_league
-from tests.laurels.pages.helpers import fill
-
-
-@pytest.fixture
-def full(db):
-    return fill(make_league(accepts_submissions=True))

@@ -1,0 +1,200 @@
+"""After any change, the stored tables and history are those of a rebuild, and a rebuild follows the rules."""
+
+import datetime as dt
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+from django.db import transaction
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from leagues.models import Board, Faction, Player, Status
+from leagues.names import matching
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, event_entries, game_entries
+from leagues.services import events, games
+from leagues.services.editing import COMMAND_LINE, editing
+from leagues.services.league import change_board, change_settings
+from ratings.engine import records
+from ratings.engine.check import differences
+from ratings.engine.reading import Ratings
+from ratings.engine.recompute import catch_up
+from ratings.tables import TABLES, Choice
+from tests.factories import make_league
+from tests.ratings import by_the_rules
+
+DAYS = st.dates(dt.date(2025, 10, 29), dt.date(2025, 11, 3))
+ANY = st.integers(0, 1000)
+
+
+@st.composite
+def drawn_games(draw):
+    """Players and boards are numbers here; the machine turns them into ids."""
+    players = draw(st.lists(st.integers(0, 7), min_size=1, max_size=6, unique=True))
+    turns, in_teams = draw(st.none() | st.integers(1, 120)), draw(st.integers(0, 5)) == 5
+    seats = [
+        SeatEntry(
+            player,
+            place=number % 2 + 1 if in_teams else draw(st.sampled_from([1, 2, 3, 4, 1.5, None])),
+            team="AB"[number % 2] if in_teams else "",
+            status=draw(st.sampled_from(["finished"] * 12 + Status.values)),
+            turns_submitted=draw(st.none() | st.integers(0, turns or 50)),
+        )
+        for number, player in enumerate(players)
+    ]
+    return GameEntry(
+        dt.datetime.combine(draw(DAYS), dt.time(draw(st.sampled_from([0, 12, 23]))), dt.UTC),
+        seats,
+        has_time=draw(st.booleans()),
+        round=draw(st.integers(0, 2)),
+        board_id=draw(st.integers(0, 2)),
+        is_draft=draw(st.integers(0, 9)) == 9,
+        is_private=draw(st.integers(0, 9)) == 9,
+        turns=turns,
+        difficulty=draw(st.none() | st.integers(50, 300)),
+    )
+
+
+class Changes(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.transaction = transaction.atomic()
+        self.transaction.__enter__()
+        self.league = make_league(minimum_players=2, best_overall=2)
+        with self.editing() as edit:
+            people = matching.add_all(edit, [Player(name=f"P{number}") for number in range(6)])
+            self.players = [player.pk for player in people] + [None, None]
+            self.boards = [None, *(board.pk for board in matching.add_all(edit, [Board(name="A"), Board(name="B")]))]
+            self.faction = matching.add_all(edit, [Faction(name="Elves")])[0].pk
+
+    def teardown(self):
+        transaction.set_rollback(True)
+        self.transaction.__exit__(None, None, None)
+
+    def editing(self):
+        return editing(self.league, COMMAND_LINE)
+
+    def real(self, game):
+        seats = [replace(seat, player_id=self.players[seat.player_id]) for seat in game.seats]
+        return replace(game, seats=seats, board_id=self.boards[game.board_id])
+
+    def stored_games(self):
+        return game_entries(self.league.games.order_by("id"))
+
+    def one_of(self, entries, which):
+        return list(entries.items())[which % len(entries)]
+
+    has_games = precondition(lambda self: self.league.games.exists())
+    has_events = precondition(lambda self: self.league.events.exists())
+
+    @rule(played=st.lists(drawn_games(), min_size=1, max_size=6))
+    def add(self, played):
+        for game in played:
+            with self.editing() as edit:
+                games.add_game(edit, self.real(game))
+
+    @has_games
+    @rule(which=ANY, game=drawn_games())
+    def correct(self, which, game):
+        with self.editing() as edit:
+            games.change_game(edit, self.one_of(self.stored_games(), which)[0], self.real(game))
+
+    @has_games
+    @rule(which=ANY, days=st.integers(-3, 3), is_draft=st.booleans())
+    def move_or_unpublish(self, which, days, is_draft):
+        pk, game = self.one_of(self.stored_games(), which)
+        with self.editing() as edit:
+            games.change_game(edit, pk, replace(game, played_at=game.played_at + dt.timedelta(days), is_draft=is_draft))
+
+    @has_games
+    @rule(which=ANY)
+    def delete(self, which):
+        with self.editing() as edit:
+            games.delete_games(edit, [self.one_of(self.stored_games(), which)[0]])
+
+    @rule(
+        setting=st.one_of(
+            st.tuples(st.just("elo_k"), st.sampled_from([Decimal("0.06"), Decimal("0.25")])),
+            st.tuples(st.just("points_per_turn"), st.sampled_from([Decimal(0), Decimal("2.5")])),
+            st.tuples(st.sampled_from(["old_games_date", "amnesty_date"]), st.none() | DAYS),
+            st.tuples(st.just("time_zone"), st.sampled_from(["UTC", "Pacific/Auckland", "America/Los_Angeles"])),
+        )
+    )
+    def change_a_setting(self, setting):
+        with self.editing() as edit:
+            change_settings(edit, **dict([setting]))
+
+    @rule(difficulty=st.integers(50, 200))
+    def change_a_board(self, difficulty):
+        board = Board.objects.get(pk=self.boards[1])
+        board.difficulty = difficulty
+        with self.editing() as edit:
+            change_board(edit, board)
+
+    @rule(day=DAYS, order=st.lists(st.integers(0, 5), max_size=6, unique=True))
+    def hold_an_event(self, day, order):
+        placings = [PlacingEntry(self.players[who], place, self.faction) for place, who in enumerate(order, 1)]
+        with self.editing() as edit:
+            events.add_event(edit, EventEntry("Open", day, placings))
+
+    @has_events
+    @rule(which=ANY, day=st.none() | DAYS)
+    def move_or_delete_an_event(self, which, day):
+        pk, event = self.one_of(event_entries(self.league.events.order_by("id")), which)
+        with self.editing() as edit:
+            if day:
+                events.change_event(edit, pk, replace(event, date=day))
+            else:
+                events.delete_events(edit, [pk])
+
+    @invariant()
+    def the_tables_are_those_of_a_rebuild(self):
+        catch_up(self.league)
+        assert list(differences(self.league)) == []
+        self.compare_with_the_rules(None)
+
+    @rule(day=DAYS)
+    def look_back(self, day):
+        self.compare_with_the_rules(day)
+
+    def compare_with_the_rules(self, day):
+        league = self.league
+        played = [game for game in self.stored_games().values() if not day or league.day_of(game.played_at) <= day]
+        scopes = by_the_rules.standings_by_the_rules(
+            league, played, dict(league.boards.values_list("id", "difficulty"))
+        )
+        ratings = Ratings(league, day)
+
+        def table(name, board, *columns):
+            lines = TABLES[name].rank(ratings, Choice(Board(pk=board) if board else None)).lines()
+            return {line["player"]: tuple(line[column] for column in columns) for line in lines}
+
+        for board in self.boards[:2]:
+            scope, ranks = scopes[board], by_the_rules.score_ranks(scopes[board])
+            assert table("score", board, "rank", "value", "h_rating") == {
+                player: (rank, scope[player].score, 100 * scope[player].h) for player, rank in ranks.items()
+            }
+            assert table("elo", board, "value") == {
+                player: (100 * by_the_rules.rounded(each.elo, 2),) for player, each in scope.items() if each.rated
+            }
+        assert table("pgp", None, "value", "level", "played_turns") == {
+            player: (each.pgp, each.level, each.turns) for player, each in scopes[None].items()
+        }
+        held = by_the_rules.championship(scopes)
+        assert table("championship", None, "value") == {player: (points,) for player, points in held.items()}
+
+
+@pytest.fixture
+def small_pages(monkeypatch):
+    """So that a few games cross every boundary that a million would."""
+    for kind, size in ((records.OVERALL_LOG, 7), (records.BOARD_LOG, 8), (records.CAREERS, 3)):
+        monkeypatch.setattr(kind, "per_page", size)
+    monkeypatch.setattr("ratings.engine.records.PLAYERS_IN_A_BLOCK", 2)
+    monkeypatch.setattr("ratings.engine.seats.BATCH", 4)
+    monkeypatch.setattr("ratings.engine.reading.PAGES_AT_A_TIME", 2)
+
+
+def test_after_any_change_the_stored_tables_equal_a_rebuild_and_the_rules(db, small_pages):
+    chosen = settings(max_examples=25, stateful_step_count=20, suppress_health_check=list(HealthCheck))
+    run_state_machine_as_test(Changes, settings=chosen)
