@@ -91,7 +91,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "laurels.hosting.middleware.Protection",
 ]
-CSRF_FAILURE_VIEW = "laurels.public.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "laurels.web.errors.csrf_failure"
 ROOT_URLCONF = "laurels.urls"
 WSGI_APPLICATION = "laurels.wsgi.application"
 TEMPLATES = [
@@ -104,7 +104,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"desk": "laurels.desk.menu"},
         },
     },
     {

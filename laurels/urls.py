@@ -9,6 +9,6 @@ urlpatterns = [
     path("robots.txt", robots),
 ]
 
-handler400 = "laurels.public.errors.bad_request"
-handler404 = "laurels.public.errors.not_found"
-handler500 = "laurels.public.errors.server_error"
+handler400 = "laurels.web.errors.bad_request"
+handler404 = "laurels.web.errors.not_found"
+handler500 = "laurels.web.errors.server_error"

@@ -9,8 +9,8 @@ from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
 from laurels.api.base import api
-from laurels.public.rendering import show
 from laurels.web.links import in_full
+from laurels.web.pages import render_page
 
 
 @cache
@@ -24,7 +24,7 @@ def docs(request: HttpRequest) -> HttpResponse:
     for path, methods in description()["paths"].items():
         for method, operation in methods.items():
             sections.setdefault(operation["tags"][0], []).append({"method": method.upper(), "path": path, **operation})
-    return show(request, "api.html", api=description(), sections=sections, root=in_full(request, "/api/"))
+    return render_page(request, "api.html", api=description(), sections=sections, root=in_full(request, "/api/"))
 
 
 @require_safe

@@ -1,46 +1,18 @@
 """Making and revoking a league's API tokens."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from laurels.accounts.forms import TokenForm
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.models import Token
 from laurels.web.links import in_full
-from leagues import text
 from leagues.models import League, Role
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(
-        label=gettext_lazy("Name"),
-        max_length=100,
-        error_messages={"required": gettext_lazy("A name is needed.")},
-        help_text=gettext_lazy(
-            "What will use it, such as “Discord bot”. The history shows its changes under this name."
-        ),
-    )
-
-    def __init__(self, league: League, data: Mapping[str, Any] | None) -> None:
-        super().__init__(data)
-        self.league = league
-
-    def clean_name(self) -> str:
-        name = text.tidy(self.cleaned_data["name"])
-        if not name:
-            raise forms.ValidationError(_("A name is needed."))
-        if self.league.tokens.filter(name=name, revoked_at=None).exists():  # Also stops a reload from making another.
-            raise forms.ValidationError(_("A token of this name is in use. Revoke it, or choose another name."))
-        return name
 
 
 @desk_view(Role.STAFF)

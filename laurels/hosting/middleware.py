@@ -11,7 +11,7 @@ from laurels.accounts.signing_in import throttled_sign_in
 from laurels.hosting.health import healthz
 from laurels.hosting.later import TryLater
 from laurels.hosting.saves import taking_turns
-from laurels.public.errors import notice, passing_trouble, try_later
+from laurels.web.errors import notice, passing_trouble, try_later
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "

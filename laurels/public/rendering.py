@@ -15,9 +15,7 @@ from functools import wraps
 from typing import Any, TypeAlias, TypeVar
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
-from django.template.loader import get_template
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -25,7 +23,7 @@ from django.views.decorators.http import require_safe
 from laurels.public.caching import CacheStamp
 from laurels.public.contents import Contents, contents_of
 from laurels.web.links import url
-from laurels.web.wording import page_language
+from laurels.web.pages import render_page
 from leagues import text
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
@@ -97,14 +95,11 @@ def expire_at(request: HttpRequest, time: dt.datetime) -> None:
 
 
 def show(request: HttpRequest, template: str, /, *, status: int = 200, **context: Any) -> HttpResponse:
-    """Templates also get `request`, `league`, `contents` and `csrf_input`."""
+    """Templates also get `league` and `contents`."""
     found = vars(request).get("contents")
-    context = {"contents": found, "league": found and found.league, **context}
-    outer = page_language.set(get_language())
-    try:
-        return HttpResponse(get_template(template, using="jinja2").render(context, request), status=status)
-    finally:
-        page_language.reset(outer)
+    return render_page(
+        request, template, status=status, **{"contents": found, "league": found and found.league} | context
+    )
 
 
 @prepared

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
-from laurels.desk.tokens import TokenForm
+from laurels.accounts.forms import TokenForm
 from laurels.management.base import LaurelsCommand, league_named
 from laurels.models import Token
 from leagues.errors import Refused

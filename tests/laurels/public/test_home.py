@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 from django.test import Client
 
-from laurels.public.errors import server_error
+from laurels.web.errors import server_error
 from laurels.web.links import url
 from ratings.engine.recompute import catch_up
 from tests.factories import entrants, hold_event, make_league, play

@@ -1,3 +1,5 @@
+"""Error pages, and their JSON for the API."""
+
 import logging
 import sys
 from typing import Any
@@ -6,18 +8,18 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
 from laurels.hosting.later import Busy, TryLater, Unavailable
-from laurels.public.rendering import show
+from laurels.web.pages import render_page
 from leagues.db import is_lock_timeout, is_outage
 
 log = logging.getLogger(__name__)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return show(request, "errors/400.html", status=400)
+    return render_page(request, "errors/400.html", status=400)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return show(request, "errors/404.html", status=404)
+    return render_page(request, "errors/404.html", status=404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -26,11 +28,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return response
     if is_for_a_program(request):
         return notice(request, "", _("The fault is ours, and it has been logged."), 500)
-    return show(request, "errors/500.html", status=500, league=None)
+    return render_page(request, "errors/500.html", status=500)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return show(request, "errors/csrf.html", status=403)
+    return render_page(request, "errors/csrf.html", status=403)
 
 
 def passing_trouble(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
@@ -72,7 +74,7 @@ def notice(request: HttpRequest, title: str, message: str, status: int, **form: 
             response["Access-Control-Allow-Origin"], response["Access-Control-Expose-Headers"] = "*", "Retry-After"
     else:
         template = "errors/send_again.html" if form else "errors/notice.html"
-        response = show(request, template, status=status, league=None, title=title, message=message, **form)
+        response = render_page(request, template, status=status, title=title, message=message, **form)
     response["Cache-Control"] = "no-store"
     return response
 
