@@ -6,17 +6,17 @@ from dataclasses import replace
 
 from django.contrib.auth.models import User
 from django.test import Client
-
 from laurels.desk.invitations import invite
-from laurels.models import Report, Token
 from laurels.people import submissions
 from laurels.people.forgetting import forget
 from leagues.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, game_entries
+from ratings.rollover import roll_over
+
+from laurels.models import Report, Token
 from leagues.models import Action, Board, Faction, League, Player, Role
 from leagues.services import events, games, members, merging, names, people
 from leagues.services.editing import COMMAND_LINE, actor_for, editing
 from leagues.services.league import change_settings
-from ratings.rollover import roll_over
 
 PASSWORD = "made-up password"
 league = League.objects.get()
