@@ -9,11 +9,12 @@ from typing import NamedTuple
 from laurels.hosting.demo import FIRST_NAMES, LAST_NAMES
 from leagues.models import Action, Board, Faction, League, Player
 from leagues.names import matching
+from leagues.progress import collector_paused
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
 from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, Edit, editing
 from leagues.services.league import create_league
-from ratings.engine.recompute import catch_up, collector_paused
+from ratings.engine.recompute import catch_up
 
 FIRST_GAME = dt.datetime(2016, 11, 1, tzinfo=dt.UTC)
 SPAN = dt.timedelta(days=3650)

@@ -20,7 +20,7 @@ from redis import Redis
 from benchmarks.timing import MANAGE, Bench, Figure, command, median_time
 from laurels.models import Token
 from leagues.models import League
-from ratings.models import Tables
+from ratings.models import TableStatus
 from ratings.tables import TABLES
 
 READERS, POSTS_A_SECOND, LOAD_SECONDS, BURST = 50, 5, 60, 500
@@ -129,10 +129,10 @@ def time_until_seen(site: Site) -> float:
 
 
 def burst(site: Site) -> Iterator[Figure]:
-    before = Tables.objects.get(league=site.league).recomputes
+    before = TableStatus.objects.get(league=site.league).recomputes
     yield Figure("Saving a game by API", median_time(site.post, BURST), "s")
     site.settle()
-    yield Figure(f"Recomputes for {BURST} saves", Tables.objects.get(league=site.league).recomputes - before, "")
+    yield Figure(f"Recomputes for {BURST} saves", TableStatus.objects.get(league=site.league).recomputes - before, "")
 
 
 def during_a_rebuild(site: Site) -> Iterator[Figure]:

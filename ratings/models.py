@@ -8,12 +8,14 @@ from django.db import models
 from leagues.models import Faction, League, Player, Season
 
 
-class Tables(models.Model):
+class TableStatus(models.Model):
     """How a league's tables stand."""
 
     league = models.OneToOneField(League, models.CASCADE, primary_key=True, related_name="tables")
     # A rebuild writes the next generation of pages out of sight, then moves this on.
     generation = models.PositiveIntegerField(default=0)
+    layout = models.CharField(max_length=16, blank=True)  # Of those pages, as ratings.engine.layout names it.
+    systems = models.TextField(blank=True)  # The names of those that were replayed for them.
     updated_at = models.DateTimeField(null=True)
     recomputes = models.PositiveBigIntegerField(default=0)
     games_replayed = models.PositiveIntegerField(default=0)
@@ -21,9 +23,12 @@ class Tables(models.Model):
     error = models.TextField(blank=True)
     retry_at = models.DateTimeField(null=True)
 
+    class Meta:
+        db_table = "ratings_tables"
 
-class Page(models.Model):
-    """A run of packed records. ratings.engine.records says what each kind holds."""
+
+class PackedPage(models.Model):
+    """A run of packed records. ratings.engine.layout says what each kind holds."""
 
     id = models.BigAutoField(primary_key=True)
     league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
@@ -38,6 +43,7 @@ class Page(models.Model):
     data = models.BinaryField()
 
     class Meta:
+        db_table = "ratings_page"
         indexes = [
             models.Index(name="page_in_order", fields=["league", "generation", "kind", "owner", "moment", "game"])
         ]

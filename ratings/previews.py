@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leagues.models import Event, League, Season
+from leagues.progress import Progress, quietly
 from leagues.seasons.plans import Plan
-from ratings.engine.play import Settings
 from ratings.engine.reading import Ratings
-from ratings.engine.recompute import collector_paused
-from ratings.engine.records import START
-from ratings.engine.replay import Progress, Replay, quietly
-from ratings.engine.seats import games_from, read_seats
+from ratings.engine.trial import Trial
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.totals import lines_from
+from ratings.systems import SYSTEMS
 from ratings.tables import TABLES, Choice
 
 # The settings that each table depends on.
-RATING_SETTINGS = {"elo": ("elo_k",), "pgp": ("points_per_turn", "old_games_date", "amnesty_date")}
+RATING_SETTINGS = {name: system.settings for name, system in SYSTEMS.items()}
 MOST_SHIFTS = 25
 
 
@@ -93,12 +91,10 @@ def rating_shifts(league: League, settings: dict[str, Any], progress: Progress =
     for table in tables:
         for name in RATING_SETTINGS[table]:
             setattr(trial, name, settings.get(name, getattr(league, name)))
-    with collector_paused():
-        replay = Replay(Settings.of(trial), list(read_seats(games_from(league, START))))
-        for _ in replay.pages(progress):
-            pass
-    now, then = Ratings(league), Ratings(league)
-    then.overall = replay.overall.standings
+    systems, now = [SYSTEMS[table] for table in tables], Ratings(league)
+    if not all(map(now.has, systems)):
+        now = Trial(league, systems)
+    then = Trial(trial, systems, progress=progress)
     return {table: Shifts.between(ranked(now, table), ranked(then, table)) for table in tables}
 
 

@@ -13,15 +13,17 @@ from leagues.models import Board, Faction, League, Season
 from ratings.engine.arrays import pick
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
-from ratings.engine.standings import before_the, score_order
+from ratings.engine.scopes import scope_of
 from ratings.formulas import h_rating, pgp
 from ratings.formulas.numbers import scaled, two_places
 from ratings.ranking import Line, Ranking
 from ratings.seasons import totals
+from ratings.systems import SYSTEMS
+from ratings.systems.contenders import HOLDERS
+from ratings.systems.score import score_order
 from ratings.titles import elo_title, pgp_title
 
 Columns = dict[str, Array]
-FORM_OF = {"games": "form", "scored_games": "scored_form", "rated_games": "rated_form"}
 
 
 class Choice(NamedTuple):
@@ -67,13 +69,14 @@ class Table:
 
 
 def from_standings(
-    games: str, measures: Callable[[Array], Columns], *order: str
+    system: str, measures: Callable[[Array], Columns], *order: str
 ) -> Callable[[Ratings, Choice], Ranking]:
-    """A table of those with at least one of `games`."""
+    """A table of those with at least game that counts for the system."""
+    games, form = SYSTEMS[system].counted[:2]
 
     def ranking(ratings: Ratings, standings: Array) -> Ranking:
         common = {name: standings[name] for name in ("player", "last_played")}
-        common["form"] = standings[FORM_OF[games]]
+        common["form"] = standings[form]
         columns, listed = {**common, "games": standings[games], **measures(standings)}, standings[games] > 0
         # These two are read whole, again and again, which is several times quicker once they sit together.
         columns |= {name: np.ascontiguousarray(columns[name]) for name in ("player", order[0])}
@@ -82,10 +85,10 @@ def from_standings(
         return Ranking(ratings.names, columns, order)
 
     def rank(ratings: Ratings, choice: Choice) -> Ranking:
-        board_id = choice.board.pk if choice.board else None
-        standings = ratings.board(board_id) if board_id else ratings.overall
-        now = ranking(ratings, standings)
-        now.earlier = lambda table: earlier(table, before_the(ratings.recent(board_id)))
+        board_id = choice.board.pk if choice.board else 0
+        standings = ratings.standings(scope_of(board_id), board_id)
+        now = ranking(ratings, standings if ratings.has(SYSTEMS[system]) else standings[:0])
+        now.earlier = lambda table: earlier(table, ratings.recent(board_id))
         return now
 
     def earlier(now: Ranking, before: Array) -> Ranking:
@@ -129,7 +132,7 @@ def pgp_measures(standings: Array) -> Columns:
 
 
 def rank_championship(ratings: Ratings, choice: Choice) -> Ranking:
-    held = ratings.holders
+    held = ratings.summary(HOLDERS)
     players, rows = np.unique(held["player"], return_inverse=True)
     columns = {
         "player": players,
@@ -161,14 +164,14 @@ TABLES = {
             "score",
             _("Score"),
             (whole("value", _("Score")), hundredths("h_rating", _("H rating")), GAMES, WINS),
-            from_standings("scored_games", score_measures, "value", "h_rating", "last_scored"),
+            from_standings("score", score_measures, "value", "h_rating", "last_scored"),
             by_board=True,
         ),
         Table(
             "h-rating",
             _("H rating"),
             (hundredths("value", _("H rating")), GAMES, WINS),
-            from_standings("scored_games", h_rating_measures, "value"),
+            from_standings("h-rating", h_rating_measures, "value"),
             by_board=True,
         ),
         Table(
@@ -181,7 +184,7 @@ TABLES = {
             "elo",
             _("Elo"),
             (hundredths("value", _("Elo")), Column("title", _("Title"), lambda line: elo_title(line["shown"])), GAMES),
-            from_standings("rated_games", elo_measures, "millionths"),
+            from_standings("elo", elo_measures, "millionths"),
             by_board=True,
         ),
         Table(
@@ -194,7 +197,7 @@ TABLES = {
                 whole("played_turns", _("Played turns")),
                 hundredths("turn_rate", _("Turn rate")),
             ),
-            from_standings("games", pgp_measures, "value"),
+            from_standings("pgp", pgp_measures, "value"),
         ),
         Table(
             "season",

@@ -17,7 +17,7 @@ from laurels.api.showing import events_shown, games_shown, with_placings
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Game
 from ratings.choosing import named
-from ratings.engine.records import ROUNDS_IN_A_SECOND, moment_of, time_of
+from ratings.moments import ROUNDS_IN_A_SECOND, moment_of, time_of
 
 MIDNIGHT = dt.time(tzinfo=dt.UTC)
 

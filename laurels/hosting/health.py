@@ -17,7 +17,7 @@ from redis import Redis, RedisError
 
 from laurels.celery import QUEUE_FOLDER
 from leagues.models import PendingWork
-from ratings.models import Tables
+from ratings.models import TableStatus
 
 # Longer than a full recompute of a very large league.
 SECONDS_UNTIL_LATE = 120
@@ -56,7 +56,7 @@ def outcome(check: Future[Any]) -> Any:
 def database_report() -> dict[str, Any]:
     try:
         oldest = PendingWork.objects.aggregate(oldest=Min("created_at"))["oldest"]
-        failing = Tables.objects.filter(failures__gt=0).count()
+        failing = TableStatus.objects.filter(failures__gt=0).count()
     finally:
         connection.close()
     age = round((timezone.now() - oldest).total_seconds(), 1) if oldest else None

@@ -19,9 +19,8 @@ from leagues.files.contents import Contents
 from leagues.files.findings import Options
 from leagues.files.reading import read
 from leagues.models import Action, League
+from leagues.progress import Progress, collector_paused, quietly
 from leagues.services.editing import Actor, editing
-from ratings.engine.recompute import collector_paused
-from ratings.engine.replay import Progress, quietly
 
 
 @contextmanager

@@ -22,12 +22,12 @@ from leagues.files.findings import Stop
 from leagues.history.log import items_about
 from leagues.models import Action, Board, Faction, League, Player, Scheme
 from leagues.names.matching import name_faults
+from leagues.progress import Progress
 from leagues.results.checks import DateCheck, event_faults, game_faults, range_faults
 from leagues.results.entries import EventEntry, GameEntry
 from leagues.seasons.dates import require_open
 from leagues.services.editing import Actor
 from leagues.text import name_key
-from ratings.engine.replay import Progress
 
 
 class Plan:

@@ -22,8 +22,8 @@ from leagues import limits, text
 from leagues.files.findings import Options
 from leagues.files.sheets.workbooks import unpacked_size
 from leagues.models import League
+from leagues.progress import Progress
 from leagues.services.editing import actor_for
-from ratings.engine.replay import Progress
 
 # Anything larger would keep the page waiting, so the worker does it.
 MOST_BYTES_AT_ONCE = 300_000

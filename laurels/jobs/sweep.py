@@ -10,6 +10,7 @@ from django.db import close_old_connections, connection
 from laurels.importer.uploads import discard_stale_uploads
 from laurels.jobs.tasks import purge_finished_jobs, run_job
 from laurels.models import Job
+from ratings.engine.recompute import request_rebuilds
 from ratings.tasks import due_work, update_tables
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ def waiting_work() -> list[tuple[Any, int]]:
         close_old_connections()
         discard_stale_uploads()
         purge_finished_jobs()
+        request_rebuilds()
         leagues = due_work().values_list("league", flat=True).distinct()
         jobs = Job.objects.filter(finished_at=None).values_list("id", flat=True)
         return [*((update_tables, pk) for pk in leagues), *((run_job, pk) for pk in jobs)]

@@ -11,11 +11,12 @@ from laurels.web import wording
 from leagues.db import whole_numbers
 from leagues.models import League, Player
 from ratings.engine.arrays import pick
-from ratings.engine.play import outcome_of
 from ratings.engine.reading import Ratings
-from ratings.engine.records import Array, Outcome, moment_of, time_of
+from ratings.engine.records import Array
 from ratings.formulas import h_rating, pgp
 from ratings.formulas.numbers import scaled
+from ratings.moments import moment_of, time_of
+from ratings.outcomes import Outcome, outcome_of
 from ratings.ranking import Line
 from ratings.titles import pgp_title
 

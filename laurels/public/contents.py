@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, QuerySet
 from django.http import Http404
 
 from leagues.db.prepared import prepared
-from leagues.models import Board, Event, Faction, Game, League, PendingWork, Seat, Status
-from ratings.engine.records import HOLDERS
-from ratings.models import Page, SeasonStanding, Tables
+from leagues.models import Board, Event, Faction, Game, League, PendingWork
+from ratings.models import SeasonStanding
+from ratings.systems import SYSTEMS
 from ratings.tables import TABLES, Table
 
 
@@ -36,18 +36,8 @@ def league_at(slug: str) -> QuerySet[League]:
 @prepared
 def facts_of(league_id: int) -> QuerySet[Any, Any]:
     """The Contents's facts in its order, and then whether each of TABLES has results."""
-    counted = Game.objects.counted().filter(league=league_id)
-    # Asked game by game. As NOT EXISTS, PostgreSQL would read every seat looking for a first one.
-    leaver = Seat.objects.filter(game=OuterRef("pk"), status=Status.LEFT).values("id")[:1]
-    generation = Subquery(Tables.objects.filter(league=league_id).values("generation"))
-    results = {
-        "score": counted.filter(has_teams=False),
-        "h-rating": counted.filter(has_teams=False),
-        "championship": Page.objects.filter(league=league_id, generation=generation, kind=HOLDERS.number),
-        "elo": counted.alias(leaver=Subquery(leaver)).filter(leaver=None),
-        "pgp": counted,
-        "season": SeasonStanding.objects.filter(season__league=league_id),
-    }
+    results = {name: system.results(league_id) for name, system in SYSTEMS.items()}
+    results["season"] = SeasonStanding.objects.filter(season__league=league_id)
     facts = (
         PendingWork.objects.filter(league=league_id),
         *(model.objects.public().filter(league=league_id) for model in (Game, Event, Board, Faction)),

@@ -12,8 +12,8 @@ from laurels.public.career import counts_for, day_at, shown
 from leagues.db.prepared import prepared
 from leagues.models import League, Named, Player, Seat
 from ratings.engine.arrays import pick
-from ratings.engine.play import outcome_of
-from ratings.engine.records import Array, Outcome
+from ratings.engine.records import Array
+from ratings.outcomes import Outcome, outcome_of
 
 # Rivals come from the latest games, as many as fit both of these.
 RIVAL_GAMES, RIVAL_SEATS = 200, 2400

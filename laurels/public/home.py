@@ -15,7 +15,7 @@ from leagues.models import League, Season
 from leagues.results.checks import DateCheck
 from ratings.choosing import current_season, season_after
 from ratings.engine.reading import Ratings
-from ratings.engine.records import moment_of
+from ratings.moments import moment_of
 from ratings.ranking import Line, Ranking
 from ratings.tables import Choice, Table
 

@@ -8,7 +8,7 @@ from django.db.models import Max
 
 from leagues.history.log import items_about
 from leagues.models import League
-from ratings.engine.records import EPOCH
+from ratings.moments import EPOCH
 
 Record = tuple[str, int | None]  # Its kind and id.
 

@@ -16,7 +16,8 @@ from django_filters.filterset import FilterSet
 from django_tables2.data import TableData
 
 from ratings.engine.reading import Ratings
-from ratings.engine.records import Outcome, moment_of, outcomes
+from ratings.moments import moment_of
+from ratings.outcomes import Outcome, outcomes
 from ratings.ranking import Line, Ranking
 from ratings.tables import TABLES, Table
 

@@ -12,7 +12,6 @@ from leagues import text
 from leagues.models import League, Placing
 from leagues.names.search import Match
 from ratings.engine.reading import Ratings
-from ratings.engine.records import OVERALL, time_of
 
 
 def namesakes(names: Iterable[str]) -> set[str]:
@@ -30,10 +29,9 @@ def about_players(ratings: Ratings, players: Sequence[Match]) -> dict[int, str]:
     """By id: what each has played and when, and their address, since even that much can be the same."""
     ids = [player.id for player in players]
     facts: dict[int, list[str]] = {pk: [] for pk in ids}
-    for pk, count, moment in ratings.standings_of(OVERALL, 0, ids)[["player", "games", "last_played"]].tolist():
-        if count:
-            words = ngettext("%(num)s game, on %(day)s", "%(num)s games, the last on %(day)s", count)
-            facts[pk].append(words % {"num": count, "day": day(ratings.league.day_of(time_of(moment)))})
+    for pk, (count, last) in ratings.games_played(ids).items():
+        words = ngettext("%(num)s game, on %(day)s", "%(num)s games, the last on %(day)s", count)
+        facts[pk].append(words % {"num": count, "day": day(last)})
     placings = Placing.objects.filter(player__id__among=ids, event__is_draft=False).values_list("player_id")
     for pk, count, last in placings.annotate(Count("id"), Max("event__date")):
         words = ngettext("%(num)s event, on %(day)s", "%(num)s events, the last on %(day)s", count)

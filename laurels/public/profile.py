@@ -15,11 +15,12 @@ from laurels.public.seasons.parts import profile_seasons
 from leagues.db.prepared import prepared
 from leagues.models import Board, Faction, League, Placing, Player
 from ratings.engine.arrays import pick
-from ratings.engine.play import outcome_of
 from ratings.engine.reading import Ratings
-from ratings.engine.records import Array, Outcome
+from ratings.engine.records import Array
+from ratings.outcomes import Outcome, outcome_of
 from ratings.ranking import Line
 from ratings.stats.within_reach import nearest_points
+from ratings.systems.contenders import HOLDERS
 from ratings.tables import TABLES, Choice, Table
 
 GAMES_A_PAGE = 20
@@ -123,8 +124,10 @@ def about_systems(ratings: Ratings, player: Player, career: Array, standings: di
             "promotions": careers.promotions(league, career),
         }
     if league.uses_championship and career["board"].any():
-        own = (ratings.holders["player"] == player.pk) & np.isin(ratings.holders["board"], career["board"])
-        held = pick(ratings.holders, own)[["points", "board", "rank", "score"]].tolist()
+        own = (ratings.summary(HOLDERS)["player"] == player.pk) & np.isin(
+            ratings.summary(HOLDERS)["board"], career["board"]
+        )
+        held = pick(ratings.summary(HOLDERS), own)[["points", "board", "rank", "score"]].tolist()
         found["holdings"] = sorted(held, key=lambda holding: (-holding[0], -holding[3]))
-        found["reach"] = nearest_points(ratings.holders, career, player.pk)
+        found["reach"] = nearest_points(ratings.summary(HOLDERS), career, player.pk)
     return found

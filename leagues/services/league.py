@@ -1,16 +1,19 @@
 """Making a league, and changing the settings that ratings depend on."""
 
-import datetime as dt
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from leagues.models import Action, Board, Game, League, PlacesFrom
 from leagues.names.reassigning import entries_in_batches
 from leagues.services.editing import Actor, Edit, check_fields, editing, values_of
 from leagues.services.games import change_games
+
+# Sent inside the edit, with `edit` and the league as it was, `old`. What that outdates is not this package's to know.
+settings_changed = Signal()
 
 
 @transaction.atomic
@@ -29,20 +32,10 @@ def change_settings(edit: Edit, **settings: Any) -> None:
     for name, value in settings.items():
         setattr(league, name, value)
     edit.save(league)
-    if (old.elo_k, old.points_per_turn, old.time_zone) != (league.elo_k, league.points_per_turn, league.time_zone):
-        edit.replay()
-    replay_between(edit, old.old_games_date, league.old_games_date)
-    replay_between(edit, old.amnesty_date, league.amnesty_date)
+    settings_changed.send(League, edit=edit, old=old)
     if old.time_zone != league.time_zone:
-        keep_days(edit, old.zone)
-
-
-def replay_between(edit: Edit, old: dt.date | None, new: dt.date | None) -> None:
-    """Moving a date that divides the games leaves those before both its places as they were."""
-    if old and new and old != new:
-        edit.replay(edit.league.start_of(min(old, new)))
-    elif old != new:
         edit.replay()
+        keep_days(edit, old.zone)
 
 
 def games_without_a_time(league: League) -> QuerySet[Game]:

@@ -3,21 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import sha1
-from typing import Any
 
 import numpy as np
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from leagues.db import snapshot
-from leagues.models import Board, League, Player
-from ratings.engine.play import Settings
-from ratings.engine.recompute import collector_paused
-from ratings.engine.records import KINDS, START, Kind
-from ratings.engine.replay import Progress, Replay, quietly
-from ratings.engine.seats import games_from, read_seats
+from leagues.models import League, Named, Player
+from leagues.progress import Progress, collector_paused, quietly
+from ratings.engine.layout import KINDS, LAYOUT
+from ratings.engine.records import Kind
+from ratings.engine.replay import Replay
+from ratings.engine.scopes import SCOPES, Scope
+from ratings.engine.seats import games_from
 from ratings.engine.store import Packed
-from ratings.models import Page, Tables
+from ratings.models import PackedPage, TableStatus
+from ratings.moments import START
 from ratings.seasons.totals import Line, SeasonUpdate, season_updates
+from ratings.systems import SYSTEMS, replayed_for, with_needs
 
 
 def differences(league: League, progress: Progress = quietly) -> Iterator[str]:
@@ -30,12 +33,19 @@ def differences(league: League, progress: Progress = quietly) -> Iterator[str]:
 
 
 def page_differences(league: League, progress: Progress) -> Iterator[str]:
-    generation = Tables.objects.filter(league=league).values_list("generation", flat=True).first() or 0
-    pages = Page.objects.filter(league=league, generation=generation).order_by("moment", "game")
+    status = TableStatus.objects.filter(league=league).first() or TableStatus(layout=LAYOUT)
+    if status.layout != LAYOUT:
+        yield _("the tables are stored in another layout, and have yet to be rebuilt")
+        return
+    # One that was switched off is still in the pages until the next recompute.
+    systems = with_needs(
+        [*replayed_for(league), *(SYSTEMS[name] for name in status.systems.split() if name in SYSTEMS)]
+    )
+    pages = PackedPage.objects.filter(league=league, generation=status.generation).order_by("moment", "game")
     stored = defaultdict(list)
     for pk, *fields in pages.values_list("id", *Packed._fields).iterator(200):
         stored[fields[0], fields[1]].append((pk, fingerprint(Packed(*fields))))
-    for fresh in Replay(Settings.of(league), list(read_seats(games_from(league, START)))).pages(progress):
+    for fresh in Replay(league, systems, games_from(league, START)).pages(progress):
         pk, found = (stored[fresh.kind, fresh.owner] or [(None, None)]).pop(0)
         if found != fingerprint(fresh):
             yield describe(KINDS[fresh.kind], fresh.owner, data_of(pk), fresh.data)
@@ -48,7 +58,7 @@ def fingerprint(page: Packed) -> object:
 
 
 def data_of(page_id: int | None) -> bytes:
-    return bytes(Page.objects.get(pk=page_id).data) if page_id else b""
+    return bytes(PackedPage.objects.get(pk=page_id).data) if page_id else b""
 
 
 def describe(kind: Kind, owner: int, stored: bytes, fresh: bytes) -> str:
@@ -60,13 +70,17 @@ def describe(kind: Kind, owner: int, stored: bytes, fresh: bytes) -> str:
     subject = [
         kind.name,
         name_of(Player, record["player"]),
-        name_of(Board, record.get("board")),
+        *(name_of(scope.model, group_of(scope, kind, record)) for scope in SCOPES if scope.model),
         _("game %(id)s") % {"id": record["game"]} if "game" in record else "",
     ]
     return f"{', '.join(filter(None, subject))}: {contrast(old, new)}"
 
 
-def fields_of(kind: Kind, data: bytes) -> dict[str, Any]:
+def group_of(scope: Scope, kind: Kind, record: dict[str, object]) -> object:
+    return record.get("group" if kind.number in (scope.table_kind, scope.log_kind) else scope.name)
+
+
+def fields_of(kind: Kind, data: bytes) -> dict[str, object]:
     if len(data) < kind.record.itemsize:
         return {}
     record = np.frombuffer(data, kind.record)[0]
@@ -76,13 +90,13 @@ def fields_of(kind: Kind, data: bytes) -> dict[str, Any]:
 
 def season_differences(update: SeasonUpdate) -> Iterator[str]:
     old = {line[:2]: dict(zip(Line._fields, line, strict=True)) for line in update.outdated}
-    new: dict[tuple[object, ...], dict[str, Any]] = {line[:2]: line._asdict() for line in update.fresh}
+    new: dict[tuple[object, ...], dict[str, object]] = {line[:2]: line._asdict() for line in update.fresh}
     for key in {**old, **new}:
         subject = _("season %(name)s") % {"name": update.season.name}
         yield f"{subject}, {name_of(Player, key[1])}: {contrast(old.get(key, {}), new.get(key, {}))}"
 
 
-def contrast(stored: dict[str, Any], fresh: dict[str, Any]) -> str:
+def contrast(stored: dict[str, object], fresh: dict[str, object]) -> str:
     if not stored or not fresh:
         return _("is stored, but not in the results") if stored else _("is missing")
     message = _("%(field)s is %(stored)s, should be %(fresh)s")
@@ -91,5 +105,5 @@ def contrast(stored: dict[str, Any], fresh: dict[str, Any]) -> str:
     return found or _("is filed in the wrong order")
 
 
-def name_of(model: type[Player] | type[Board], pk: Any) -> str:
-    return model.objects.filter(pk=pk).values_list("name", flat=True).first() or ""
+def name_of(model: type[Named], pk: object) -> str:
+    return model._default_manager.filter(Q(pk=pk)).values_list("name", flat=True).first() or ""

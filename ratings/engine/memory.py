@@ -3,10 +3,11 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from typing import Any
+
+from django.db.models import QuerySet
 
 from leagues.db.prepared import prepared
-from ratings.models import Page
+from ratings.models import PackedPage
 
 MOST_PAGES = 500  # About 25 MB.
 
@@ -15,8 +16,8 @@ lock = threading.Lock()
 
 
 @prepared
-def stored(ids: list[int]) -> Any:
-    return Page.objects.filter(id__among=ids).values_list("id", "stamp", "data")
+def stored(ids: list[int]) -> QuerySet[PackedPage, object]:
+    return PackedPage.objects.filter(id__among=ids).values_list("id", "stamp", "data")
 
 
 def remembered(keys: Sequence[tuple[int, int]]) -> list[bytes]:

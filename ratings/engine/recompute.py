@@ -1,27 +1,34 @@
 """Doing a league's pending work, so that readers see the old tables or the new and never a mixture."""
 
 import datetime as dt
-import gc
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import Signal
 from django.utils import timezone
 
 from leagues.db import delete_rows, snapshot
 from leagues.db.locks import exclusive
 from leagues.models import League, PendingWork
+from leagues.progress import Progress, collector_paused, quietly
 from leagues.services.editing import BEGINNING
-from ratings.engine.play import Settings
-from ratings.engine.records import OVERALL_LOG, START, Point, moment_of
-from ratings.engine.replay import Progress, Replay, quietly
-from ratings.engine.seats import games_from, read_seats
+from ratings.engine.layout import LAYOUT, LOGS
+from ratings.engine.reading import Ratings
+from ratings.engine.replay import Replay
+from ratings.engine.scopes import OVERALL
+from ratings.engine.seats import games_from
 from ratings.engine.store import Packed, Store
-from ratings.models import Page, Tables
+from ratings.engine.trial import Trial
+from ratings.models import PackedPage, TableStatus
+from ratings.moments import START, Point, moment_of
 from ratings.seasons.totals import SeasonUpdate, season_updates
+from ratings.systems import replayed_for
+from ratings.systems.base import System
 
 # Replaying more than this in place would keep SQLite's one writer busy for too long, so it is done as a rebuild.
 MOST_GAMES_IN_PLACE = 50_000
@@ -30,6 +37,9 @@ PAGES_AT_A_TIME = 2_000
 # The stored pages may be what is wrong, and a rebuild reads none of them.
 FAILURES_BEFORE_A_REBUILD = 3
 LONGEST_BACK_OFF = 300
+
+# Sent with `league_id` once new tables are committed. The league's lock is still held, so a receiver must be quick.
+tables_published = Signal()
 
 
 def league_lock(league_id: int, wait: bool = True) -> AbstractContextManager[bool]:
@@ -41,6 +51,23 @@ def catch_up(league: League, progress: Progress = quietly) -> None:
     """The tables are current when this returns."""
     with league_lock(league.pk):
         do_pending_work(league.pk, progress)
+
+
+@contextmanager
+def current_ratings(league: League, system: System | None = None, as_of: dt.date | None = None) -> Iterator[Ratings]:
+    """For a command, since there may be no worker running. They have this system even if the league does not use it."""
+    if Ratings(league).is_updating:
+        catch_up(league)
+    with snapshot():
+        ratings = Ratings(league, as_of)
+        yield Trial(league, [system], as_of) if system and not ratings.has(system) else ratings
+
+
+def request_rebuilds() -> None:
+    """For every league whose pages have another layout than this code reads."""
+    for status in TableStatus.objects.exclude(layout=LAYOUT).filter(league__pending=None):
+        status.league.pending.create(played_at=BEGINNING)
+        status.league.revise()  # So that pages say that they are being updated.
 
 
 def rebuild(league: League, progress: Progress = quietly) -> None:
@@ -63,10 +90,10 @@ class Work:
 
 def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
     """The caller holds the league's lock."""
-    tables, _ = Tables.objects.get_or_create(league_id=league_id)
-    store = Store(league_id, tables.generation)
-    with noting_failure(tables), collector_paused():
-        work = read_work(store, tables.failures >= FAILURES_BEFORE_A_REBUILD)
+    status, _ = TableStatus.objects.get_or_create(league_id=league_id)
+    store = Store(league_id, status.generation)
+    with noting_failure(status), collector_paused():
+        work = read_work(store, status)
         if work.replay and work.since == START:
             replace_all(work, work.replay, store, progress)
         elif work.replay:
@@ -78,26 +105,35 @@ def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
             publish(work, store, [], [])
 
 
-def read_work(store: Store, from_the_start: bool) -> Work:
+def read_work(store: Store, status: TableStatus) -> Work:
     with snapshot():
         league = League.objects.get(pk=store.league_id)
         pending = list(league.pending.all())
         season_ids = {row.season_id for row in pending if row.season_id}
         seasons = season_updates(league.seasons.filter(id__among=season_ids) if season_ids else [])
+        systems = replayed_for(league)
+        points = [Point(moment_of(row.played_at, row.round), row.game_id) for row in pending if row.played_at]
+        if status.layout != LAYOUT or any(system.name not in status.systems.split() for system in systems):
+            points.append(START)
         work = Work(league, [row.pk for row in pending], seasons, START, None)
-        if points := [Point(moment_of(row.played_at, row.round), row.game_id) for row in pending if row.played_at]:
-            if not from_the_start and not is_deep(league, store, min(points)):
+        if points:
+            is_sound = status.failures < FAILURES_BEFORE_A_REBUILD and status.systems == names_of(systems)
+            if is_sound and not is_deep(league, store, min(points)):
                 work.since = min(points)
-            work.replay = Replay(Settings.of(league), list(read_seats(games_from(league, work.since))))
+            work.replay = Replay(league, systems, games_from(league, work.since))
         return work
 
 
+def names_of(systems: list[System]) -> str:
+    return " ".join(sorted(system.name for system in systems))
+
+
 def is_deep(league: League, store: Store, since: Point) -> bool:
-    most_pages = 4 * MOST_GAMES_IN_PLACE // OVERALL_LOG.per_page + 1
+    most_pages = 4 * MOST_GAMES_IN_PLACE // LOGS[OVERALL].per_page + 1
     return (
         since.moment <= moment_of(BEGINNING)
         or games_from(league, since)[MOST_GAMES_IN_PLACE:].exists()
-        or store.pages(OVERALL_LOG, since=since)[most_pages:].exists()
+        or store.pages(LOGS[OVERALL], since=since)[most_pages:].exists()
     )
 
 
@@ -119,49 +155,42 @@ def replace_all(work: Work, replay: Replay, old: Store, progress: Progress) -> N
 
 def discard_all_but(store: Store) -> None:
     """Earlier generations, and whatever a killed rebuild left behind."""
-    others = Page.objects.filter(league_id=store.league_id).exclude(generation=store.generation)
+    others = PackedPage.objects.filter(league_id=store.league_id).exclude(generation=store.generation)
     ids = list(others.values_list("id", flat=True))
     for start in range(0, len(ids), PAGES_AT_A_TIME):
         began = time.monotonic()
-        delete_rows(Page.objects.filter(id__among=ids[start : start + PAGES_AT_A_TIME]))
+        delete_rows(PackedPage.objects.filter(id__among=ids[start : start + PAGES_AT_A_TIME]))
         time.sleep((time.monotonic() - began) / 2)  # SQLite has no queue: a waiting save must find the lock free.
 
 
 @transaction.atomic
 def publish(work: Work, store: Store, outdated: list[int], pages: list[Packed]) -> None:
-    delete_rows(Page.objects.filter(id__among=outdated))
+    delete_rows(PackedPage.objects.filter(id__among=outdated))
     store.write(pages)
     for season in work.seasons:
         season.save()
     delete_rows(PendingWork.objects.filter(id__among=work.pending))
-    Tables.objects.filter(league=work.league).update(
+    TableStatus.objects.filter(league=work.league).update(
         generation=store.generation,
         updated_at=timezone.now(),
         recomputes=F("recomputes") + 1,
+        layout=LAYOUT,
+        systems=names_of(work.replay.systems) if work.replay else F("systems"),
         games_replayed=work.replay.games if work.replay else 0,
         failures=0,
         error="",
         retry_at=None,
     )
+    transaction.on_commit(partial(tables_published.send_robust, TableStatus, league_id=work.league.pk))
     work.league.revise()  # Last, because on PostgreSQL the league's saves wait from here to the commit.
 
 
 @contextmanager
-def noting_failure(tables: Tables) -> Iterator[None]:
+def noting_failure(status: TableStatus) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        failures = tables.failures + 1
+        failures = status.failures + 1
         retry_at = timezone.now() + dt.timedelta(seconds=min(2**failures, LONGEST_BACK_OFF))
-        Tables.objects.filter(pk=tables.pk).update(failures=failures, error=repr(error)[:1000], retry_at=retry_at)
+        TableStatus.objects.filter(pk=status.pk).update(failures=failures, error=repr(error)[:1000], retry_at=retry_at)
         raise
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A replay makes millions of tuples and no cycles, so Python's search for cycles is time lost."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -4,74 +4,89 @@ A new game rewinds nothing and a rebuild starts from nothing. Either way the res
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
+from leagues.models import Game, League
+from leagues.progress import Progress, quietly
 from ratings.engine.arrays import opaque, pick, run_starts, stable_order
-from ratings.engine.contenders import ContenderHistory
-from ratings.engine.play import Batch, Settings
-from ratings.engine.records import (
-    AT_THE_TABLE,
-    BOARD_LOG,
-    BOARDS,
-    CAREER,
-    CAREERS,
-    CONTENDERS,
-    HOLDERS,
-    OVERALL,
-    OVERALL_LOG,
-    START,
-    WHEN,
-    Array,
-    Kind,
-    Point,
-    owners_of,
-)
-from ratings.engine.standings import distinct, holders, rewound, slot, slots_of, starting, with_newcomers
+from ratings.engine.batch import Batch
+from ratings.engine.layout import CAREERS, FIELDS, LOGS, STANDINGS
+from ratings.engine.records import AT_THE_TABLE, WHEN, Array, Kind
+from ratings.engine.scopes import SCOPES, Scope
+from ratings.engine.seats import read_seats
+from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
 from ratings.engine.store import History, Packed, Store, table_pages, unpack
+from ratings.moments import START, Point
+from ratings.systems.base import System
 
-Progress = Callable[[int, int], None]
-
-
-def quietly(done: int, total: int) -> None:
-    """Progress that nobody is watching."""
+Take = Callable[[Kind, Array | None, Point], list[Packed]]
 
 
 def count_games(seats: Array) -> int:
     return int(run_starts(seats["game"]).sum())
 
 
-class Scope:
-    """The overall standings, or those of every board, with the log that can rewind them."""
+class ScopeReplay:
+    """One scope's standings, the log that can rewind them, and the pages that systems draw from them."""
 
-    def __init__(self, table: Kind, log: Kind) -> None:
-        self.table, self.log = table, History(log)
-        self.standings = unpack(table, [])
+    def __init__(self, scope: Scope, league: League, systems: list[System]) -> None:
+        self.scope, self.league, self.systems = scope, league, systems
+        self.table, self.log = STANDINGS[scope], History(LOGS[scope])
+        self.standings = unpack(self.table, [])
+        self.summaries = [each.summary for each in systems if each.summary and each.summary.scope == scope]
+        self.followers = [each.history() for each in systems if each.history and each.history.scope == scope]
 
-    def holds(self, seats: Array) -> Array:
-        return np.asarray(seats["board"] > 0) if self.table is BOARDS else np.ones(len(seats), bool)
+    def rewind(self, take: Take, since: Point, batches: list[Array]) -> Array:
+        """Returns the players whose seats were taken back."""
+        dropped = self.log.rewind(take(self.log.kind, None, since), since)
+        touched = [self.scope.owners(self.scope.groups(seats), seats["player"]) for seats in batches]
+        owners = distinct(np.concatenate([*touched, self.owners(dropped["before"])]))
+        self.standings = rewound(unpack(self.table, (page.data for page in take(self.table, owners, START))), [dropped])
+        for summary in self.summaries:
+            take(summary, owners, START)
+        for follower in self.followers:
+            follower.rewind(take(follower.kind, owners, since), since)
+        return np.asarray(dropped["before"]["player"])
+
+    def owners(self, standings: Array) -> Array:
+        return self.scope.owners(standings["group"], standings["player"])
 
     def slots(self, seats: Array) -> Array:
-        return slot(seats["board"] if self.table is BOARDS else 0, seats["player"])
+        return slot(self.scope.groups(seats), seats["player"])
 
     def seat_newcomers(self, batches: list[Array]) -> None:
-        slots = [distinct(self.slots(seats)[self.holds(seats) & (seats["player"] > 0)]) for seats in batches]
-        self.standings = with_newcomers(self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
+        slots = [distinct(self.slots(seats)[self.scope.holds(seats) & (seats["player"] > 0)]) for seats in batches]
+        self.standings = with_newcomers(self.scope, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
         self.known = slots_of(self.standings)
 
-    def play(self, seats: Array, settings: Settings) -> tuple[Array, Array]:
+    def play(self, seats: Array, career: Array) -> Iterator[Packed]:
+        """Also fills in this scope's part of each seat's career record."""
+        held = self.scope.holds(seats)
+        if not held.any():
+            return
+        seats = pick(seats, held)
+        before, after = self.move(seats)
+        yield from self.write_log(seats, before)
+        for follower in self.followers:
+            yield from follower.play(seats, before, after, self.standings)
+        for field in (field.name for field in FIELDS[self.scope] if field.in_careers):
+            name = self.scope.prefix + field
+            career[f"{name}_before"][held], career[name][held] = before[field], after[field]
+
+    def move(self, seats: Array) -> tuple[Array, Array]:
         # Every guest seat gets a starting standing of its own, which is then thrown away.
         slots, rows = np.unique(
             np.where(seats["player"] > 0, self.slots(seats), -1 - np.arange(len(seats))), return_inverse=True
         )
         guests = int(np.searchsorted(slots, 0))
         stored_rows = np.searchsorted(self.known, slots[guests:])
-        standings = starting(self.table.record, slots)
+        standings = starting(self.scope, slots)
         opaque(standings)[guests:] = opaque(self.standings)[stored_rows]
-        before, after = Batch(standings, rows, seats, settings).play()
+        moved = play(self.scope, self.systems, Batch(standings, rows, seats, self.league))
         opaque(self.standings)[stored_rows] = opaque(standings)[guests:]
-        return before, after
+        return moved
 
     def write_log(self, seats: Array, before: Array) -> Iterator[Packed]:
         log = np.empty(len(seats), self.log.kind.record)
@@ -82,16 +97,22 @@ class Scope:
         return self.log.add(np.zeros(len(log), int), log)
 
     def finish(self) -> Iterator[Packed]:
-        yield from self.log.finish()
-        yield from table_pages(self.table, owners_of(self.table, self.standings), self.standings)
+        for history in (self.log, *self.followers):
+            yield from history.finish()
+        yield from table_pages(self.table, self.owners(self.standings), self.standings)
+        for summary in self.summaries:
+            records = summary.of(self.standings)
+            yield from table_pages(summary, records[self.scope.name], records)
 
 
 class Replay:
-    def __init__(self, settings: Settings, batches: list[Array]) -> None:
-        self.settings, self.batches = settings, batches
-        self.games = sum(map(count_games, batches))
-        self.overall, self.boards = Scope(OVERALL, OVERALL_LOG), Scope(BOARDS, BOARD_LOG)
-        self.careers, self.contenders = History(CAREERS), ContenderHistory()
+    """It reads the games at once, so make it inside `snapshot()`."""
+
+    def __init__(self, league: League, systems: list[System], games: QuerySet[Game]) -> None:
+        self.systems, self.batches = systems, list(read_seats(games))
+        self.games = sum(map(count_games, self.batches))
+        self.scopes = [ScopeReplay(scope, league, systems) for scope in SCOPES]
+        self.careers = History(CAREERS)
 
     def rewind(self, store: Store, since: Point) -> dict[Packed, int]:
         """Take up the stored state from just before `since`, reading only the pages that may change.
@@ -100,25 +121,18 @@ class Replay:
         """
         taken: dict[Packed, int] = {}
 
-        def take(kind: Kind, owners: Any, since: Point = START) -> list[Packed]:
+        def take(kind: Kind, owners: Array | None, since: Point) -> list[Packed]:
             taken.update(pages := store.pages_to_replace(kind, owners, since))
             return list(pages)
 
-        touched = list(self.batches)
-        for scope in (self.overall, self.boards):
-            dropped = scope.log.rewind(take(scope.log.kind, None, since), since)
-            touched.append(dropped["before"])
-            owners = distinct(np.concatenate([owners_of(scope.table, each) for each in touched]))
-            stored = unpack(scope.table, (page.data for page in take(scope.table, owners)))
-            scope.standings = rewound(stored, [dropped])
-        take(HOLDERS, owners)
-        self.contenders.rewind(take(CONTENDERS, owners, since), since)
-        self.careers.rewind(take(CAREERS, distinct(np.concatenate([each["player"] for each in touched])), since), since)
+        players = [scope.rewind(take, since, self.batches) for scope in self.scopes]
+        players += [seats["player"] for seats in self.batches]
+        self.careers.rewind(take(CAREERS, distinct(np.concatenate(players)), since), since)
         return taken
 
     def pages(self, progress: Progress = quietly) -> Iterator[Packed]:
-        self.overall.seat_newcomers(self.batches)
-        self.boards.seat_newcomers(self.batches)
+        for scope in self.scopes:
+            scope.seat_newcomers(self.batches)
         done = 0
         while self.batches:
             seats = self.batches.pop(0)
@@ -126,29 +140,15 @@ class Replay:
             done += count_games(seats)
             progress(done, self.games)
         yield from self.careers.finish()
-        yield from self.contenders.finish()
-        yield from self.overall.finish()
-        yield from self.boards.finish()
-        held = holders(self.boards.standings)
-        yield from table_pages(HOLDERS, held["board"], held)
+        for scope in self.scopes:
+            yield from scope.finish()
 
     def play(self, seats: Array) -> Iterator[Packed]:
-        career = np.zeros(len(seats), CAREER)
+        career = np.zeros(len(seats), CAREERS.record)
         for field, _ in (*WHEN, *AT_THE_TABLE):
             career[field] = seats[field]
-        for scope, prefix, fields in (
-            (self.overall, "", ("score", "elo", "pgp", "level")),
-            (self.boards, "board_", ("score", "elo")),
-        ):
-            held = scope.holds(seats)
-            if held.any():
-                played = pick(seats, held)
-                before, after = scope.play(played, self.settings)
-                yield from scope.write_log(played, before)
-                if scope is self.boards:
-                    yield from self.contenders.play(played, before, after, scope.standings)
-                for field in fields:
-                    career[f"{prefix}{field}_before"][held], career[prefix + field][held] = before[field], after[field]
+        for scope in self.scopes:
+            yield from scope.play(seats, career)
         players = seats["player"]
         by_player = stable_order(players)[np.count_nonzero(players == 0) :]
         yield from self.careers.add(players[by_player], career.take(by_player))

@@ -1,32 +1,21 @@
 """Reading counted games from the database as SEAT records, in game order and then finishing order."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from django.db.models import BigIntegerField, Case, F, Func, IntegerField, QuerySet, When
+from django.db.models import Case, F, IntegerField, QuerySet, When
 from django.db.models.functions import Cast, Coalesce
 
 from leagues import limits
 from leagues.db import whole_numbers
 from leagues.models import Game, League, Seat, Status
 from ratings.engine.arrays import first_of_run
-from ratings.engine.records import ROUNDS_IN_A_SECOND, SEAT, START, Array, Point, time_of
+from ratings.engine.records import SEAT, Array
+from ratings.moments import ROUNDS_IN_A_SECOND, START, Point, Seconds, time_of
 
 BATCH = 25_000
 UNPLACED = limits.SEATS + 1
 FINISHED, OUT, LEFT = range(3)
-
-
-class Seconds(Func):
-    """Since 1970. Making Python datetimes only to count their seconds would double the time spent reading."""
-
-    template = "extract(epoch from %(expressions)s)::bigint"
-    output_field = BigIntegerField()
-
-    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        template = "CAST(round((julianday(%(expressions)s) - 2440587.5) * 86400) AS INTEGER)"
-        return self.as_sql(compiler, connection, template=template)
 
 
 def games_from(league: League, since: Point) -> QuerySet[Game]:

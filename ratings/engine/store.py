@@ -2,20 +2,25 @@
 
 import secrets
 import struct
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 
 from leagues.db import insert_rows, raw_rows
 from leagues.db.prepared import prepared
 from ratings.engine.arrays import packed_runs, pick
 from ratings.engine.memory import remembered
-from ratings.engine.records import BOARD_LOG, END, OVERALL, OVERALL_LOG, START, Array, Kind, Point
-from ratings.models import Page
+from ratings.engine.records import Array, Kind
+from ratings.engine.scopes import Scope
+from ratings.models import PackedPage, TableStatus
+from ratings.moments import END, START, Point
+
+Owners = Collection[int] | Array | None  # None for all.
 
 POINT = struct.Struct("<qi")  # How every record of a history begins.
 
@@ -42,24 +47,24 @@ class Store:
     league_id: int
     generation: int
 
-    def pages(self, kind: Kind, owners: Any = None, since: Point = START) -> QuerySet[Page]:
+    def pages(self, kind: Kind, owners: Owners = None, since: Point = START) -> QuerySet[PackedPage]:
         """In order. A page that is not full counts as ending at END, so `since` always finds it."""
         wanted = Q(league_id=self.league_id, generation=self.generation, kind=kind.number)
-        if kind in (OVERALL_LOG, BOARD_LOG):
-            wanted &= Q(owner=0)  # A log has no owner. Saying so lets the index give the order.
+        if not kind.has_owners:
+            wanted &= Q(owner=0)  # Saying so lets the index give the order.
         elif owners is not None:
             wanted &= Q(owner__among=owners)
         if since != START:
             wanted &= Q(moment__gte=since.moment) & (Q(moment__gt=since.moment) | Q(game__gte=since.game))
-        return Page.objects.filter(wanted).order_by("owner", "moment", "game")
+        return PackedPage.objects.filter(wanted).order_by("owner", "moment", "game")
 
-    def read(self, kind: Kind, owners: Any = None) -> Array:
+    def read(self, kind: Kind, owners: Owners = None) -> Array:
         where = (self.league_id, self.generation, owners)
-        if kind is OVERALL:  # Most pages of the site need all of it, and a game changes little of it.
+        if kind.is_remembered:
             return unpack(kind, remembered(page_columns(*where, kind=kind, columns=("id", "stamp"))))
         return unpack(kind, (data for (data,) in page_columns(*where, kind=kind, columns=("data",))))
 
-    def pages_to_replace(self, kind: Kind, owners: Any, since: Point = START) -> dict[Packed, int]:
+    def pages_to_replace(self, kind: Kind, owners: Owners, since: Point = START) -> dict[Packed, int]:
         """Pages that a replay is about to replace, with their ids."""
         rows = raw_rows(self.pages(kind, owners, since).values_list("id", *Packed._fields))
         return {Packed._make(row[1:]): row[0] for row in rows}
@@ -67,14 +72,27 @@ class Store:
     def write(self, pages: Iterable[Packed]) -> None:
         shared = (self.league_id, self.generation, secrets.randbits(63))
         rows = ((*shared, *page) for page in pages)
-        insert_rows(Page, ["league_id", "generation", "stamp", *Packed._fields], rows, binary=True)
+        insert_rows(PackedPage, ["league_id", "generation", "stamp", *Packed._fields], rows, binary=True)
 
 
 @prepared
 def page_columns(
-    league_id: int, generation: int, owners: Any, *, kind: Kind, columns: tuple[str, ...]
-) -> QuerySet[Any, Any]:
+    league_id: int, generation: int, owners: Owners, *, kind: Kind, columns: tuple[str, ...]
+) -> QuerySet[PackedPage, object]:
     return Store(league_id, generation).pages(kind, owners).values_list(*columns)
+
+
+def published_pages(league_id: int, kind: Kind) -> QuerySet[PackedPage]:
+    generation = Subquery(TableStatus.objects.filter(league=league_id).values("generation"))
+    return PackedPage.objects.filter(league=league_id, generation=generation, kind=kind.number)
+
+
+@dataclass(eq=False, kw_only=True)
+class Summary(Kind):
+    """A table that a system draws from a scope's standings, with a page for each group."""
+
+    scope: Scope
+    of: Callable[[Array], Array]  # Its records come by group, which they give in a field named after the scope.
 
 
 def table_pages(kind: Kind, owners: Array, records: Array) -> Iterator[Packed]:
@@ -114,3 +132,16 @@ class History:
         for owner in sorted(self.unfinished):
             if data := self.unfinished.pop(owner):
                 yield Packed(self.kind.number, owner, *END, bytes(data))
+
+
+class Follower(History, ABC):
+    """A history that a system keeps for each group of a scope, by watching its standings change."""
+
+    scope: Scope
+
+    def __init__(self) -> None:
+        super().__init__(self.kind)
+
+    @abstractmethod
+    def play(self, seats: Array, before: Array, after: Array, standings: Array) -> Iterator[Packed]:
+        """Yields the pages that these seats fill. `standings` are every group's, from after them."""

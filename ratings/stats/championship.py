@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leagues.db import raw_rows
 from ratings.engine.arrays import pick
-from ratings.engine.contenders import joined, leading
 from ratings.engine.reading import Ratings
-from ratings.engine.records import CONTENDERS, Array, Point
-from ratings.engine.standings import as_contenders, holders_among, latest_of_each
-from ratings.engine.store import unpack
+from ratings.engine.records import Array
 from ratings.formulas import championship
+from ratings.moments import Point
+from ratings.systems.contenders import CONTENDERS, as_contenders, holders_among, joined, latest_of_each, leading
 
 
 class Holding(NamedTuple):
@@ -37,8 +35,7 @@ class Contest:
     """A board's contenders just before a point. It reads one page, however long the board's history."""
 
     def __init__(self, ratings: Ratings, board_id: int, point: Point) -> None:
-        page = ratings.store.pages(CONTENDERS, [board_id], point).values_list("data")[:1]
-        records = unpack(CONTENDERS, (data for (data,) in raw_rows(page)))
+        records = ratings.page_at(CONTENDERS, board_id, point)
         self.contenders = latest_of_each(pick(records, ~point.reached(records)))
         (self.before,) = holdings(self.contenders, np.zeros(len(self.contenders), int), 1)
 

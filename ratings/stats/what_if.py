@@ -7,10 +7,11 @@ import numpy as np
 from django.utils import timezone
 
 from leagues.models import Board
-from ratings.engine.play import Settings
 from ratings.engine.reading import Ratings
-from ratings.engine.records import BOARDS, OVERALL, Array, Kind, moment_of
+from ratings.engine.records import Array
+from ratings.engine.scopes import BY_BOARD, OVERALL, Scope
 from ratings.engine.seats import FINISHED, as_records
+from ratings.moments import moment_of
 from ratings.stats.explain import Moved, Played, play_apart
 
 
@@ -32,7 +33,7 @@ class Imagined:
 
 def imagine(ratings: Ratings, player_ids: Sequence[int], board: Board | None, turns: int) -> Imagined:
     """What each would get if they played now, from the standings in these ratings."""
-    size, settings = len(player_ids), Settings.of(ratings.league)
+    size, league = len(player_ids), ratings.league
     seats = seats_of(finishes(size), board, turns)
     listed = seats["player"] - 1
     # Where each of the listed players sits in each game, and then in the games that are about them.
@@ -40,14 +41,14 @@ def imagine(ratings: Ratings, player_ids: Sequence[int], board: Board | None, tu
     games = np.array([[*range(seat * size, (seat + 1) * size), -1] for seat in range(size)])
     own = at[games, np.arange(size)[:, None]]
 
-    def moved(kind: Kind, board_id: int) -> Moved:
-        return play_apart(seats, ratings.standings_of(kind, board_id, player_ids).take(listed), settings)
+    def moved(scope: Scope, board_id: int) -> Moved:
+        return play_apart(scope, seats, ratings.standings_of(scope, board_id, player_ids).take(listed), league)
 
     def own_of(every: Moved) -> Moved:
         return Moved(*(each.take(own) for each in every))
 
-    on_board = moved(BOARDS, board.pk) if board else None
-    played = Played(seats.take(own), settings, own_of(moved(OVERALL, 0)), own_of(on_board) if on_board else None)
+    on_board = moved(BY_BOARD, board.pk) if board else None
+    played = Played(seats.take(own), league, own_of(moved(OVERALL, 0)), own_of(on_board) if on_board else None)
     return Imagined(played, on_board.after.take(at[games]) if on_board else None)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from leagues.models import Faction, Game, Seat
 from leagues.models.games import GameQuerySet
-from ratings.engine.play import outcome_of
-from ratings.engine.records import SEAT, Array, Outcome
+from ratings.engine.records import SEAT, Array
 from ratings.engine.seats import read_seats
+from ratings.outcomes import Outcome, outcome_of
 
 # The figures come from at most this many games, so that their cost has a limit whatever the length of the history.
 MOST_GAMES = 5_000

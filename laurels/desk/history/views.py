@@ -22,10 +22,10 @@ from leagues.history.log import Step, Steps
 from leagues.history.undo import require_undoable, undo
 from leagues.history.undo.preview import undo_basis
 from leagues.models import Action, Board, Change, ChangeItem, League, Role
+from leagues.progress import collector_paused
 from leagues.services.basis import Outdated
 from leagues.services.editing import Actor, editing
 from leagues.services.league import games_placed_by_scores, games_without_a_time
-from ratings.engine.recompute import collector_paused
 from ratings.seasons.merging import carry_over
 
 PER_PAGE = 20

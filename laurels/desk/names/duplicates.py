@@ -14,7 +14,7 @@ from laurels.desk.names.kinds import MODELS, activity, page
 from leagues.db import raw_rows, snapshot
 from leagues.models import League, Placing, Role, Seat
 from leagues.names.duplicates import Pair, likely_duplicates
-from ratings.engine.recompute import collector_paused
+from leagues.progress import collector_paused
 
 PER_PAGE = 25
 MOST_PAIRS = 2_000

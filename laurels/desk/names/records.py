@@ -17,10 +17,10 @@ from laurels.desk.names.kinds import MODELS, activity, page, record_at, stored_f
 from leagues import limits, text
 from leagues.models import Action, Board, League, Named, Role
 from leagues.names import changing
+from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, editing, kind_of
 from leagues.services.league import games_placed_by_scores
-from ratings.engine.recompute import collector_paused
 
 
 class NameForm(EditForm, forms.Form):

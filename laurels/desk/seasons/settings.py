@@ -24,10 +24,10 @@ from laurels.seasons import previews
 from leagues import text
 from leagues.db import snapshot
 from leagues.models import League, Role
+from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, check_fields, editing
 from leagues.services.league import change_settings, games_without_a_time
-from ratings.engine.recompute import collector_paused
 from ratings.previews import RATING_SETTINGS, Shifts, affected_tables, rating_shifts
 from ratings.tables import TABLES
 

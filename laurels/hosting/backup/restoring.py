@@ -18,7 +18,7 @@ from leagues.db import insert_rows
 from leagues.db.locks import whole_site
 from leagues.errors import Refused
 from leagues.models import League
-from ratings.engine.replay import Progress, quietly
+from leagues.progress import Progress, quietly
 
 # JSON has no such values, so they are in the file as text.
 PARSED = (models.DateField, models.TimeField, models.DurationField, models.DecimalField, models.UUIDField)

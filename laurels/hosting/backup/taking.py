@@ -14,7 +14,7 @@ from laurels.hosting.backup.automatic import backups_folder
 from leagues.db import snapshot
 from leagues.db.locks import exclusive
 from leagues.errors import Refused
-from ratings.engine.replay import Progress, quietly
+from leagues.progress import Progress, quietly
 
 # A session is a key to an account, and restoring one would undo a sign-out. An upload is only passing through.
 LEFT_OUT = ("django_session", "laurels_upload")

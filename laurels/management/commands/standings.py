@@ -3,11 +3,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from laurels.management.base import LaurelsCommand, league_named
-from leagues.db import snapshot
 from leagues.files.spreadsheet import csv_chunks
 from ratings.choosing import choose, past_day
-from ratings.engine.reading import Ratings
-from ratings.engine.recompute import catch_up
+from ratings.engine.recompute import current_ratings
+from ratings.systems import SYSTEMS
 from ratings.tables import TABLES
 
 
@@ -24,10 +23,8 @@ class Command(LaurelsCommand):
 
     def handle(self, *args: Any, slug: str, as_of: str, **options: Any) -> None:
         league, table, day = league_named(slug), TABLES[options["table"]], past_day(as_of)
-        if league.pending.exists():
-            catch_up(league)  # There may be no worker running.
-        with snapshot():
+        with current_ratings(league, SYSTEMS.get(table.name), day) as ratings:
             choice = choose(league, table, options["board"], options["season"], options["faction"], day)
-            lines = table.rank(Ratings(league, day), choice).lines()
+            lines = table.rank(ratings, choice).lines()
         for chunk in csv_chunks([table.header, *map(table.row, lines)]):
             self.stdout.write(chunk, ending="")

@@ -15,10 +15,10 @@ from laurels.public.results import latest_games
 from leagues.db import whole_numbers
 from leagues.models import Board, Faction, Game, League, Player
 from ratings.engine.reading import Ratings
-from ratings.engine.records import HOLDERS, ROUNDS_IN_A_SECOND
-from ratings.engine.seats import Seconds
 from ratings.formulas import championship
+from ratings.moments import ROUNDS_IN_A_SECOND, Seconds
 from ratings.stats import win_rates
+from ratings.systems.contenders import HOLDERS
 from ratings.tables import TABLES, Choice, Table
 
 MOST_FACTIONS = 40
@@ -46,7 +46,7 @@ def boards(request: HttpRequest, league: League) -> HttpResponse:
 
 
 def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:
-    held = ratings.store.read(HOLDERS, board_ids)
+    held = ratings.summary(HOLDERS, board_ids)
     first = held[held["rank"] == 1]
     players, found = ratings.players.filter(id__among=first["player"]).in_bulk(), defaultdict(list)
     for board_id, player_id in first[["board", "player"]].tolist():
@@ -69,7 +69,7 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         "games/board.html",
         board=found,
         tops=[(table, lines) for table, lines in tops if lines],
-        points=dict(ratings.store.read(HOLDERS, [found.pk])[["player", "points"]].tolist()),
+        points=dict(ratings.summary(HOLDERS, [found.pk])[["player", "points"]].tolist()),
         game_count=len(seconds),
         player_count=max((len(ranking) for _, ranking in rankings), default=0),
         activity=activity(league, seconds * ROUNDS_IN_A_SECOND),

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from laurels.public.charts import Chart, bar_chart
 from leagues.models import Board, Faction, League, Player
-from ratings.engine.records import Array, moment_of, time_of
+from ratings.engine.records import Array
+from ratings.moments import moment_of, time_of
 from ratings.stats.win_rates import WinRate
 
 MOST_MONTHS = 60

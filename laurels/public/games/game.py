@@ -19,10 +19,10 @@ from laurels.public.rendering import league_page, show
 from leagues.models import Game, League, Seat, Status
 from leagues.results.entries import game_entries
 from ratings.engine.reading import Ratings
-from ratings.engine.records import Point, moment_of
 from ratings.engine.seats import UNPLACED
 from ratings.formulas import championship, elo
 from ratings.formulas.numbers import half_up
+from ratings.moments import Point, moment_of
 from ratings.stats.championship import Contest
 from ratings.stats.explain import Played, explain
 from ratings.titles import pgp_title

@@ -12,9 +12,9 @@ from laurels.public.paging import Pager
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import game_lines
 from leagues.models import Board, League
-from ratings.engine.play import outcome_of
 from ratings.engine.reading import Ratings
-from ratings.engine.records import OVERALL, Outcome
+from ratings.engine.scopes import OVERALL
+from ratings.outcomes import Outcome, outcome_of
 from ratings.stats.rivals import Meetings, Tally, meetings
 
 MOST_BOARDS = 10

@@ -20,8 +20,9 @@ from laurels.public.rendering import expire_at, league_page, show
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
-from ratings.engine.records import END, Array, Point, moment_of
+from ratings.engine.records import Array
 from ratings.formulas import chances
+from ratings.moments import END, Point, moment_of
 from ratings.stats.championship import NOTHING, Contest, Swing
 from ratings.stats.what_if import imagine
 from ratings.titles import pgp_title

@@ -10,7 +10,7 @@ from laurels.public.rendering import league_page
 from laurels.web.links import in_full, url
 from leagues import text
 from leagues.models import Event, League
-from ratings.engine.records import EPOCH
+from ratings.moments import EPOCH
 
 # A calendar drops whatever leaves the feed, so the latest past events stay in it.
 MOST_AHEAD, MOST_PAST = 300, 50

@@ -9,7 +9,7 @@ from leagues.models import Alias, Player
 from leagues.names import matching
 from leagues.services.editing import COMMAND_LINE, actor_for, editing
 from ratings.engine.recompute import catch_up
-from ratings.models import Tables
+from ratings.models import TableStatus
 from tests.factories import entrants, hold_event, make_league, play, values
 from tests.laurels.desk.filling import signed_in
 
@@ -165,5 +165,5 @@ def test_the_desk_shows_how_the_tables_stand_and_any_failure(league, staff, url)
     assert "Updating" in staff.get(url).text
     catch_up(league)
     assert "Last updated" in staff.get(url).text
-    Tables.objects.update(failures=2, error="Disk full", retry_at=timezone.now())
+    TableStatus.objects.update(failures=2, error="Disk full", retry_at=timezone.now())
     assert "Disk full" in staff.get(url).text

@@ -15,9 +15,11 @@ from redis import Redis
 
 from laurels.celery import QUEUE_FOLDER
 from leagues.db import snapshot
+from ratings.engine.layout import LOGS
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up, league_lock, rebuild
-from ratings.models import Page, Tables
+from ratings.engine.scopes import OVERALL
+from ratings.models import PackedPage, TableStatus
 from ratings.tasks import update_tables
 from tests.factories import make_league, play
 from tests.processes import answers, eventually, free_port, running, serving
@@ -114,7 +116,7 @@ def test_a_task_delivered_twice_recomputes_once(league):
     with running("worker"), running("worker"):
         settles_with(league, 2)
         time.sleep(1)
-    assert Tables.objects.get().recomputes == 2  # One of them made the fixture's tables.
+    assert TableStatus.objects.get().recomputes == 2  # One of them made the fixture's tables.
 
 
 def test_the_worker_takes_its_messages_and_survives_a_half_written_one(league):
@@ -145,7 +147,7 @@ def test_two_workers_and_eight_organisers_make_a_burst_of_saves_into_a_few_recom
         settles_with(league, 1 + 7 * 25)
         settles_with(other, 1 + 25)
     assert league.players.count() == 2 + 7 + 7
-    assert Tables.objects.get(league=league).recomputes < 7 * 25 / 3
+    assert TableStatus.objects.get(league=league).recomputes < 7 * 25 / 3
 
 
 def test_one_leagues_replay_does_not_hold_up_another(league):
@@ -207,7 +209,7 @@ def test_a_reader_keeps_the_old_tables_through_a_whole_rebuild(league):
 
 def test_a_rebuild_cut_short_shows_nothing_and_leaves_nothing_behind(league, monkeypatch):
     monkeypatch.setattr("ratings.engine.recompute.BYTES_AT_A_TIME", 0)
-    monkeypatch.setattr("ratings.engine.records.OVERALL_LOG.per_page", 2)
+    monkeypatch.setattr(LOGS[OVERALL], "per_page", 2)
     play(league, "Cleo", "Ann")
 
     def stop(done, total):
@@ -215,8 +217,8 @@ def test_a_rebuild_cut_short_shows_nothing_and_leaves_nothing_behind(league, mon
 
     with pytest.raises(KeyboardInterrupt):
         rebuild(league, stop)
-    assert Page.objects.values("generation").distinct().count() == 2
+    assert PackedPage.objects.values("generation").distinct().count() == 2
     assert Ratings(league).overall["score"].tolist() == [1020, 980]
     catch_up(league)
-    assert Page.objects.values("generation").distinct().count() == 1
+    assert PackedPage.objects.values("generation").distinct().count() == 1
     settles_with(league, 2)

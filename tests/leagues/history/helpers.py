@@ -14,7 +14,7 @@ from leagues.results.entries import event_entries, game_entries
 from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing, values_of
 from ratings.engine.recompute import catch_up
-from ratings.models import Page, SeasonStanding
+from ratings.models import PackedPage, SeasonStanding
 from ratings.seasons.merging import carry_over
 from ratings.seasons.totals import Line
 
@@ -67,7 +67,7 @@ def season_lines(league):
 def figures(league):
     """Every stored figure, byte for byte."""
     catch_up(league)
-    pages = Page.objects.filter(league=league).values_list("kind", "owner", "moment", "game", "data")
+    pages = PackedPage.objects.filter(league=league).values_list("kind", "owner", "moment", "game", "data")
     return sorted((*page, bytes(data)) for *page, data in pages), season_lines(league)
 
 

@@ -16,10 +16,11 @@ from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEnt
 from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_board, change_settings
-from ratings.engine import records
 from ratings.engine.check import differences
+from ratings.engine.layout import CAREERS, LOGS
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
+from ratings.engine.scopes import BY_BOARD, OVERALL
 from ratings.tables import TABLES, Choice
 from tests.factories import make_league
 from tests.ratings import by_the_rules
@@ -188,9 +189,9 @@ class Changes(RuleBasedStateMachine):
 @pytest.fixture
 def small_pages(monkeypatch):
     """So that a few games cross every boundary that a million would."""
-    for kind, size in ((records.OVERALL_LOG, 7), (records.BOARD_LOG, 8), (records.CAREERS, 3)):
+    for kind, size in ((LOGS[OVERALL], 7), (LOGS[BY_BOARD], 8), (CAREERS, 3)):
         monkeypatch.setattr(kind, "per_page", size)
-    monkeypatch.setattr("ratings.engine.records.PLAYERS_IN_A_BLOCK", 2)
+    monkeypatch.setattr("ratings.engine.scopes.PLAYERS_IN_A_BLOCK", 2)
     monkeypatch.setattr("ratings.engine.seats.BATCH", 4)
     monkeypatch.setattr("ratings.engine.reading.PAGES_AT_A_TIME", 2)
 

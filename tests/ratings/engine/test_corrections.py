@@ -14,7 +14,7 @@ from leagues.services.league import change_settings
 from ratings.engine.check import differences
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up, rebuild
-from ratings.models import Page, SeasonStanding, Tables
+from ratings.models import PackedPage, SeasonStanding, TableStatus
 from ratings.tables import TABLES
 from tests.factories import entrants, hold_event, make_league, play, values
 
@@ -23,7 +23,7 @@ GAME_TABLES = TABLES.keys() - {"season"}
 
 def stored(league):
     catch_up(league)
-    pages = Page.objects.filter(league=league).values_list("kind", "owner", "moment", "data")
+    pages = PackedPage.objects.filter(league=league).values_list("kind", "owner", "moment", "data")
     return sorted((*page[:3], bytes(page[3])) for page in pages)
 
 
@@ -39,7 +39,7 @@ def delete(league, *played):
 
 def games_replayed(league):
     catch_up(league)
-    return Tables.objects.get(league=league).games_replayed
+    return TableStatus.objects.get(league=league).games_replayed
 
 
 def a_month(league):
@@ -152,8 +152,8 @@ def test_a_new_game_takes_the_same_queries_after_any_history(league):
 def test_a_correction_too_deep_to_do_in_place_is_done_out_of_sight(league, monkeypatch):
     monkeypatch.setattr("ratings.engine.recompute.MOST_GAMES_IN_PLACE", 5)
     played = a_month(league)
-    generation = Tables.objects.get().generation
+    generation = TableStatus.objects.get().generation
     delete(league, played[3])
     assert games_replayed(league) == 29
-    assert set(Page.objects.values_list("generation", flat=True)) == {generation + 1}
+    assert set(PackedPage.objects.values_list("generation", flat=True)) == {generation + 1}
     assert list(differences(league)) == []

@@ -7,10 +7,11 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from leagues.models import Seat
-from ratings.engine import records
 from ratings.engine.check import differences
+from ratings.engine.layout import STANDINGS
 from ratings.engine.recompute import catch_up
-from ratings.models import Page, SeasonStanding, Tables
+from ratings.engine.scopes import BY_BOARD, OVERALL
+from ratings.models import PackedPage, SeasonStanding, TableStatus
 from ratings.tasks import update_tables
 from tests.factories import entrants, hold_event, make_league, play, values
 
@@ -20,7 +21,7 @@ def broken(db):
     league = make_league("broken")
     play(league, "Ann", "Bob")
     catch_up(league)
-    Page.objects.filter(kind=records.OVERALL.number).update(data=b"damaged")
+    PackedPage.objects.filter(kind=STANDINGS[OVERALL].number).update(data=b"damaged")
     play(league, "Ann", "Bob")
     return league
 
@@ -30,7 +31,7 @@ def test_a_failing_league_backs_off_and_holds_up_no_other(broken, league, client
     with pytest.raises(ValueError, match="buffer size"):
         update_tables(broken.pk)
     update_tables(broken.pk)
-    tables = Tables.objects.get(league=broken)
+    tables = TableStatus.objects.get(league=broken)
     assert (tables.failures, tables.retry_at > timezone.now(), "buffer size" in tables.error) == (1, True, True)
     assert client.get("/healthz").json()["status"] == "degraded"
 
@@ -43,9 +44,9 @@ def test_damaged_pages_are_rebuilt_without_anyone_stepping_in(broken):
     for _ in range(3):
         with pytest.raises(ValueError, match="buffer size"):
             update_tables(broken.pk)
-        Tables.objects.update(retry_at=timezone.now())
+        TableStatus.objects.update(retry_at=timezone.now())
     update_tables(broken.pk)
-    assert Tables.objects.get().failures == 0
+    assert TableStatus.objects.get().failures == 0
     assert list(differences(broken)) == []
 
 
@@ -70,10 +71,10 @@ def test_check_names_a_wrong_figure_and_changes_nothing(league):
     play(league, "Ann", "Bob", board="Delta")
     hold_event(league, *entrants(10))
     catch_up(league)
-    page = Page.objects.get(kind=records.BOARDS.number)
-    standings = np.frombuffer(page.data, records.BOARD_STANDING).copy()
+    page = PackedPage.objects.get(kind=STANDINGS[BY_BOARD].number)
+    standings = np.frombuffer(page.data, STANDINGS[BY_BOARD].record).copy()
     standings["score"][0] = 1234
-    Page.objects.filter(pk=page.pk).update(data=standings.tobytes())
+    PackedPage.objects.filter(pk=page.pk).update(data=standings.tobytes())
     SeasonStanding.objects.filter(rank=1).update(total=1)
     assert (
         check()

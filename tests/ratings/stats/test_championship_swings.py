@@ -11,14 +11,16 @@ from leagues.names import matching
 from leagues.results.entries import GameEntry, SeatEntry, game_entries
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
-from ratings.engine import contenders, seats
+from ratings.engine import seats
 from ratings.engine.check import differences
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
-from ratings.engine.records import CONTENDERS, Point, moment_of
-from ratings.models import Page
+from ratings.models import PackedPage
+from ratings.moments import Point, moment_of
 from ratings.stats.championship import Contest
 from ratings.stats.explain import explain
+from ratings.systems import contenders
+from ratings.systems.contenders import CONTENDERS
 from tests.factories import entrants
 from tests.leagues.history.helpers import do
 from tests.ratings import by_the_rules
@@ -64,7 +66,7 @@ def test_every_games_swings_follow_the_rules_after_additions_and_deletions(leagu
         do(league, games.delete_games, [chance.choice(league.games.order_by("id")).pk])
         catch_up(league)
         assert list(differences(league)) == []
-    sizes = [len(page.data) // CONTENDERS.record.itemsize for page in Page.objects.filter(kind=CONTENDERS.number)]
+    sizes = [len(page.data) // CONTENDERS.record.itemsize for page in PackedPage.objects.filter(kind=CONTENDERS.number)]
     assert len(sizes) > 30
     assert max(sizes) > contenders.CARRIED_OVER
 

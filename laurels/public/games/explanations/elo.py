@@ -4,11 +4,11 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from laurels.public.games.explanations.steps import Explanation, Step, plainly
-from ratings.engine.play import elo_successes
 from ratings.engine.records import Array
 from ratings.formulas import elo
 from ratings.formulas.numbers import scaled, two_places
 from ratings.stats.explain import Moved
+from ratings.systems.elo import elo_successes
 from ratings.titles import elo_title
 
 MOST_LISTED = 8

@@ -5,10 +5,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from laurels.public.games.explanations.steps import Explanation, Step, digits
-from ratings.engine.play import pgp_factors
 from ratings.formulas import pgp
 from ratings.formulas.numbers import two_places
 from ratings.stats.explain import Played
+from ratings.systems.pgp import is_before, pgp_factors
 from ratings.titles import pgp_title
 
 
@@ -26,16 +26,16 @@ def pgp_working(played: Played, seat: int) -> Explanation:
 
 def earning_steps(played: Played, seat: int) -> Iterator[Step]:
     """A running total, from 100."""
-    total, record, settings = Fraction(100), played.seats[seat], played.settings
+    total, record, league = Fraction(100), played.seats[seat], played.league
     for words, written, (above, below) in factors(played, seat):
         so_far, total = digits(total), total * Fraction(int(above), int(below))
         yield Step(words, f"{so_far} × {written}", digits(total))
-    if settings.hundredths_per_turn:
-        each = Fraction(settings.hundredths_per_turn, 100)
+    if league.points_per_turn:
+        each = Fraction(league.points_per_turn)
         so_far, total = digits(total), total + each * int(record["submitted"])
         words = _("Plus %(points)s for each turn submitted") % {"points": digits(each)}
         yield Step(words, f"{so_far} + {record['submitted']} × {digits(each)}", digits(total))
-    if record["moment"] < settings.old_before:
+    if is_before(record, league, league.old_games_date):
         yield Step(_("Halved, as a game from before the old games date"), f"{digits(total)} ÷ 2", digits(total / 2))
 
 

@@ -9,12 +9,12 @@ from django.urls import reverse
 from laurels.public.games.explanations.elo import elo_working
 from laurels.public.games.explanations.score import score_working
 from laurels.public.games.explanations.steps import Step
+from leagues.models import League
 from leagues.results.entries import SeatEntry
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_settings
-from ratings.engine.play import Settings
 from ratings.engine.recompute import catch_up
-from ratings.engine.records import BOARD_STANDING
+from ratings.engine.scopes import BY_BOARD
 from ratings.engine.standings import starting
 from ratings.stats.explain import play_apart
 from ratings.stats.what_if import seats_of
@@ -37,9 +37,9 @@ def shown(client, game):
 
 def table_of(field, values, places):
     """Seats with values that would take a long history to reach."""
-    seats, standings = seats_of(np.array([places]), None, 50), starting(BOARD_STANDING, np.arange(len(places)))
+    seats, standings = seats_of(np.array([places]), None, 50), starting(BY_BOARD, np.arange(len(places)))
     standings[field] = values
-    return seats, play_apart(seats, standings, Settings(0.06, 0, 0, 0))
+    return seats, play_apart(BY_BOARD, seats, standings, League())
 
 
 def test_a_first_win_is_shown_in_every_system_overall_and_on_the_board(client, league):

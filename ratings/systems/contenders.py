@@ -1,6 +1,6 @@
-"""Each board's history of contenders, from which one page gives who held Championship Points around any game.
+"""Who holds Championship Points on each board, and a history from which one page gives who did around any game.
 
-A page has a record for each seat that entered, moved among or left the contenders. It opens with those who led the
+That page has a record for each seat that entered, moved among or left the contenders. It opens with those who led the
 board when it began: enough of them that the top ten are still there however the page's games fall out.
 """
 
@@ -12,10 +12,18 @@ import numpy as np
 
 from leagues import limits
 from ratings.engine.arrays import opaque, pick, ranks_within, run_bounds, stable_order
-from ratings.engine.records import CONTENDER, CONTENDERS, Array, Point
-from ratings.engine.standings import as_contenders, contender_order, in_contention, latest_of_each
-from ratings.engine.store import History, Packed, unpack
+from ratings.engine.records import WHEN, Array, Kind
+from ratings.engine.scopes import BY_BOARD
+from ratings.engine.store import Follower, Packed, Summary, unpack
 from ratings.formulas import championship
+from ratings.moments import Point
+from ratings.systems.score import score_order
+
+HOLDER = np.dtype([("board", "<i4"), ("player", "<i4"), ("rank", "u1"), ("score", "<i4"), ("points", "u1")])
+# What a board's score table is ordered by, as a game left it.
+ORDER = [("score", "<i4"), ("h_rating", "<i2"), ("last_scored", "<i8")]
+CONTENDER = np.dtype([*WHEN, ("board", "<i4"), ("player", "<i4"), *ORDER, ("is_carried_over", "?")])
+CONTENDERS = Kind(7, "Championship history", CONTENDER, 256)  # Owned by a board.
 
 # A page ends with a whole game, so this many players at most can move within it.
 MOST_MOVED = CONTENDERS.per_page + limits.SEATS
@@ -26,9 +34,11 @@ def joined(*parts: Array) -> Array:
     return np.concatenate([opaque(part) for part in parts]).view(CONTENDER)
 
 
-class ContenderHistory(History):
+class ContenderHistory(Follower):
+    kind, scope = CONTENDERS, BY_BOARD
+
     def __init__(self) -> None:
-        super().__init__(CONTENDERS)
+        super().__init__()
         self.moves: dict[int, int] = defaultdict(int)  # In each board's unfinished page.
 
     def rewind(self, pages: Collection[Packed], since: Point) -> Array:
@@ -38,13 +48,12 @@ class ContenderHistory(History):
         return dropped
 
     def play(self, seats: Array, before: Array, after: Array, standings: Array) -> Iterator[Packed]:
-        """`standings` are every board's, from after these seats."""
         wanted = seats["scored"] & (seats["player"] > 0)
         rows = np.flatnonzero(wanted & (in_contention(before) | in_contention(after)))
         rows = rows[stable_order(seats["board"][rows])]
         old, new = as_contenders(before.take(rows)), as_contenders(after.take(rows))
         new["moment"], new["game"] = seats["moment"][rows], seats["game"][rows]
-        bounds, boards = run_bounds(new["board"]).tolist(), np.ascontiguousarray(standings["board"])
+        bounds, boards = run_bounds(new["board"]).tolist(), np.ascontiguousarray(standings["group"])
         for start, stop in pairwise(bounds):
             board = int(new["board"][start])
             while (end := self.end_of_page(board, new["game"][start:stop])) is not None:
@@ -82,3 +91,43 @@ def leading(records: Array, places: int) -> Array:
     contenders = pick(records, in_contention(records))
     order, ranks = ranks_within(contenders["board"], contender_order(contenders))
     return contenders.take(order[ranks <= places])
+
+
+def in_contention(standings: Array) -> Array:
+    """Nobody below the lowest threshold can hold Championship Points, or outrank someone who does."""
+    return np.asarray(standings["score"] >= championship.SCORES[-1])
+
+
+def as_contenders(standings: Array) -> Array:
+    records = np.zeros(len(standings), CONTENDER)
+    records["board"], records["player"] = standings["group"], standings["player"]
+    records["score"], records["h_rating"], records["last_scored"] = score_order(standings)
+    return records
+
+
+def contender_order(contenders: Array) -> list[Array]:
+    return [contenders[field] for field, _ in ORDER]
+
+
+def latest_of_each(records: Array) -> Array:
+    """Each player's last record, in order of player."""
+    _, from_end = np.unique(records["player"][::-1], return_index=True)
+    return records.take(len(records) - 1 - from_end)
+
+
+def holders(board_standings: Array) -> Array:
+    """Everyone who holds Championship Points, by board and then rank."""
+    return holders_among(as_contenders(pick(board_standings, in_contention(board_standings))))
+
+
+def holders_among(records: Array) -> Array:
+    contenders = pick(records, in_contention(records))
+    order, ranks = ranks_within(contenders["board"], contender_order(contenders))
+    in_top = ranks <= len(championship.POINTS)
+    top, held = contenders.take(order[in_top]), np.empty(in_top.sum(), HOLDER)
+    held["board"], held["player"], held["score"] = top["board"], top["player"], top["score"]
+    held["rank"], held["points"] = ranks[in_top], championship.points(ranks[in_top], top["score"])
+    return held
+
+
+HOLDERS = Summary(3, "Championship Points", HOLDER, scope=BY_BOARD, of=holders)

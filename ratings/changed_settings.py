@@ -1,0 +1,22 @@
+"""What a change to a league's settings outdates."""
+
+import datetime as dt
+
+from leagues.models import League
+from leagues.services.editing import Edit
+from ratings.systems import SYSTEMS, replayed_for
+
+
+def replay_for_settings(edit: Edit, old: League, **signal: object) -> None:
+    """Switching a system off outdates nothing: it is left out from the next recompute on."""
+    if set(replayed_for(edit.league)) - set(replayed_for(old)):
+        edit.replay()
+    for name in (name for system in SYSTEMS.values() for name in system.settings):
+        before, after = getattr(old, name), getattr(edit.league, name)
+        if before == after:
+            continue
+        if isinstance(before, dt.date) and isinstance(after, dt.date):
+            # Moving a date that divides the games leaves those before both its places as they were.
+            edit.replay(edit.league.start_of(min(before, after)))
+        else:
+            edit.replay()

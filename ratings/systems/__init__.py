@@ -1,0 +1,25 @@
+"""The ranking systems, one module each. To add one, list it here."""
+
+from collections.abc import Iterable
+
+from leagues.models import League
+from ratings.systems import championship, elo, h_rating, pgp, score
+from ratings.systems.base import System
+
+SYSTEMS: dict[str, System] = {
+    system.name: system for system in (score.SCORE, h_rating.H_RATING, championship.CHAMPIONSHIP, elo.ELO, pgp.PGP)
+}
+
+
+def shown_by(league: League) -> list[System]:
+    return [system for system in SYSTEMS.values() if system.is_used_by(league)]
+
+
+def replayed_for(league: League) -> list[System]:
+    return with_needs(shown_by(league))
+
+
+def with_needs(systems: Iterable[System]) -> list[System]:
+    """What must be replayed to have these, in the registry's order."""
+    wanted = {each for system in systems for each in (system, *with_needs(system.needs))}
+    return [system for system in SYSTEMS.values() if system in wanted and system.is_replayed]
