@@ -58,10 +58,7 @@ CACHES: dict[str, dict[str, Any]] = {
         else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA / "cache"}
     ),
     # Entries hold the league's revision, so each process can keep its own copies and none is ever served stale.
-    "pages": {
-        "BACKEND": "laurels.public.caching.BoundedCache",
-        "OPTIONS": {"MAX_ENTRIES": 2000, "MAX_BYTES": 32 << 20},
-    },
+    "pages": {"BACKEND": "laurels.public.caching.BoundedCache", "OPTIONS": {"MAX_BYTES": 32 << 20}},
 }
 
 INSTALLED_APPS = [

@@ -5,4 +5,4 @@ class LeaguesConfig(AppConfig):
     name = "leagues"
 
     def ready(self) -> None:
-        import leagues.db  # noqa: F401  Registers its lookups.
+        import leagues.db.prepared  # noqa: F401  Registers the `among` lookup.

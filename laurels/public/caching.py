@@ -1,12 +1,15 @@
 """Answering from the page cache before the rest of Django is involved."""
 
 import datetime as dt
+import pickle
+import threading
+from collections import OrderedDict
 from collections.abc import Callable
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from django.core.cache import caches
-from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.base import BaseCache
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
@@ -16,6 +19,7 @@ from django.utils.translation import get_language
 from leagues.models import League
 
 LARGEST_PAGE = 1_000_000
+MOST_ENTRIES = 2000
 REVISION = f"SELECT revision FROM {League._meta.db_table} WHERE id = %s"
 
 
@@ -75,16 +79,37 @@ def digest(content: bytes) -> str:
     return blake2b(content, digest_size=16).hexdigest()
 
 
-class BoundedCache(LocMemCache):
-    """Drops the least recently used entries to stay within the MAX_BYTES option."""
+class BoundedCache(BaseCache):
+    """In the process's memory, without time-outs. Drops the least recently used to stay within the MAX_BYTES option."""
 
-    _cache: dict[str, bytes]
+    # Django makes a cache object for each thread, and they share these.
+    _cache: ClassVar[OrderedDict[str, bytes]] = OrderedDict()
+    lock = threading.Lock()
 
     def __init__(self, name: str, params: dict[str, Any]) -> None:
-        super().__init__(name, params)
+        super().__init__(params)
         self.max_bytes = params["OPTIONS"]["MAX_BYTES"]
 
-    def _set(self, key: str, value: bytes, timeout: float | None = None) -> None:
-        super()._set(key, value, timeout)  # type: ignore[misc]
-        while sum(map(len, self._cache.values())) > self.max_bytes:
-            self._delete(next(reversed(self._cache)))  # type: ignore[attr-defined]
+    def get(self, key: str, default: object = None, version: int | None = None) -> object:
+        with self.lock:
+            if (pickled := self._cache.get(key)) is None:
+                return default
+            self._cache.move_to_end(key)
+        return pickle.loads(pickled)
+
+    def set(self, key: str, value: object, timeout: float | None = None, version: int | None = None) -> None:
+        pickled = pickle.dumps(value)
+        with self.lock:
+            self._cache[key] = pickled
+            self._cache.move_to_end(key)
+            while len(self._cache) > MOST_ENTRIES or sum(map(len, self._cache.values())) > self.max_bytes:
+                self._cache.popitem(last=False)
+
+    def add(self, key: str, value: object, timeout: float | None = None, version: int | None = None) -> bool:
+        if is_new := key not in self._cache:
+            self.set(key, value)
+        return is_new
+
+    def clear(self) -> None:
+        with self.lock:
+            self._cache.clear()

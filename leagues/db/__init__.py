@@ -1,13 +1,14 @@
 """The few things that SQLite and PostgreSQL do differently, behind one face."""
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
+from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.models.fields.related_lookups import RelatedExact
 from numpy.typing import NDArray
 
@@ -18,21 +19,6 @@ SQLITE_OUTAGES = (
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 )
-
-
-@models.IntegerField.register_lookup
-class Among(models.Lookup):
-    """`id__among=ids` is `id__in` as one parameter, so it has no limit and costs nothing per id to build."""
-
-    lookup_name = "among"
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        column, params = self.process_lhs(compiler, connection)
-        ids = json.dumps(self.rhs.tolist() if hasattr(self.rhs, "tolist") else list(self.rhs))
-        if connection.vendor == "sqlite":
-            return f"{column} IN (SELECT value FROM json_each(%s))", (*params, ids)
-        return f"{column} = ANY(%s::bigint[])", (*params, "{" + ids[1:-1] + "}")
 
 
 @models.ForeignKey.register_lookup
@@ -106,9 +92,9 @@ def raw_rows(rows: models.QuerySet[Any, Any]) -> list[Any]:
         return list(cursor.fetchall())
 
 
-def plain_cursor(binary: bool = True) -> Any:
+def plain_cursor() -> CursorWrapper:
     """On PostgreSQL it sends parameters apart from the SQL, as Django's own does not, so the server can keep plans."""
-    database: Any = connections["default"]  # Once: each use of `connection` looks it up again.
+    database = connections["default"]  # Once: each use of `connection` looks it up again.
     if database.vendor == "sqlite":
         return database.cursor()
     import psycopg  # Slow to import, and of no use to a site on SQLite.
@@ -116,8 +102,8 @@ def plain_cursor(binary: bool = True) -> Any:
     database.close_if_health_check_failed()
     database.ensure_connection()
     cursor = psycopg.Cursor(database.connection)
-    cursor.format = psycopg.pq.Format(binary)
-    return database._prepare_cursor(cursor)
+    cursor.format = psycopg.pq.Format.BINARY
+    return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursor)
 
 
 def whole_numbers(rows: models.QuerySet[Any], *columns: Any) -> NDArray[np.int64]:
@@ -170,4 +156,7 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
 
 def delete_rows(rows: models.QuerySet[Any]) -> None:
     """One statement, where `delete()` would first load every row to look for others that depend on it."""
-    rows._raw_delete(rows.db)
+    meta, quoted = rows.model._meta, connection.ops.quote_name
+    with suppress(EmptyResultSet), connection.cursor() as cursor:
+        ids, params = rows.order_by().values("pk").query.sql_with_params()
+        cursor.execute(f"DELETE FROM {quoted(meta.db_table)} WHERE {quoted(meta.pk.column)} IN ({ids})", params)

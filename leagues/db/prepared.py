@@ -1,28 +1,83 @@
 """Queries whose SQL is written once. For a small query, the ORM takes several times as long as the database.
 
     @prepared
-    def names(league_id: int, ids: Any) -> QuerySet[Any]:
+    def names(league_id: int, ids: list[int]) -> QuerySet[Any, Any]:
         return Player.objects.filter(league=league_id, id__among=ids).values_list("id", "name")
 
     names(league.pk, [3, 5])  # Rows, as raw_rows gives them.
 
-Positional arguments become parameters: whole numbers and text for exact or ordering lookups, and collections of ids for
-`among`. The function sees only stand-ins for them, or None. Keyword arguments arrive as they are and may shape the
-query, since its SQL is written again for each value; they should have few.
+Positional arguments become parameters: whole numbers and text to compare a column with, and collections of ids for
+`among`. The function sees a placeholder for each, or None, and any other use of one raises TypeError. Keyword arguments
+arrive as they are and may shape the query, since its SQL is written again for each value; they should have few.
 """
 
-from collections.abc import Callable
+import json
+import operator
+from collections.abc import Callable, Iterable
 from functools import cache
 from numbers import Integral
-from typing import Any, Generic, ParamSpec
+from typing import Any, Generic, NoReturn, ParamSpec, SupportsIndex
 
+import numpy as np
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import CharField, Expression, IntegerField, Lookup, Model, QuerySet
+from django.db.models.sql.compiler import SQLCompiler
 
 from leagues.db import plain_cursor
 
 P = ParamSpec("P")
-FIRST_STAND_IN = 1_987_654_321
+
+
+class IdList(str):
+    """Ids as one parameter, in the database's own notation."""
+
+    @classmethod
+    def of(cls, ids: Iterable[SupportsIndex]) -> "IdList":
+        listed = json.dumps(ids.tolist() if isinstance(ids, np.ndarray) else list(ids), default=operator.index)
+        return cls(listed if connection.vendor == "sqlite" else "{" + listed[1:-1] + "}")
+
+
+@IntegerField.register_lookup
+class Among(Lookup):
+    """`id__among=ids` is `id__in` as one parameter, so it has no limit and costs nothing per id to build."""
+
+    lookup_name = "among"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        ids = self.rhs if isinstance(self.rhs, Parameter) and self.rhs.kind is IdList else IdList.of(self.rhs)
+        test = "IN (SELECT value FROM json_each(%s))" if connection.vendor == "sqlite" else "= ANY(%s::bigint[])"
+        return f"{column} {test}", (*params, ids)
+
+
+class Parameter(Expression):
+    """Stays in the compiled query's parameters, to be replaced by an argument at each call."""
+
+    def __init__(self, position: int, kind: type) -> None:
+        super().__init__(IntegerField() if kind is int else CharField())
+        self.position, self.kind = position, kind
+
+    def as_sql(self, compiler: object, connection: object) -> tuple[str, Any]:
+        if self.kind is IdList:
+            raise TypeError("A collection of ids is only for the `among` lookup.")
+        return "%s", [self]
+
+
+class Placeholder:
+    """Django takes it for an expression. It has no value yet, so Python can neither calculate with it nor test it."""
+
+    def __init__(self, parameter: Parameter) -> None:
+        self.parameter = parameter
+
+    def resolve_expression(self, *args: object, **kwargs: object) -> Parameter:
+        return self.parameter
+
+    def refuse(self, *args: object) -> NoReturn:
+        raise TypeError("A prepared query's positional argument has no value yet. Make it a keyword argument.")
+
+    __bool__ = __eq__ = __hash__ = __str__ = refuse
 
 
 class prepared(Generic[P]):
@@ -31,39 +86,34 @@ class prepared(Generic[P]):
         self.compiled = cache(self.compile)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
-        return self.fetch(args, kwargs, binary=True)[1]
+        _model, sql, params = self.filled(args, kwargs)
+        with plain_cursor() as cursor:
+            cursor.execute(sql, params)
+            return list(cursor.fetchall())
 
     def records(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
         """Model instances, for a query that selects a model's own columns."""
-        model, rows = self.fetch(args, kwargs, binary=False)  # Django's converters expect what text gives.
-        compiler = model.objects.all().query.get_compiler(connection.alias)
-        converters = compiler.get_converters([field.cached_col for field in model._meta.concrete_fields])
-        return [model.from_db(connection.alias, None, row) for row in compiler.apply_converters(rows, converters)]
+        model, sql, params = self.filled(args, kwargs)
+        return list(model._default_manager.raw(sql, params))
 
-    def fetch(self, args: tuple[Any, ...], shape: dict[str, Any], binary: bool) -> tuple[Any, list[Any]]:
-        model, sql, slots = self.compiled(*(stand_in(at, value) for at, value in enumerate(args)), **shape)
-        with plain_cursor(binary) as cursor:
-            cursor.execute(sql, [param if at is None else filled(param, at, args[at]) for param, at in slots])
-            return model, list(cursor.fetchall())
+    def filled(self, args: Iterable[object], shape: dict[str, object]) -> tuple[type[Model], str, list[object]]:
+        values = [as_parameter(each) for each in args]
+        model, sql, params = self.compiled(*(None if each is None else type(each) for each in values), **shape)
+        return model, sql, [values[each.position] if type(each) is Parameter else each for each in params]
 
-    def compile(self, /, *stand_ins: Any, **shape: Any) -> tuple[Any, str, list[tuple[Any, int | None]]]:
-        """The SQL, and each parameter with the position of the argument that it stands for."""
-        query = self.build(*stand_ins, **shape)
+    def compile(self, /, *kinds: type | None, **shape: object) -> tuple[type[Model], str, tuple[Any, ...]]:
+        query = self.build(*(kind and Placeholder(Parameter(at, kind)) for at, kind in enumerate(kinds)), **shape)
         sql, params = query.query.sql_with_params()
-        positions = {str(FIRST_STAND_IN + position): position for position in range(len(stand_ins))}
-        return query.model, sql, [(param, positions.get(str(param).strip("[]{}"))) for param in params]
+        if " LIKE " in sql:
+            raise TypeError("A prepared query cannot match a pattern: a plan made for any pattern uses no index.")
+        return query.model, sql, params
 
 
-def stand_in(position: int, value: Any) -> Any:
-    if value is None:
-        return None
-    number = FIRST_STAND_IN + position
-    return number if isinstance(value, Integral) else str(number) if isinstance(value, str) else (number,)
-
-
-def filled(param: Any, position: int, value: Any) -> Any:
-    if isinstance(value, str):
-        return value
+def as_parameter(value: object) -> int | str | None:
+    if value is None or isinstance(value, str):
+        return value if value is None else str(value)
     if isinstance(value, Integral):
         return int(value)
-    return param.replace(str(FIRST_STAND_IN + position), ",".join(map(str, map(int, value))))
+    if isinstance(value, Iterable):
+        return IdList.of(value)
+    raise TypeError(f"A prepared query takes whole numbers, text and collections of ids, not {value!r}.")

@@ -93,7 +93,6 @@ def deleted_meanwhile(request: DeskRequest, form: ResultForm[Any], kind: str, pk
 def handle(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpResponse:
     if "more" in request.POST:
         form.add_rows(form.rows_at_a_time)
-        form.show_no_faults()
     elif form.is_valid():
         try:
             return mark_saved(saved(request, form, kind), form)

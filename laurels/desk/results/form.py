@@ -65,6 +65,7 @@ class ResultForm(forms.Form, Generic[E]):
     # The fields that are folded away, and those that “save and add another” keeps.
     rare: ClassVar[Sequence[str]]
     kept: ClassVar[Sequence[str]]
+    only_wants_rows = False
 
     token = token_field()
     opened = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -134,10 +135,11 @@ class ResultForm(forms.Form, Generic[E]):
 
     def add_rows(self, how_many: int) -> None:
         self.rows += rows.numbered([{}] * min(how_many, self.most_rows - len(self.rows)), len(self.rows) + 1)
+        self.only_wants_rows = True
 
-    def show_no_faults(self) -> None:
-        """For a form that is only asking for more rows."""
-        self._errors = ErrorDict()
+    @property
+    def errors(self) -> ErrorDict:
+        return ErrorDict() if self.only_wants_rows else super().errors
 
     def hidden_columns(self) -> set[str]:
         return {column.name for column in self.columns if column.switch} - self.switched_on

@@ -1,4 +1,7 @@
+import datetime as dt
+
 import numpy as np
+import pytest
 
 from leagues.db.prepared import prepared
 from leagues.models import Board, Player
@@ -27,3 +30,40 @@ def test_each_call_of_a_prepared_query_has_its_own_arguments(league):
     assert names(np.int32(league.pk), [], "") == []
     assert names(league.pk, None, "", model=Board) == [("Delta",)]
     assert [player.name for player in player_at.records("cat")] == ["Cat"]
+
+
+MISUSES = {
+    "startswith": (lambda slug: {"slug__startswith": slug}, "an"),
+    "icontains": (lambda name: {"name__icontains": name}, "an"),
+    "sum": (lambda pk: {"pk": pk + 1}, 1),
+    "negative": (lambda pk: {"pk": -pk}, 1),
+    "truth": (lambda pk: {"pk": pk} if pk else {}, 0),
+    "comparison": (lambda slug: {} if slug == "all" else {"slug": slug}, "all"),
+    "membership": (lambda slug: {} if slug in {"all"} else {"slug": slug}, "all"),
+    "formatting": (lambda slug: {"slug": f"{slug}-2"}, "ann"),
+    "length": (lambda ids: {"pk": len(ids)}, [1, 2]),
+    "loop": (lambda ids: {"pk__in": list(ids)}, [1, 2]),
+    "ids with in": (lambda ids: {"pk__in": ids}, [1, 2]),
+    "ids as one id": (lambda ids: {"pk": ids}, [1, 2]),
+    "one id as ids": (lambda pk: {"id__among": pk}, 1),
+    "a date": (lambda day: {"slug": day}, dt.date(2025, 1, 1)),
+}
+
+
+@pytest.mark.parametrize(("lookups", "argument"), MISUSES.values(), ids=MISUSES)
+def test_a_misused_argument_is_an_error_and_never_the_wrong_rows(db, lookups, argument):
+    query = prepared(lambda value: Player.objects.filter(**lookups(value)).values_list("name"))
+    with pytest.raises(TypeError):
+        query(argument)
+
+
+def test_a_prepared_query_is_built_once_whatever_its_arguments(league):
+    play(league, "Ann", "Bob")
+    built = []
+
+    @prepared
+    def after(slug):
+        built.append(1)
+        return Player.objects.filter(slug__gt=slug).order_by("slug").values_list("name")
+
+    assert (after(""), after("ann"), len(built)) == ([("Ann",), ("Bob",)], [("Bob",)], 1)
