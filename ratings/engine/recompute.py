@@ -67,7 +67,7 @@ def request_rebuilds() -> None:
     """For every league whose pages have another layout than this code reads."""
     for status in TableStatus.objects.exclude(layout=LAYOUT).filter(league__pending=None):
         status.league.pending.create(played_at=BEGINNING)
-        status.league.revise()  # So that pages say that they are being updated.
+        status.league.revise()  # So that pages say that they are updating.
 
 
 def rebuild(league: League, progress: Progress = quietly) -> None:

@@ -137,6 +137,7 @@ class History:
 class Follower(History, ABC):
     """A history that a system keeps for each group of a scope, by watching its standings change."""
 
+    kind: Kind
     scope: Scope
 
     def __init__(self) -> None:

@@ -35,7 +35,7 @@ def test_no_page_fails_meanwhile_and_each_is_as_it_was_afterwards(client, db):
     store_in_another_layout(league)
     assert [address for address in addresses(league) + api if client.get(address).status_code != 200] == []
     request_rebuilds()
-    assert "being updated" in client.get("/leagues/club/rankings/elo/").text
+    assert "Updating: " in client.get("/leagues/club/rankings/elo/").text
     update_tables(league.pk)
     assert [body(client.get(address)) for address in pages] == before
 
