@@ -17,7 +17,7 @@ from leagues.models import League, Player
 from ratings.engine import memory
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
-from ratings.tables import TABLES
+from ratings.systems import SYSTEMS
 
 
 class Visitor(Client):
@@ -65,7 +65,7 @@ def figures(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
 
 def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
     root, board = f"/leagues/{league.slug}/rankings", f"board={league.boards.earliest('id').slug}"
-    tables = [*(f"{root}/{name}/?" for name in TABLES), f"{root}/score/?{board}&", f"{root}/elo/?{board}&"]
+    tables = [*(f"{root}/{name}/?" for name in SYSTEMS), f"{root}/score/?{board}&", f"{root}/elo/?{board}&"]
     for which, page in (("first", 1), ("last", 99_999)):
         slowest = visitor.slowest(f"{table}page={page}" for table in tables)
         yield bench.pages(f"Leaderboard, {which} page", slowest, site=0.4, huge=0.8)

@@ -14,14 +14,15 @@ from leagues.history import log
 from leagues.models import Board, Faction, League, Season
 from leagues.names import matching, search
 from ratings.models import SeasonStanding
-from ratings.tables import Choice, Table
+from ratings.systems.base import System
+from ratings.tables import Choice
 
 N = TypeVar("N", Board, Faction)
 MOST_ALIKE = 10
 
 
 def choose(
-    league: League, table: Table, board: str = "", season: str = "", faction: str = "", as_of: dt.date | None = None
+    league: League, table: System, board: str = "", season: str = "", faction: str = "", as_of: dt.date | None = None
 ) -> Choice:
     """Boards and factions go by name, alias or slug. With no season named, the one current at `as_of` is meant."""
     for field, given, fits in (

@@ -14,7 +14,7 @@ from ratings.engine.trial import Trial
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.totals import lines_from
 from ratings.systems import SYSTEMS
-from ratings.tables import TABLES, Choice
+from ratings.tables import Choice
 
 # The settings that each table depends on.
 RATING_SETTINGS = {name: system.settings for name, system in SYSTEMS.items()}
@@ -99,7 +99,7 @@ def rating_shifts(league: League, settings: dict[str, Any], progress: Progress =
 
 
 def ranked(ratings: Ratings, table: str) -> dict[int, Standing]:
-    ranking = TABLES[table].rank(ratings, Choice())
+    ranking = SYSTEMS[table].rank(ratings, Choice())
     columns, ranks = ranking.columns, ranking.ranks(np.arange(len(ranking)))
     figures = (100 * columns["value"], columns["level"]) if table == "pgp" else (columns["value"],)
     standings = map(Standing, *(column.tolist() for column in (ranks, *figures)))

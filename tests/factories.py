@@ -14,7 +14,7 @@ from leagues.services.league import create_league
 from ratings.choosing import choose
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
-from ratings.tables import TABLES
+from ratings.systems import SYSTEMS
 
 PASSWORD = "a long test password"
 
@@ -68,10 +68,10 @@ def entrants(count):
 def lines(league, table, board="", season="", faction="", as_of=None):
     """A whole table, once the pending work is done."""
     catch_up(league)
-    choice = choose(league, TABLES[table], board, season, faction, as_of)
-    return TABLES[table].rank(Ratings(league, as_of), choice).lines()
+    choice = choose(league, SYSTEMS[table], board, season, faction, as_of)
+    return SYSTEMS[table].rank(Ratings(league, as_of), choice).lines()
 
 
 def values(league, table, **choice):
     """{name: value}, in the table's order."""
-    return {line["name"]: TABLES[table].columns[0].value(line) for line in lines(league, table, **choice)}
+    return {line["name"]: SYSTEMS[table].columns[0].value(line) for line in lines(league, table, **choice)}

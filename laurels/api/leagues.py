@@ -14,9 +14,10 @@ from leagues.models import Board, Faction, League, Named
 from ratings.choosing import choose, past_day
 from ratings.engine.reading import Ratings
 from ratings.ranking import Line
-from ratings.tables import TABLES, Table
+from ratings.systems import SYSTEMS
+from ratings.systems.base import System
 
-TableName: TypeAlias = Literal[tuple(TABLES)]  # type: ignore[valid-type]
+TableName: TypeAlias = Literal[tuple(SYSTEMS)]  # type: ignore[valid-type]
 
 
 @reads("/leagues", schemas.Page[schemas.League], "Leagues")
@@ -55,7 +56,7 @@ def get_table(
     limit: Limit = USUAL,
 ) -> Any:
     """In rank order. Score, h-rating and elo can be for one board; the season table, for one season and faction."""
-    found, kind, day = league_at(league), TABLES[table], past_day(as_of)
+    found, kind, day = league_at(league), SYSTEMS[table], past_day(as_of)
     if not kind.is_used_by(found):
         raise Http404
     choice, ratings = choose(found, kind, board, season, faction, day), Ratings(found, day)
@@ -73,8 +74,8 @@ def get_table(
     return facts | page(request, items, offset + limit < len(ranking), offset=offset + limit)
 
 
-def tables_of(league: League) -> list[Table]:
-    return [table for table in TABLES.values() if table.is_used_by(league)]
+def tables_of(league: League) -> list[System]:
+    return [table for table in SYSTEMS.values() if table.is_used_by(league)]
 
 
 def league_shown(league: League) -> dict[str, Any]:
@@ -86,6 +87,6 @@ def name_shown(named: Named) -> dict[str, Any]:
     return {"id": named.pk, "name": named.name, "slug": named.slug}
 
 
-def standing_shown(table: Table, line: Line) -> dict[str, Any]:
+def standing_shown(table: System, line: Line) -> dict[str, Any]:
     values = {"rank": line["rank"], **{column.name: column.value(line) for column in table.columns}}
     return {name: float(value) if isinstance(value, Decimal) else value for name, value in values.items()}

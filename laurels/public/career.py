@@ -18,7 +18,7 @@ from ratings.formulas.numbers import scaled
 from ratings.moments import moment_of, time_of
 from ratings.outcomes import Outcome, outcome_of
 from ratings.ranking import Line
-from ratings.titles import pgp_title
+from ratings.systems.pgp import pgp_title
 
 SYSTEMS = ("score", "elo", "pgp")  # Those that each game changes. Each names a table and a field of the records.
 FIGURES = 10

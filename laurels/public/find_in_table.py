@@ -9,7 +9,8 @@ from laurels.public.listing import Listing
 from laurels.public.namesakes import about_namesakes
 from laurels.web.wording import day, place
 from leagues.names.search import Match, matches, same_as
-from ratings.tables import Choice, Table
+from ratings.systems.base import System
+from ratings.tables import Choice
 
 MOST = 6
 
@@ -27,7 +28,7 @@ class Found:
     about: dict[int, str] = field(default_factory=dict)
 
 
-def find(listing: Listing, table: Table, choice: Choice, typed: str) -> Found:
+def find(listing: Listing, table: System, choice: Choice, typed: str) -> Found:
     if not typed:
         return Found()
     league, in_table = listing.ratings.league, listing.ranking.columns["player"][listing.keep]
@@ -53,7 +54,7 @@ def at_slug_with_namesakes(listing: Listing, slug: str) -> list[Match]:
     return []
 
 
-def why_absent(listing: Listing, table: Table, choice: Choice, player: Match) -> Absent:
+def why_absent(listing: Listing, table: System, choice: Choice, player: Match) -> Absent:
     if rank := listing.ranking.rank_of(player.id):
         return Absent(player, _("They are %(place)s, but the filters leave them out.") % {"place": place(rank)}, True)
     reason = what_is_lacking(table, choice)
@@ -62,7 +63,7 @@ def why_absent(listing: Listing, table: Table, choice: Choice, player: Match) ->
     return Absent(player, reason, False)
 
 
-def what_is_lacking(table: Table, choice: Choice) -> str:
+def what_is_lacking(table: System, choice: Choice) -> str:
     if choice.faction:
         return _("They have no ranked event with %(faction)s in season %(season)s.") % choice._asdict()
     if choice.season:

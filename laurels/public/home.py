@@ -17,13 +17,14 @@ from ratings.choosing import current_season, season_after
 from ratings.engine.reading import Ratings
 from ratings.moments import moment_of
 from ratings.ranking import Line, Ranking
-from ratings.tables import Choice, Table
+from ratings.systems.base import System
+from ratings.tables import Choice
 
 LEADERS, IN_THE_RACE, RISERS, FALLERS, GAMES, EVENTS = 3, 8, 4, 2, 10, 4
 
 
 class Top(NamedTuple):
-    table: Table
+    table: System
     season: Season | None
     lines: list[Line]
     value: Any
@@ -62,14 +63,14 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
     )
 
 
-def so_far(league: League, table: Table, now: Ranking) -> Ranking:
+def so_far(league: League, table: System, now: Ranking) -> Ranking:
     """The table without any games that are stored with a date in the future."""
     dates = DateCheck(league)
     has_any = (now.columns["last_played"] >= moment_of(dates.end)).any()
     return table.rank(Ratings(league, dates.last_day), Choice()) if has_any else now
 
 
-def movers(league: League, table: Table, now: Ranking) -> list[Line]:
+def movers(league: League, table: System, now: Ranking) -> list[Line]:
     """Those whose figure rose and fell most in the latest week of play, each with that `gain`. Not newcomers."""
     played = so_far(league, table, now)
     assert played.earlier is not None

@@ -36,7 +36,9 @@ from ratings.choosing import choose, past_day, season_after
 from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
-from ratings.tables import TABLES, Choice, Table
+from ratings.systems import SYSTEMS
+from ratings.systems.base import System
+from ratings.tables import Choice
 
 PER_PAGE = 50
 LONGEST_MENU = 60  # With more boards than this, the board is typed.
@@ -45,14 +47,14 @@ NEAR_MATCHES = 6
 
 @dataclass
 class Leaderboard:
-    table: Table
+    table: System
     choice: Choice
     filters: ListingFilters
     listing: Listing
     rows: django_tables2.Table
 
     @classmethod
-    def asked_for(cls, request: HttpRequest, league: League, table: Table) -> "Leaderboard":
+    def asked_for(cls, request: HttpRequest, league: League, table: System) -> "Leaderboard":
         asked = request.GET
         ratings = Ratings(league, past_day(asked.get("as_of", "")))
         choice = choose(
@@ -76,10 +78,10 @@ class Leaderboard:
         }
 
 
-def table_named(league: League, name: str) -> Table:
-    if name not in TABLES or not TABLES[name].is_used_by(league):
+def table_named(league: League, name: str) -> System:
+    if name not in SYSTEMS or not SYSTEMS[name].is_used_by(league):
         raise Http404
-    return TABLES[name]
+    return SYSTEMS[name]
 
 
 def meter(request: HttpRequest) -> None:
@@ -105,7 +107,7 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     return show(request, "ranking.html", **context, tabs=tabs(request), lines=lines, pager=pager, found=found)
 
 
-def no_such_table(request: HttpRequest, league: League, table: Table, refusal: Refused) -> HttpResponse:
+def no_such_table(request: HttpRequest, league: League, table: System, refusal: Refused) -> HttpResponse:
     field = refusal.faults[0].field
     is_named = {"board": table.by_board, "faction": table.by_season}.get(field)
     near = matches(league, field, request.GET[field], NEAR_MATCHES) if is_named else []
@@ -125,7 +127,7 @@ def page_holding(request: HttpRequest, board: Leaderboard, found: Found) -> int 
     return (board.listing.ranking.position_of(found.listed[0].id, board.listing.keep) or 0) // PER_PAGE + 1
 
 
-def tabs(request: HttpRequest) -> list[tuple[Table, str]]:
+def tabs(request: HttpRequest) -> list[tuple[System, str]]:
     """Each table's address, with whichever of this page's choices apply to it."""
     shown = contents(request)
     return [
@@ -133,7 +135,7 @@ def tabs(request: HttpRequest) -> list[tuple[Table, str]]:
     ]
 
 
-def kept_for(table: Table, request: HttpRequest) -> dict[str, str | None]:
+def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
     names = ["board"] * table.by_board + ["season", "faction"] * table.by_season
     names += ["as_of", *filters_of(table.name)]
     if request.GET.get("sort", "").removeprefix("-") in columns_of(table.name):
@@ -141,7 +143,7 @@ def kept_for(table: Table, request: HttpRequest) -> dict[str, str | None]:
     return {name: request.GET.get(name) for name in names}
 
 
-def menus(league: League, table: Table, choice: Choice) -> dict[str, Any]:
+def menus(league: League, table: System, choice: Choice) -> dict[str, Any]:
     """Each picker's values and labels. None for boards where there are too many to list."""
     if table.by_board:
         boards = some_boards(league.pk)

@@ -19,7 +19,8 @@ from ratings.engine.reading import Ratings
 from ratings.moments import moment_of
 from ratings.outcomes import Outcome, outcomes
 from ratings.ranking import Line, Ranking
-from ratings.tables import TABLES, Table
+from ratings.systems import SYSTEMS
+from ratings.systems.base import System
 
 OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
 PERIODS = [("30", _("Past month")), ("90", _("Past 3 months")), ("365", _("Past year"))]
@@ -77,7 +78,7 @@ def filters_for(name: str) -> type[ListingFilters]:
 
 @cache
 def filters_of(name: str) -> dict[str, django_filters.Filter]:
-    columns = {column.name for column in TABLES[name].columns}
+    columns = {column.name for column in SYSTEMS[name].columns}
     filters: dict[str, django_filters.Filter] = {}
     for counted, label in (("games", _("Minimum games")), ("events", _("Minimum events"))):
         if counted in columns:
@@ -104,13 +105,13 @@ def leaderboard_for(name: str) -> type[django_tables2.Table]:
 def columns_of(name: str) -> dict[str, django_tables2.Column]:
     """A title is no column of its own: it goes beside the name, where a phone has room for it."""
     columns = {"rank": django_tables2.Column(_("Rank")), "name": django_tables2.Column(_("Player"))}
-    for column in TABLES[name].columns:
+    for column in SYSTEMS[name].columns:
         if column.name != "title":
             columns[column.name] = django_tables2.Column(column.label, initial_sort_descending=True)
     return columns
 
 
-def shown_values(table: Table) -> dict[str, Callable[[Line], Any]]:
+def shown_values(table: System) -> dict[str, Callable[[Line], Any]]:
     """How pages show each column: as data does, except that Elo is whole."""
     values = {column.name: column.value for column in table.columns}
     return values | {"value": lambda line: line["shown"] if "shown" in line else values["value"](line)}

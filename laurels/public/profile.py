@@ -20,15 +20,17 @@ from ratings.engine.records import Array
 from ratings.outcomes import Outcome, outcome_of
 from ratings.ranking import Line
 from ratings.stats.within_reach import nearest_points
+from ratings.systems import SYSTEMS
+from ratings.systems.base import System
 from ratings.systems.contenders import HOLDERS
-from ratings.tables import TABLES, Choice, Table
+from ratings.tables import Choice
 
 GAMES_A_PAGE = 20
 SHORT_LIST, LONG_LIST = 8, 2000
 
 
 class Standing(NamedTuple):
-    table: Table
+    table: System
     rank: int
     out_of: int
     value: Any
@@ -109,7 +111,7 @@ def about_ratings(request: HttpRequest, league: League, career: Array, systems: 
     return {
         "peaks": {system: careers.peak(league, career, system) for system in systems if system != "pgp"},
         "charted": charted,
-        "chart": charted and careers.rating_chart(league, career, charted, TABLES[charted].label),
+        "chart": charted and careers.rating_chart(league, career, charted, SYSTEMS[charted].label),
     }
 
 

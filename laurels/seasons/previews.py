@@ -14,7 +14,7 @@ from leagues.seasons.plans import Plan
 from ratings.previews import Shifts, Standing, current_outcome, planned_outcome, standings_of
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.rollover import record_of
-from ratings.titles import pgp_title
+from ratings.systems.pgp import pgp_title
 
 MOST_LISTED = 50
 FEWEST_IN_THE_TABLE = 20

@@ -1,89 +1,113 @@
 """One game played again, by the replay's own code, from the standings that the replay logged before it."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 
 from leagues.models import Game, League
 from ratings.engine.batch import Batch
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
-from ratings.engine.scopes import SCOPES, Scope
+from ratings.engine.scopes import BY_BOARD, OVERALL, SCOPES, Scope
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import play
-from ratings.formulas import score
-from ratings.formulas.numbers import half_up
-from ratings.systems import replayed_for
+from ratings.explanations import Explanation, Strength
+from ratings.systems import SYSTEMS, shown_by, with_sources
+from ratings.systems.base import Played, System
+
+Plays = dict[Scope, Played]
 
 
-class Moved(NamedTuple):
-    """Each seat's standing before and after its game, overall or on the board."""
+class Change(NamedTuple):
+    before: int | Decimal | None  # None before a first game, in a system with no starting value.
+    after: int | Decimal
 
-    before: Array
-    after: Array
-
-
-@dataclass(frozen=True)
-class Played:
-    """SEAT records in finishing order, and what happened to them."""
-
-    seats: Array
-    league: League
-    overall: Moved
-    board: Moved | None
+    @property
+    def change(self) -> int | Decimal | None:
+        return None if self.before is None else self.after - self.before
 
 
-def play_apart(scope: Scope, seats: Array, standings: Array, league: League) -> Moved:
+class Rating:
+    """One system's values in one scope, before and after, as pages show them."""
+
+    def __init__(self, system: System, scope: Scope, played: Played) -> None:
+        self.system, self.on_board, self.played = system, scope is BY_BOARD, played
+        self.before, self.after = system.values(played.before), system.values(played.after)
+
+    def change(self, *seat: int) -> Change:
+        return Change(self.before[seat], self.after[seat])
+
+
+def moved_by(ratings: Ratings, plays: Plays) -> list[Rating]:
+    """In each system for which the game counts: overall, and then on its board."""
+    return [
+        Rating(system, scope, played)
+        for scope, played in plays.items()
+        for system in (ratings.systems if scope is OVERALL else with_sources(ratings.systems))
+        if scope in system.scopes and system.counted.among(played.seats).all()
+    ]
+
+
+def play_apart(scope: Scope, seats: Array, standings: Array, league: League, systems: list[System]) -> Played:
     """Every seat has a standing of its own, so no game here affects another."""
-    return Moved(*play(scope, replayed_for(league), Batch(standings.copy(), np.arange(len(seats)), seats, league)))
+    batch = Batch(standings.copy(), np.arange(len(seats)), seats, league)
+    return Played(league, seats, *play(scope, systems, batch))
 
 
-def explain(ratings: Ratings, game: Game) -> Played | None:
+class Part(NamedTuple):
+    system: System
+    on_board: bool
+    change: Change
+    explanation: Explanation
+
+
+class ExplainedGame:
+    """Its seats are numbered by place, with the unplaced last, and then by player."""
+
+    def __init__(self, ratings: Ratings, plays: Plays) -> None:
+        self.board, self.moved = plays.get(BY_BOARD), moved_by(ratings, plays)
+        self.difficulty = int(plays[OVERALL].seats["difficulty"][0])
+        systems = sorted(ratings.systems, key=lambda system: -system.precedence)
+        self.strengths: list[Strength] = [*filter(None, (each.strength(plays[OVERALL].before) for each in systems))]
+
+    def parts(self, seat: int) -> list[Part]:
+        return [
+            Part(each.system, each.on_board, each.change(seat), each.system.explain(each.played, seat))
+            for each in self.moved
+        ]
+
+
+def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int | None = None) -> ExplainedGame | None:
     """For a game that counts. None while the tables have yet to catch up with it, or with the league's settings."""
-    (seats,), league = read_seats(Game.objects.filter(pk=game.pk)), ratings.league
-    moves = []
+    (seats,), plays = read_seats(Game.objects.filter(pk=game.pk)), {}
     for scope in (scope for scope in SCOPES if scope.holds(seats).all()):
         standings = ratings.before_game(scope, seats)
         if standings is None:
             return None
-        moves.append(play_apart(scope, seats, standings, league))
-    played = Played(seats, league, moves[0], moves[1] if game.board_id else None)
-    return None if ratings.is_updating and not is_as_stored(ratings, game, played) else played
+        played = play_apart(scope, seats, standings, ratings.league, ratings.replayed)
+        plays[scope] = played._replace(names=names, opened=opened)
+    if ratings.is_updating and not is_as_stored(ratings, game, plays[OVERALL]):
+        return None
+    return ExplainedGame(ratings, plays)
 
 
 def is_as_stored(ratings: Ratings, game: Game, played: Played) -> bool:
     rows = np.flatnonzero(played.seats["player"])
     stored = ratings.at_game(game, played.seats["player"][rows].tolist())
     careers = [stored[player] for player in played.seats["player"][rows].tolist()]
-    kept = (field.name for system in replayed_for(played.league) for field in system.fields if field.in_careers)
-    found = {field: played.overall.after[field] for field in kept}
+    kept = (field.name for system in ratings.replayed for field in system.fields if field.in_careers)
+    found = {field: played.after[field] for field in kept}
     found |= {field: played.seats[field] for field in ("place", "size", "winners", "scored", "rated")}
     return all([career[field] for career in careers] == values[rows].tolist() for field, values in found.items())
 
 
-class Payment(NamedTuple):
-    loser: int  # Both are seats.
-    winner: int
-    due: Fraction
-    paid: int
-
-    @property
-    def is_capped(self) -> bool:
-        return bool(self.paid < half_up(*self.due.as_integer_ratio()))
-
-
-def payments(scores: list[int], winners: int, seat: int) -> list[Payment]:
-    """Those that one seat makes or receives. The winners come first."""
-    losers = range(winners, len(scores))
-    pairs = [(loser, seat) for loser in losers] if seat < winners else [(seat, winner) for winner in range(winners)]
-    return [
-        Payment(
-            loser,
-            winner,
-            Fraction(score.STAKE * scores[loser], scores[winner] * winners),
-            score.payment(scores[loser], scores[winner], winners),
-        )
-        for loser, winner in pairs
-    ]
+def left_out_of(league: League, game: Game, leavers: Sequence[str]) -> Iterator[str]:
+    """Why a game that counts does not count in some of the league's systems."""
+    for counted in dict.fromkeys(system.counted for system in shown_by(league)):
+        if counted.leaves_out(game, leavers):
+            systems = [system.called or system.label for system in SYSTEMS.values() if system.counted is counted]
+            yield counted.why_not % {"systems": get_text_list(systems, _("or")), "leavers": ", ".join(leavers)}

@@ -1,7 +1,7 @@
 """Games that have not been played, put through the replay's own code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
@@ -9,47 +9,69 @@ from django.utils import timezone
 from leagues.models import Board
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
-from ratings.engine.scopes import BY_BOARD, OVERALL, Scope
+from ratings.engine.scopes import BY_BOARD, OVERALL, SCOPES
 from ratings.engine.seats import FINISHED, as_records
+from ratings.formulas import chances
 from ratings.moments import moment_of
-from ratings.stats.explain import Moved, Played, play_apart
+from ratings.stats.championship import Stakes, stakes_in
+from ratings.stats.explain import Change, moved_by, play_apart
 
 
-def finishes(size: int) -> Array:
+class Finish(NamedTuple):
+    place: int | None  # None for a draw.
+    changes: list[Change]
+    promotion: str
+    stakes: Stakes | None
+
+
+class ImaginedGame:
+    """What each would get if they played now, from the standings in these ratings.
+
+    Its arrays have a row for each seat, a column for each place that it could take and then a draw.
+    """
+
+    def __init__(self, ratings: Ratings, players: Sequence[int], guests: int, board: Board | None, turns: int) -> None:
+        self.size = size = len(players) + guests
+        seats, everyone = seats_of(every_finish(size), board, turns), [*players, *[0] * guests]
+        listed = seats["player"] - 1
+        # Where each of the listed players sits in each game, and then in the games that are about them.
+        at = np.lexsort([listed, seats["game"]]).reshape(-1, size)
+        games = np.array([[*range(seat * size, (seat + 1) * size), -1] for seat in range(size)])
+        own, plays, self.stakes = at[games, np.arange(size)[:, None]], {}, None
+        for scope in (scope for scope in SCOPES if scope.holds(seats).all()):
+            standings = ratings.standings_of(scope, int(scope.groups(seats)[0]), everyone).take(listed)
+            every = play_apart(scope, seats, standings, ratings.league, ratings.replayed)
+            plays[scope] = every._replace(
+                seats=seats.take(own), before=every.before.take(own), after=every.after.take(own)
+            )
+            if scope is BY_BOARD:
+                self.stakes = stakes_in(ratings, seats, players, every.after.take(at[games]))
+        self.overall, self.moved = plays[OVERALL], moved_by(ratings, plays)
+        self.finishes = [[self.finish(seat, column) for column in range(size + 1)] for seat in range(len(players))]
+        # The systems in which this would be somebody's first rating.
+        self.unrated_in = [*dict.fromkeys(each.system for each in self.moved if None in each.before[: len(players), 0])]
+
+    def finish(self, seat: int, column: int) -> Finish:
+        before, after = self.overall.before[seat, column], self.overall.after[seat, column]
+        promotions = (each.system.promotion(before, after) for each in self.moved if not each.on_board)
+        return Finish(
+            column + 1 if column < self.size else None,
+            [each.change(seat, column) for each in self.moved],
+            ", ".join(filter(None, promotions)),
+            self.stakes[seat][column] if self.stakes else None,
+        )
+
+    def odds(self, scale: float) -> list[tuple[float, float]]:
+        """Each seat's Elo, and its chance of winning in per cent."""
+        elos = self.overall.before["elo"][:, 0]
+        return list(zip(elos.tolist(), (100 * chances.of_winning(elos, np.array([0]), scale)).tolist(), strict=True))
+
+
+def every_finish(size: int) -> Array:
     """Places by seat, in a row for each seat in each place while the others keep their order, and last for a draw."""
     places = np.arange(1, size + 1)
     rows = [np.insert(places[places != place], seat, place) for seat in range(size) for place in places]
     return np.array([*rows, np.ones(size, int)])
-
-
-@dataclass(frozen=True)
-class Imagined:
-    """Every array has a row per player, and a column per place, then a draw."""
-
-    played: Played
-    # In each of those games, every seat's BOARD_STANDING record afterwards. None with no board.
-    tables: Array | None
-
-
-def imagine(ratings: Ratings, player_ids: Sequence[int], board: Board | None, turns: int) -> Imagined:
-    """What each would get if they played now, from the standings in these ratings."""
-    size, league = len(player_ids), ratings.league
-    seats = seats_of(finishes(size), board, turns)
-    listed = seats["player"] - 1
-    # Where each of the listed players sits in each game, and then in the games that are about them.
-    at = np.lexsort([listed, seats["game"]]).reshape(-1, size)
-    games = np.array([[*range(seat * size, (seat + 1) * size), -1] for seat in range(size)])
-    own = at[games, np.arange(size)[:, None]]
-
-    def moved(scope: Scope, board_id: int) -> Moved:
-        return play_apart(scope, seats, ratings.standings_of(scope, board_id, player_ids).take(listed), league)
-
-    def own_of(every: Moved) -> Moved:
-        return Moved(*(each.take(own) for each in every))
-
-    on_board = moved(BY_BOARD, board.pk) if board else None
-    played = Played(seats.take(own), league, own_of(moved(OVERALL, 0)), own_of(on_board) if on_board else None)
-    return Imagined(played, on_board.after.take(at[games]) if on_board else None)
 
 
 def seats_of(places: Array, board: Board | None, turns: int) -> Array:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from leagues.models import League
-from ratings.systems import championship, elo, h_rating, pgp, score
+from ratings.systems import championship, elo, h_rating, pgp, score, season
 from ratings.systems.base import System
 
 SYSTEMS: dict[str, System] = {
-    system.name: system for system in (score.SCORE, h_rating.H_RATING, championship.CHAMPIONSHIP, elo.ELO, pgp.PGP)
+    system.name: system
+    for system in (score.SCORE, h_rating.H_RATING, championship.CHAMPIONSHIP, elo.ELO, pgp.PGP, season.SEASON)
 }
 
 
@@ -23,3 +24,9 @@ def with_needs(systems: Iterable[System]) -> list[System]:
     """What must be replayed to have these, in the registry's order."""
     wanted = {each for system in systems for each in (system, *with_needs(system.needs))}
     return [system for system in SYSTEMS.values() if system in wanted and system.is_replayed]
+
+
+def with_sources(systems: Iterable[System]) -> list[System]:
+    """One that no game moves directly is explained by those that it is drawn from, even while they are hidden."""
+    wanted = {each for system in systems for each in (system, *(() if system.is_played else system.needs))}
+    return [system for system in SYSTEMS.values() if system in wanted]

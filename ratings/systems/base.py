@@ -1,20 +1,26 @@
 """What a ranking system says about itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from django.db.models import Model, OuterRef, QuerySet, Subquery
+from django.utils.translation import gettext_lazy as _
 
 from leagues.models import Game, League, Seat, Status
 from ratings.engine.batch import Batch
 from ratings.engine.records import Array, Kind
 from ratings.engine.scopes import BY_BOARD, OVERALL, Scope
 from ratings.engine.store import Follower, Summary
+from ratings.explanations import Explanation, Passage, Strength
+from ratings.ranking import Line, Ranking
+from ratings.tables import Cell, Choice, Column, Measures, from_standings
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+    from ratings.engine.reading import Ratings
 
 
 class Field(NamedTuple):
@@ -33,6 +39,9 @@ class Counted(NamedTuple):
     form: str
     among: Callable[[Array], Array]  # A mask over SEAT or CAREER records.
     stored: Callable[[QuerySet[Game]], QuerySet[Game]]  # The same, in the database.
+    # For a game's page, from the game and the names of those who left it. The reason may name `systems` and `leavers`.
+    leaves_out: Callable[[Game, Sequence[str]], bool] = lambda game, leavers: False
+    why_not: "StrOrPromise" = ""
 
 
 def without_leavers(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -43,12 +52,37 @@ def without_leavers(games: QuerySet[Game]) -> QuerySet[Game]:
 
 EVERY_GAME = Counted("games", "form", lambda seats: np.ones(seats.shape, bool), lambda games: games)
 WITHOUT_TEAMS = Counted(
-    "scored_games", "scored_form", itemgetter("scored"), lambda games: games.filter(has_teams=False)
+    "scored_games",
+    "scored_form",
+    itemgetter("scored"),
+    lambda games: games.filter(has_teams=False),
+    lambda game, leavers: game.has_teams,
+    _("This was a team game, and those do not count for %(systems)s."),
 )
-WITHOUT_LEAVERS = Counted("rated_games", "rated_form", itemgetter("rated"), without_leavers)
+WITHOUT_LEAVERS = Counted(
+    "rated_games",
+    "rated_form",
+    itemgetter("rated"),
+    without_leavers,
+    lambda game, leavers: bool(leavers),
+    _("This game is not rated for %(systems)s, because %(leavers)s left it."),
+)
+
+
+class Played(NamedTuple):
+    """A game in one scope: its SEAT records in finishing order, and each seat's standing before and after."""
+
+    league: League
+    seats: Array
+    before: Array
+    after: Array
+    names: Sequence[str] = ()
+    opened: int | None = None  # The seat whose explanation must be given in full, however long.
 
 
 class System:
+    """A new one needs a name, a label, fields, columns, `step`, `explain` and `how`. The rest have defaults."""
+
     name: str
     label: "StrOrPromise"
     fields: tuple[Field, ...] = ()
@@ -59,6 +93,19 @@ class System:
     # Pages of its own, drawn from other systems' standings.
     summary: Summary | None = None
     history: type[Follower] | None = None
+
+    columns: tuple[Column, ...]  # Of its table, after rank and player. The first is the value.
+    order: tuple[str, ...] = ("value",)  # The measures that decide rank, higher first.
+    by_season = False
+    unit = ""
+    has_peak = True  # Not if it only ever rises.
+    uses_turns = False
+    precedence = 0  # As a measure of strength. The highest picks the home page's movers.
+    # Where its label will not do: in a narrow column, in mid-sentence, and as a heading of "How ranking works".
+    short_label: "StrOrPromise" = ""
+    called: "StrOrPromise" = ""
+    topic: "StrOrPromise" = ""
+    unlisted: "StrOrPromise" = ""  # Why a player is not in its table, if not for lack of games.
 
     def step(self, batch: Batch) -> None:
         """Bring its fields up to date for each seat of the batch."""
@@ -78,6 +125,11 @@ class System:
     @property
     def is_replayed(self) -> bool:
         return bool(self.fields or self.kinds)
+
+    @property
+    def is_played(self) -> bool:
+        """Whether each game moves it, so that it has a before, an after and an explanation."""
+        return bool(self.scopes)
 
     @property
     def by_board(self) -> bool:
@@ -103,3 +155,36 @@ class System:
     def results(self, league_id: int) -> QuerySet[Model]:
         """Its table has lines if any of these exists."""
         return self.counted.stored(Game.objects.counted().filter(league=league_id))
+
+    def measures(self, standings: Array) -> Measures:
+        """What its columns and its order read. "shown" is "value" as pages give it, where that differs."""
+        return {"value": standings[self.figure]}
+
+    def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
+        return from_standings(self, ratings, choice.board.pk if choice.board else 0)
+
+    @property
+    def header(self) -> list[str]:
+        return ["rank", "player", *(column.name for column in self.columns)]
+
+    def row(self, line: Line) -> list[Cell]:
+        return [line["rank"], line["name"], *(column.value(line) for column in self.columns)]
+
+    def title(self, line: Line) -> str:
+        return next((str(column.value(line)) for column in self.columns if column.name == "title"), "")
+
+    def explain(self, played: Played, seat: int) -> Explanation:
+        """The answer to "Why +18?", from the same formulas as `step`."""
+        raise NotImplementedError
+
+    def strength(self, before: Array) -> Strength | None:
+        """Of those with these overall standings, taken together."""
+        return None
+
+    def promotion(self, before: np.void, after: np.void) -> str:
+        """The rank that a game would earn for good."""
+        return ""
+
+    def how(self, league: League) -> Iterator[Passage]:
+        """Its part of "How ranking works", from the league's settings and the formulas' own numbers."""
+        raise NotImplementedError

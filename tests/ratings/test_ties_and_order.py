@@ -12,7 +12,8 @@ from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
-from ratings.tables import TABLES, Choice
+from ratings.systems import SYSTEMS
+from ratings.tables import Choice
 from tests.factories import entrants, hold_event, lines, make_league, play, values
 
 
@@ -105,7 +106,7 @@ def test_sorting_filtering_and_paging_never_change_a_rank(league, table, sort):
     for _ in range(14):
         play(league, *chance.sample(entrants(25), 3))
     catch_up(league)
-    ranking = TABLES[table].rank(Ratings(league), Choice())
+    ranking = SYSTEMS[table].rank(Ratings(league), Choice())
     whole, keep = ranking.lines(), ranking.columns["player"] % 4 > 0
     assert len({line["rank"] for line in whole}) < len(whole)
     assert [ranking.position_of(line["player"]) for line in whole] == list(range(len(whole)))

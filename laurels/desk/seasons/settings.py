@@ -9,6 +9,7 @@ from django import forms
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
@@ -28,16 +29,13 @@ from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, check_fields, editing
 from leagues.services.league import change_settings, games_without_a_time
-from ratings.previews import RATING_SETTINGS, Shifts, affected_tables, rating_shifts
-from ratings.tables import TABLES
+from ratings.previews import Shifts, affected_tables, rating_shifts
+from ratings.systems import SYSTEMS
 
-SYSTEMS = [f"uses_{name.replace('-', '_')}" for name in TABLES]
-SETTINGS = [
-    *("name", "description", "time_zone", "season_start", "code_page", "accepts_submissions"),
-    *("elo_k", "points_per_turn", "old_games_date", "amnesty_date"),
-    *SYSTEMS,
-    *RULES,
-]
+SWITCHES = [system.switch for system in SYSTEMS.values()]
+RATING_RULES = [name for system in SYSTEMS.values() for name in system.settings]
+GENERAL = ["name", "description", "time_zone", "season_start", "code_page", "accepts_submissions"]
+SETTINGS = [*GENERAL, *RATING_RULES, *SWITCHES, *RULES]
 # A longer history is replayed by the worker.
 MOST_GAMES_WHILE_WAITING = 3_000
 
@@ -62,8 +60,14 @@ class SettingsForm(EditForm, forms.Form):
             with refusals_on(self):
                 check_fields(trial)
 
-    def systems(self) -> list[forms.BoundField]:
-        return [self[name] for name in SYSTEMS]
+    def switches(self) -> list[forms.BoundField]:
+        return [self[name] for name in SWITCHES]
+
+    def rating_rules(self) -> list[forms.BoundField]:
+        return [self[name] for name in RATING_RULES]
+
+    def systems_with_rules(self) -> str:
+        return get_text_list([system.label for system in SYSTEMS.values() if system.settings], _("and"))
 
 
 @desk_view(Role.STAFF)
@@ -98,7 +102,7 @@ def settings_basis(league: League, changes: dict[str, Any]) -> Basis:
     basis, tables = changes_basis(league, changes), affected_tables(league, changes)
     if not tables:
         return basis
-    basis.add_fields(league, [name for table in tables for name in RATING_SETTINGS[table]])
+    basis.add_fields(league, [name for table in tables for name in SYSTEMS[table].settings])
     if is_large(league):
         roughly = int(float(f"{league.games.counted().count():.2g}"))
         return basis.add("games", _("Games"), roughly, _("about %(count)s") % {"count": f"{roughly:,}"})
@@ -159,7 +163,7 @@ def page(
         context |= {
             "changes": field_changes(form, form.league),
             "consequences": consequences(set(form.changes())),
-            "comparisons": [(TABLES[table].label, previews.Comparison.of(each)) for table, each in shifts.items()],
+            "comparisons": [(SYSTEMS[table].label, previews.Comparison.of(each)) for table, each in shifts.items()],
         }
     return render(request, "desk/seasons/settings.html", context)
 
@@ -175,6 +179,6 @@ def consequences(changed: set[str]) -> list[str]:
         )
     if changed & {"season_start", *RULES}:
         notes.append(_("Existing seasons keep their own dates and rules. Change those under Seasons."))
-    if changed & set(SYSTEMS):
-        notes.append(_("A hidden system is still worked out, so nothing is lost by hiding it."))
+    if changed & set(SWITCHES):
+        notes.append(_("Nothing is lost by hiding a system: it is worked out from every game when it is shown again."))
     return notes

@@ -7,7 +7,6 @@ from leagues.files.spreadsheet import csv_chunks
 from ratings.choosing import choose, past_day
 from ratings.engine.recompute import current_ratings
 from ratings.systems import SYSTEMS
-from ratings.tables import TABLES
 
 
 class Command(LaurelsCommand):
@@ -15,14 +14,14 @@ class Command(LaurelsCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("table", choices=TABLES)
+        parser.add_argument("table", choices=SYSTEMS)
         parser.add_argument("--board", default="", help="for score, h-rating and elo")
         parser.add_argument("--season", default="", help="for season (default: the current one)")
         parser.add_argument("--faction", default="", help="for season")
         parser.add_argument("--as-of", default="", metavar="YYYY-MM-DD", help="at the end of that day")
 
     def handle(self, *args: Any, slug: str, as_of: str, **options: Any) -> None:
-        league, table, day = league_named(slug), TABLES[options["table"]], past_day(as_of)
+        league, table, day = league_named(slug), SYSTEMS[options["table"]], past_day(as_of)
         with current_ratings(league, SYSTEMS.get(table.name), day) as ratings:
             choice = choose(league, table, options["board"], options["season"], options["faction"], day)
             lines = table.rank(ratings, choice).lines()

@@ -18,8 +18,10 @@ from ratings.engine.reading import Ratings
 from ratings.formulas import championship
 from ratings.moments import ROUNDS_IN_A_SECOND, Seconds
 from ratings.stats import win_rates
+from ratings.systems import SYSTEMS
+from ratings.systems.base import System
 from ratings.systems.contenders import HOLDERS
-from ratings.tables import TABLES, Choice, Table
+from ratings.tables import Choice
 
 MOST_FACTIONS = 40
 
@@ -80,11 +82,11 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     )
 
 
-def top_tens(league: League) -> list[Table]:
+def top_tens(league: League) -> list[System]:
     """Championship Points follow from the score, whether or not that is shown elsewhere. Two tables fill a row."""
     wanted = {
         "score": league.uses_score or league.uses_championship,
         "elo": league.uses_elo,
         "h-rating": league.uses_h_rating,
     }
-    return [TABLES[name] for name in wanted if wanted[name]][:2]
+    return [SYSTEMS[name] for name in wanted if wanted[name]][:2]

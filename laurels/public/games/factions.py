@@ -16,7 +16,8 @@ from ratings.engine.arrays import pick, run_starts
 from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.stats import win_rates
-from ratings.tables import TABLES, Choice
+from ratings.systems import SYSTEMS
+from ratings.tables import Choice
 
 MOST_LINES = 10
 MOST_MATCH_UPS = 40
@@ -91,5 +92,5 @@ def season_leaders(league: League, faction: Faction) -> dict[str, Any]:
     )
     if season is None:
         return {}
-    ranking = TABLES["season"].rank(Ratings(league), Choice(season=season, faction=faction))
+    ranking = SYSTEMS["season"].rank(Ratings(league), Choice(season=season, faction=faction))
     return {"season": season, "leaders": ranking.lines(0, MOST_LINES)}

@@ -6,7 +6,6 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.changes import values_in
 from laurels.public.games.picking import pick_players
 from laurels.public.paging import Pager
 from laurels.public.rendering import contents, league_page, show
@@ -43,7 +42,7 @@ def compare(request: HttpRequest, ratings: Ratings, first_id: int, second_id: in
         "wins": [int((outcome_of(career) == Outcome.WIN).sum()) for career in met],
         "boards": by_board(met),
         "values": [
-            (table.label, np.where(standings[GAMES_FOR[table.name]], values_in(table.name, standings), "–"))
+            (table.label, np.where(standings[GAMES_FOR[table.name]], table.values(standings), "–"))
             for table in contents(request).tables
             if table.name in GAMES_FOR
         ],

@@ -1,32 +1,17 @@
-"""How ranking works, from the league's own settings and the formulas' own numbers."""
+"""How ranking works. Each system gives its own part."""
 
 from django.http import HttpRequest, HttpResponse
 
-from laurels.public.games.explanations.steps import plainly
-from laurels.public.rendering import league_page, show
-from leagues import limits
+from laurels.public.rendering import contents, league_page, show
 from leagues.models import League
-from ratings import titles
-from ratings.engine import reading
-from ratings.formulas import championship, elo, pgp, score, season
+from ratings.engine.reading import RECENT_DAYS
+from ratings.systems import shown_by, with_sources
 
 
 @league_page
 def how(request: HttpRequest, league: League) -> HttpResponse:
-    current = league.seasons.filter(first_day__lte=league.today()).last()
-    return show(
-        request,
-        "games/how.html",
-        score=score,
-        championship=championship,
-        elo=elo,
-        pgp=pgp,
-        masters=season,
-        titles=titles,
-        usual_turns=limits.USUAL_TURNS,
-        recent_days=reading.RECENT_DAYS,
-        even_win=elo.play(float(league.elo_k), [elo.START] * 2, [elo.success(place, 1, 2) for place in (1, 2)])[0],
-        season=current,
-        rules=current or league,
-        plainly=plainly,
-    )
+    # A pure circuit is not told about games, nor a pure club about seasons. A new league could become either.
+    games, events = contents(request).has_games, contents(request).has_events
+    plays, holds_events = games or not events, events or not games
+    systems = [each for each in with_sources(shown_by(league)) if (plays if each.is_replayed else holds_events)]
+    return show(request, "games/how.html", systems=systems, recent_days=RECENT_DAYS)

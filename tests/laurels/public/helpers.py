@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from laurels.web.links import url
 from ratings.engine.recompute import catch_up
-from ratings.tables import TABLES
+from ratings.systems import SYSTEMS
 from tests.factories import entrants, hold_event, play
 
 
@@ -87,7 +87,7 @@ def every_page(league):
         add(name)
     for name in ("events", "upcoming", "calendar", "seasons", "hall_of_fame", "calculator", "submit"):
         add(name)
-    for table in TABLES:
+    for table in SYSTEMS:
         add("ranking", table)
     add("ranking", "elo", board=board, as_of="2024-06-02", min_games=1, find=b)
     add("ranking", "season", faction=faction)

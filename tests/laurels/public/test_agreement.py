@@ -7,7 +7,7 @@ import pytest
 from laurels.web.links import url
 from leagues.models import League
 from ratings.engine.recompute import catch_up
-from ratings.tables import TABLES
+from ratings.systems import SYSTEMS
 from tests.factories import entrants, hold_event, make_league, play
 from tests.laurels.public.helpers import Document, body, read
 from tests.laurels.seasons.helpers import change, close
@@ -21,7 +21,7 @@ def kind_of(address):
     return parts.path, *sorted(pair.partition("=")[0] for pair in parts.query.split("&") if "sort" not in pair)
 
 
-@pytest.mark.parametrize("hidden", [None, *TABLES])
+@pytest.mark.parametrize("hidden", [None, *SYSTEMS])
 def test_a_crawl_finds_no_dead_link(client, db, hidden):
     league = make_league(scheme="table", points_table="10, 6", season_start="01-01", accepts_submissions=True)
     event = hold_event(league, ("Ann", 1, {"faction": "Elves"}), "Bob", on="2023-05-01")
@@ -82,7 +82,7 @@ def test_each_tables_form_holds_only_the_games_that_count_for_it(client, league)
     catch_up(league)
     forms = {"score": "Lost, Drew", "h-rating": "Lost, Drew", "elo": "Lost, Won", "pgp": "Lost, Won, Drew"}
     for table, form in forms.items():
-        for board in {"", "delta" if TABLES[table].by_board else ""}:
+        for board in {"", "delta" if SYSTEMS[table].by_board else ""}:
             page = read(client, url("ranking", "club", table, board=board, sort="name"))
             assert page.values("span", "title")[0] == form, (table, board)
 

@@ -14,7 +14,7 @@ from leagues.history.anonymising import anonymise
 from leagues.models import Action
 from leagues.services import events, games
 from ratings.engine.recompute import catch_up
-from ratings.tables import TABLES
+from ratings.systems import SYSTEMS
 from tests.factories import entrants, hold_event, make_league, play
 from tests.laurels.public.helpers import Document, addresses, body, every_page, fill
 from tests.leagues.history.helpers import correct, do, named
@@ -103,8 +103,8 @@ def test_an_empty_league_has_every_page_that_needs_no_results(client, full):
 def showing(client, league, word):
     """The addresses on which a word appears."""
     asked = [url(name, league.slug, q=word[:-1]) for name in ("search", "suggest", "events")]
-    asked += [url("ranking_csv", league.slug, table) for table in TABLES]
-    asked += [url("ranking", league.slug, table, find=word[:-1]) for table in TABLES]
+    asked += [url("ranking_csv", league.slug, table) for table in SYSTEMS]
+    asked += [url("ranking", league.slug, table, find=word[:-1]) for table in SYSTEMS]
     asked += [url("ranking", league.slug, "elo", board=word[:-1]), url("head_to_head", league.slug, a=word[:-1])]
     return [address for address in addresses(league) + asked if word in body(client.get(address)).lower()]
 

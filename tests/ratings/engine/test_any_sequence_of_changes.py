@@ -21,7 +21,8 @@ from ratings.engine.layout import CAREERS, LOGS
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
 from ratings.engine.scopes import BY_BOARD, OVERALL
-from ratings.tables import TABLES, Choice
+from ratings.systems import SYSTEMS
+from ratings.tables import Choice
 from tests.factories import make_league
 from tests.ratings import by_the_rules
 
@@ -168,7 +169,7 @@ class Changes(RuleBasedStateMachine):
         ratings = Ratings(league, day)
 
         def table(name, board, *columns):
-            lines = TABLES[name].rank(ratings, Choice(Board(pk=board) if board else None)).lines()
+            lines = SYSTEMS[name].rank(ratings, Choice(Board(pk=board) if board else None)).lines()
             return {line["player"]: tuple(line[column] for column in columns) for line in lines}
 
         for board in self.boards[:2]:

@@ -15,10 +15,10 @@ from ratings.engine.check import differences
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up, rebuild
 from ratings.models import PackedPage, SeasonStanding, TableStatus
-from ratings.tables import TABLES
+from ratings.systems import SYSTEMS
 from tests.factories import entrants, hold_event, make_league, play, values
 
-GAME_TABLES = TABLES.keys() - {"season"}
+GAME_TABLES = SYSTEMS.keys() - {"season"}
 
 
 def stored(league):

@@ -64,7 +64,7 @@ def test_a_system_switched_on_has_every_game_and_setting_that_it_missed(client, 
 
     use_only(league, "score", "elo")
     assert "1020" in client.get("/leagues/club/rankings/score/").text
-    for address in ("rankings/elo/", "players/ann/", f"games/{league.games.first().pk}/", ""):
+    for address in ("rankings/elo/", "players/ann/", f"games/{league.games.first().pk}/", "what-if/?a=ann&b=bob", ""):
         response = client.get(f"/leagues/club/{address}")
         assert (response.status_code, "1500" in response.text) == (200, False), address
     assert values(league, "elo") == {"Ann": 1547, "Cy": 1547, "Bob": 1453, "Di": 1453}

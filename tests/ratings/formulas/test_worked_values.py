@@ -8,7 +8,8 @@ import pytest
 
 from ratings.formulas import championship, elo, pgp, score
 from ratings.formulas.numbers import half_up, scaled
-from ratings.titles import elo_title, pgp_title
+from ratings.systems.elo import elo_title
+from ratings.systems.pgp import pgp_title
 from tests.factories import entrants, lines, make_league, play, values
 
 

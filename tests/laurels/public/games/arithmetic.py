@@ -6,7 +6,7 @@ from functools import cache
 from html import unescape
 from math import floor
 
-from laurels.public.games.explanations.steps import Step
+from ratings.explanations import Step
 
 NUMBER = re.compile(r"[\d.]+…?")
 AS_PYTHON = str.maketrans({"×": "*", "÷": "/", "−": "-", "²": "**2"})

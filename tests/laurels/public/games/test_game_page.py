@@ -6,9 +6,6 @@ import numpy as np
 import pytest
 from django.urls import reverse
 
-from laurels.public.games.explanations.elo import elo_working
-from laurels.public.games.explanations.score import score_working
-from laurels.public.games.explanations.steps import Step
 from leagues.models import League
 from leagues.results.entries import SeatEntry
 from leagues.services.editing import COMMAND_LINE, editing
@@ -16,8 +13,11 @@ from leagues.services.league import change_settings
 from ratings.engine.recompute import catch_up
 from ratings.engine.scopes import BY_BOARD
 from ratings.engine.standings import starting
+from ratings.explanations import Step
 from ratings.stats.explain import play_apart
 from ratings.stats.what_if import seats_of
+from ratings.systems.elo import ELO
+from ratings.systems.score import SCORE
 from tests.factories import entrants, hold_event, make_league, play
 from tests.laurels.public.games.arithmetic import check, workings_on
 from tests.laurels.public.helpers import read
@@ -39,7 +39,7 @@ def table_of(field, values, places):
     """Seats with values that would take a long history to reach."""
     seats, standings = seats_of(np.array([places]), None, 50), starting(BY_BOARD, np.arange(len(places)))
     standings[field] = values
-    return seats, play_apart(BY_BOARD, seats, standings, League())
+    return play_apart(BY_BOARD, seats, standings, League(), [SCORE, ELO])._replace(names=["Ann", "Bob", "Cy"])
 
 
 def test_a_first_win_is_shown_in_every_system_overall_and_on_the_board(client, league):
@@ -63,7 +63,7 @@ def test_the_difficulty_and_the_strength_of_the_table_are_shown(client, league):
 
 
 def test_a_capped_payment_says_so():
-    working = score_working(*table_of("score", [10, 1000], [1, 2]), 1, ["Ann", "Bob"])
+    working = SCORE.explain(table_of("score", [10, 1000], [1, 2]), 1)
     assert working.steps == [
         Step("Bob would owe Ann", "20 × 1000 ÷ 10", "2000"),
         Step("No score falls below 1, so Bob pays only", "(1000 − 1)", "999"),
@@ -72,13 +72,13 @@ def test_a_capped_payment_says_so():
 
 
 def test_joint_winners_share_a_payment_and_its_cap():
-    working = score_working(*table_of("score", [10, 1000, 1000], [1, 1, 3]), 2, ["Ann", "Bob", "Cy"])
+    working = SCORE.explain(table_of("score", [10, 1000, 1000], [1, 1, 3]), 2)
     check("score", working.steps, 1000, 491)
     assert working.steps[1][1:] == ("(1000 − 1) ÷ 2", "499.5", 499)
 
 
 def test_a_winner_far_above_the_table_is_told_why_they_lost_points():
-    winner, loser = (elo_working(*table_of("elo", [2100, 1100], [1, 2]), seat, Decimal("0.06")) for seat in (0, 1))
+    winner, loser = (ELO.explain(table_of("elo", [2100, 1100], [1, 2]), seat) for seat in (0, 1))
     assert winner.steps[-1][1:3] == ("0.06 × (1600 + 470) + 0.94 × 2100", "2098.2")
     assert "First place lost points" in winner.notes[0]
     assert "came to 2070, which is below the old rating of 2100" in winner.notes[0]
@@ -86,7 +86,7 @@ def test_a_winner_far_above_the_table_is_told_why_they_lost_points():
 
 
 def test_a_new_title_is_mentioned():
-    working = elo_working(*table_of("elo", [1600, 1600], [1, 2]), 0, Decimal("0.06"))
+    working = ELO.explain(table_of("elo", [1600, 1600], [1, 2]), 0)
     assert working.notes == ["That earns the title Good player."]
 
 

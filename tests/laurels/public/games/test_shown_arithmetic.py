@@ -9,7 +9,6 @@ from fractions import Fraction
 import pytest
 from django.core.management import call_command
 
-from laurels.public.games.game import Explainer
 from leagues.models import League
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
@@ -48,12 +47,14 @@ def test_every_seat_in_formula_one_is_explained(data):
     ratings, stored, slugs = Ratings(league), stored_changes(league), dict(league.players.values_list("id", "slug"))
     assert len(stored) == 17_907 * 7
     for game in league.games.all():
-        played = explain(ratings, game)
-        names = [slugs[player] for player in played.seats["player"].tolist()]
-        explainer = Explainer(league, played, names)
+        names = [
+            slugs[seat.player_id]
+            for seat in sorted(game.seats.all(), key=lambda seat: (seat.place or 999, seat.player_id))
+        ]
+        explained = explain(ratings, game, names)
         for seat, slug in enumerate(names):
-            for system, _, working in explainer.parts(seat):
-                check(system.name, working.steps, *stored.pop((game.pk, slug, system.name, system.on_board)))
+            for system, on_board, _, working in explained.parts(seat):
+                check(system.name, working.steps, *stored.pop((game.pk, slug, system.name, on_board)))
     assert stored == {}
 
 

@@ -1,0 +1,98 @@
+"""Season points, from events' placings. ratings.seasons works them out; the replay has no part in it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.db.models import Model, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from leagues.db import whole_numbers
+from leagues.models import League, Scheme, SeasonRules
+from ratings.explanations import Passage, day, plainly, sentences
+from ratings.formulas.season import WEEKEND_DAYS, WEEKEND_ROUNDS
+from ratings.models import SeasonStanding
+from ratings.ranking import Ranking
+from ratings.seasons import totals
+from ratings.systems.base import System
+from ratings.tables import Choice, column, hundredths
+
+if TYPE_CHECKING:
+    from ratings.engine.reading import Ratings
+
+
+class SeasonPoints(System):
+    name, label, topic = "season", gettext_lazy("Season"), gettext_lazy("Season points")
+    scopes = ()
+    by_season = True
+    columns = (hundredths("value", gettext_lazy("Points")), column("events", gettext_lazy("Events")))
+
+    def results(self, league_id: int) -> QuerySet[Model]:
+        return SeasonStanding.objects.filter(season__league=league_id)
+
+    def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
+        assert choice.season is not None
+        stored = choice.season.standings.filter(faction=choice.faction)
+        if ratings.has_whole(choice.season):
+            rows = whole_numbers(stored, "player_id", "rank", "total", "events")
+        else:
+            assert ratings.as_of
+            lines = totals.lines_as_of(choice.season, stored, ratings.as_of)
+            rows = np.array([line[1:5] for line in lines], int).reshape(-1, 4).T
+        player, rank, total, events = rows[:, np.argsort(rows[0])]
+        return Ranking(ratings.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
+
+    def how(self, league: League) -> Iterator[Passage]:
+        season = league.seasons.filter(first_day__lte=league.today()).last()
+        opening = _("Season points come from each event’s final placings, and start again each season.")
+        whose = _(
+            "These are the rules of %(name)s, which runs from %(first)s to %(last)s. Other seasons keep their own."
+        )
+        facts = season and {"name": season.name, "first": day(season.first_day), "last": day(season.last_day)}
+        yield Passage(sentences(opening, facts and whose % facts), _("Final") if season and season.is_closed else "")
+        rules = season or league
+        yield from (*scoring(rules), totalling(rules), qualifying(rules))
+
+
+SEASON = SeasonPoints()
+
+
+def scoring(rules: SeasonRules) -> Iterator[Passage]:
+    if rules.scheme == Scheme.MASTERS:
+        facts = {"base": rules.base, "cap": rules.attendance_cap, "bonus": rules.weekend_bonus}
+        facts |= {"rounds": WEEKEND_ROUNDS, "days": WEEKEND_DAYS}
+        maximum = _("maximum = %(base)s + the number of players, counting up to %(cap)s") % facts
+        yield Passage(formulas=[maximum, _("points = maximum × (players + 1 − place) ÷ players")])
+        bonus = _("An event of %(rounds)s or more rounds over %(days)s or more days adds %(bonus)s to the maximum.")
+        small = _("One with fewer than %(players)s players or %(rounds)s rounds is listed, but scores nothing.")
+        least = {"players": rules.minimum_players, "rounds": rules.minimum_rounds}
+        yield Passage(sentences(rules.weekend_bonus and bonus % facts, small % least))
+    elif rules.scheme == Scheme.TABLE:
+        points = ", ".join(map(plainly, rules.points_by_place))
+        yield Passage(_("From first place down, the points are as follows. Later places score 0."), formulas=[points])
+    else:
+        yield Passage(_("Each placing scores the points that were published for it."))
+
+
+def totalling(rules: SeasonRules) -> Passage:
+    overall, by_faction = _("All your scores make your total."), _("A faction’s table takes all your scores with it.")
+    if best := rules.best_overall:
+        words = ngettext("Your best score is your total.", "Your best %(num)s scores make your total.", best)
+        overall = words % {"num": best}
+    if best := rules.best_per_faction:
+        by_faction = ngettext(
+            "A faction’s table takes your best score with it.",
+            "A faction’s table takes your best %(num)s scores with it.",
+            best,
+        ) % {"num": best}
+    weight = _("Points are multiplied by the event’s weight, which is usually 1.")
+    ties = _("Level totals are split by best single score, then second best, and so on.")
+    return Passage(sentences(weight, overall, by_faction, ties))
+
+
+def qualifying(rules: SeasonRules) -> Passage:
+    top = _("The top %(count)s qualify. Nobody qualifies on no points.") % {"count": rules.qualifiers}
+    leaders = _("Each faction’s leader qualifies with more than %(points)s points.")
+    link = None if rules.scheme == Scheme.PUBLISHED else ("calculator", _("Score calculator"))
+    return Passage(sentences(rules.qualifiers and top, leaders % {"points": rules.faction_threshold}), link=link)
