@@ -1,20 +1,41 @@
 """The one ranking: every table, at any date, is columns of numbers and an order among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
+from leagues.models import Player
 from ratings.engine.arrays import first_of_run, ranks_within
 from ratings.engine.records import Array
 
-Line = dict[str, Any]
+# By column, the least that a player must have to be listed. Leaving players out never changes a rank.
+Minimums: TypeAlias = Mapping[str, int]
+EVERYONE: Minimums = {}
+
+
+@dataclass(slots=True)
+class Line:
+    """One player's line in a table. `line["games"]` is their figure in a column of the ranking."""
+
+    player: int
+    name: str
+    slug: str
+    rank: int
+    figures: Mapping[str, int]
+    movement: int | None = 0  # Places gained in the latest week of play; None for a newcomer.
+
+    def __getitem__(self, column: str) -> int:
+        return self.rank if column == "rank" else self.figures[column]
 
 
 @dataclass
 class Ranking:
-    """`columns` has "player", sorted, and "value". `order` names the columns that decide rank, higher first."""
+    """`columns` has "player", sorted, and "value". `order` names the columns that decide rank, higher first.
+
+    The arrays, and the methods that take or give rows, are for this package. The site reads lines and counts.
+    """
 
     names: Callable[[list[int]], list[tuple[int, str, str, str]]]  # As Ratings.names.
     columns: dict[str, Array]
@@ -25,7 +46,22 @@ class Ranking:
     def __len__(self) -> int:
         return len(self.columns["player"])
 
-    def rows_of(self, player_ids: Any) -> Array:
+    def has(self, column: str) -> bool:
+        return column in self.columns
+
+    def count(self, minimums: Minimums) -> int:
+        return len(self.rows_with(minimums)) if minimums else len(self)
+
+    def players(self, minimums: Minimums) -> list[int]:
+        return list(self.columns["player"][self.rows_with(minimums)].tolist())
+
+    def rows_with(self, minimums: Minimums) -> Array:
+        rows = np.arange(len(self))
+        for column, least in minimums.items():
+            rows = rows[self.columns[column][rows] >= least]
+        return rows
+
+    def rows_of(self, player_ids: Sequence[int] | Array) -> Array:
         """Each player's row, or -1 where they are not in the table."""
         listed = np.append(self.columns["player"], -1)
         rows = np.searchsorted(listed[:-1], player_ids)
@@ -57,15 +93,22 @@ class Ranking:
         (row,) = self.rows_of([player_id])
         return 1 + self.ahead_and_level(row, np.arange(len(self)))[0] if row >= 0 else None
 
-    def lines(
-        self, start: int = 0, stop: int | None = None, sort: str = "rank", keep: Array | None = None
-    ) -> list[Line]:
-        """A slice of the table as dicts: rank, name, slug, movement and every column.
+    def line_of(self, player: Player) -> Line | None:
+        if (rank := self.rank_of(player.pk)) is None:
+            return None
+        (figures,) = self.figures(self.rows_of([player.pk]))
+        return Line(player.pk, player.name, player.slug, rank, figures)
 
-        `sort` is "rank", "name" or a column, with "-" in front for the reverse; `keep` is a mask of the rows to list.
-        Neither changes a rank. Equals are listed by name.
-        """
-        rows = np.arange(len(self)) if keep is None else np.flatnonzero(keep)
+    def lines(
+        self,
+        start: int = 0,
+        stop: int | None = None,
+        sort: str = "rank",
+        minimums: Minimums = EVERYONE,
+        with_movement: bool = False,
+    ) -> list[Line]:
+        """A slice of the table, with equals by name. `sort` is "rank", "name" or a column; "-" in front reverses it."""
+        rows = self.rows_with(minimums)
         stop = len(rows) if stop is None else min(stop, len(rows))
         if start >= stop:
             return []
@@ -75,14 +118,18 @@ class Ranking:
             named.reverse()
         named = named[start - skipped : stop - skipped]
         rows = np.array([row for *_, row in named], int)
-        values = {name: column[rows].tolist() for name, column in self.columns.items()}
-        values |= {"rank": (ranks := self.ranks(rows)).tolist(), "movement": self.movement(rows, ranks)}
-        values |= {"name": [entry[2] for entry in named], "slug": [entry[4] for entry in named]}
-        return [dict(zip(values, line, strict=True)) for line in zip(*values.values(), strict=True)]
+        ranks = self.ranks(rows)
+        moves = self.movement(self.earlier(self), rows, ranks) if with_movement and self.earlier else [0] * len(rows)
+        facts = zip(named, ranks.tolist(), self.figures(rows), moves, strict=True)
+        return [Line(pk, name, slug, rank, figures, moved) for (_, _, name, pk, slug, _), rank, figures, moved in facts]
 
-    def position_of(self, player_id: int, keep: Array | None = None) -> int | None:
+    def figures(self, rows: Array) -> list[dict[str, int]]:
+        values = (column[rows].tolist() for column in self.columns.values())
+        return [dict(zip(self.columns, each, strict=True)) for each in zip(*values, strict=True)]
+
+    def position_of(self, player_id: int, minimums: Minimums = EVERYONE) -> int | None:
         """How many lines come before the player's, in rank order."""
-        rows = np.arange(len(self)) if keep is None else np.flatnonzero(keep)
+        rows = self.rows_with(minimums)
         (own,) = self.rows_of([player_id])
         if own not in rows:
             return None
@@ -113,11 +160,7 @@ class Ranking:
         names = self.names(ids)
         return sorted((where[pk][0], plain, name, pk, slug, where[pk][1]) for pk, plain, name, slug in names)
 
-    def movement(self, rows: Array, ranks: Array) -> list[int | None]:
-        """Places gained in the latest week of play; None for a newcomer. All 0 in a table that does not track it."""
-        if self.earlier is None:
-            return [0] * len(rows)
-        earlier = self.earlier(self)
+    def movement(self, earlier: "Ranking", rows: Array, ranks: Array) -> list[int | None]:
         old_rows = earlier.rows_of(self.columns["player"][rows])
         old_ranks = np.zeros(len(rows), int)
         old_ranks[old_rows >= 0] = earlier.ranks(old_rows[old_rows >= 0])

@@ -1,6 +1,7 @@
 """Short ways to put results in, through the same services as the product."""
 
 import datetime as dt
+from dataclasses import asdict
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.contrib.auth.models import User
@@ -65,13 +66,18 @@ def entrants(count):
     return [f"Player {number:02}" for number in range(1, count + 1)]
 
 
-def lines(league, table, board="", season="", faction="", as_of=None):
+def typed_lines(league, table, board="", season="", faction="", as_of=None):
     """A whole table, once the pending work is done."""
     catch_up(league)
     choice = choose(league, SYSTEMS[table], board, season, faction, as_of)
-    return SYSTEMS[table].rank(Ratings(league, as_of), choice).lines()
+    return SYSTEMS[table].rank(Ratings(league, as_of), choice).lines(with_movement=True)
+
+
+def lines(league, table, **choice):
+    """The same, with each line's facts and figures in one dict."""
+    return [asdict(line) | line.figures for line in typed_lines(league, table, **choice)]
 
 
 def values(league, table, **choice):
     """{name: value}, in the table's order."""
-    return {line["name"]: SYSTEMS[table].columns[0].value(line) for line in lines(league, table, **choice)}
+    return {line.name: SYSTEMS[table].columns[0].value(line) for line in typed_lines(league, table, **choice)}

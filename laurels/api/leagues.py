@@ -63,10 +63,9 @@ def get_table(
     if day:
         count_as_costly(request)
     ranking = kind.rank(ratings, choice)
-    ranking.earlier = None  # Movement is not given, so it need not be worked out.
     lines = ranking.lines(offset, offset + limit)
     items = [
-        {"player": {"id": line["player"], "name": line["name"], "slug": line["slug"]}, **standing_shown(kind, line)}
+        {"player": {"id": line.player, "name": line.name, "slug": line.slug}, **standing_shown(kind, line)}
         for line in lines
     ]
     chosen = {name: each and each.name for name, each in choice._asdict().items()}
@@ -88,5 +87,5 @@ def name_shown(named: Named) -> dict[str, Any]:
 
 
 def standing_shown(table: System, line: Line) -> dict[str, Any]:
-    values = {"rank": line["rank"], **{column.name: column.value(line) for column in table.columns}}
+    values = {"rank": line.rank, **{column.name: column.value(line) for column in table.columns}}
     return {name: float(value) if isinstance(value, Decimal) else value for name, value in values.items()}

@@ -35,10 +35,8 @@ def get_player(request: HttpRequest, league: str, player: str) -> Any:
         if table.by_season and not season:
             continue
         ranking = table.rank(ratings, Choice(season=season))
-        if rank := ranking.rank_of(who.pk):
-            (row,) = ranking.rows_of([who.pk])
-            line = {name: column[row].item() for name, column in ranking.columns.items()}
-            standings[table.name] = standing_shown(table, {**line, "rank": rank})
+        if line := ranking.line_of(who):
+            standings[table.name] = standing_shown(table, line)
     return {**name_shown(who), "standings": standings}
 
 

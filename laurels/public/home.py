@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from laurels.public.listing import shown_values
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import latest_events, latest_games
 from laurels.public.seasons.events import is_ahead
@@ -46,8 +45,8 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
         if table.by_season and not choice.season:
             continue
         rankings[table.name] = table.rank(ratings, choice)
-        lines = replace(rankings[table.name], earlier=None).lines(0, room * IN_THE_RACE if table.by_season else LEADERS)
-        tops[table.name] = Top(table, choice.season, lines, shown_values(table)["value"])
+        lines = rankings[table.name].lines(0, room * IN_THE_RACE if table.by_season else LEADERS)
+        tops[table.name] = Top(table, choice.season, lines, table.columns[0].shown)
     moving = next((name for name in ("elo", "score", "pgp") if name in tops), None)
     race = tops.pop("season", None)
     return show(
@@ -78,5 +77,5 @@ def movers(league: League, table: System, now: Ranking) -> list[Line]:
     was, rows = earlier.rows_of(now.columns["player"]), played.rows_of(now.columns["player"])
     gains, is_old = np.zeros(len(now), int), was >= 0
     gains[is_old] = played.columns[measure][rows[is_old]] - earlier.columns[measure][was[is_old]]
-    gained = replace(now, columns={**now.columns, "gain": gains}, earlier=None)
-    return gained.lines(0, RISERS, "-gain", gains > 0) + gained.lines(0, FALLERS, "gain", gains < 0)[::-1]
+    gained = replace(now, columns={**now.columns, "gain": gains, "loss": -gains})
+    return gained.lines(0, RISERS, "-gain", {"gain": 1}) + gained.lines(0, FALLERS, "gain", {"loss": 1})[::-1]

@@ -8,7 +8,6 @@ from django.utils import translation
 from jinja2 import Environment
 from markupsafe import Markup
 
-from laurels.public.listing import form_guide
 from laurels.public.namesakes import namesakes
 from laurels.web import wording
 from laurels.web.links import here, in_full, url
@@ -51,7 +50,6 @@ def environment(**options: Any) -> Environment:
         wording.figure,
         wording.medal,
         two_places,
-        form_guide,
         namesakes,
     )
     jinja.filters.update({each.__name__: each for each in filters})

@@ -8,10 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from laurels.public import career as careers
 from laurels.public.contents import Contents
 from laurels.public.history import TableMates, names_of, narrowed
-from laurels.public.listing import shown_values
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
-from laurels.public.seasons.parts import profile_seasons
+from laurels.public.seasons.profile import profile_seasons
 from leagues.db.prepared import prepared
 from leagues.models import Board, Faction, League, Placing, Player
 from ratings.engine.arrays import pick
@@ -64,12 +63,10 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
 def standings_of(ratings: Ratings, shown: Contents, player: Player) -> dict[str, Standing]:
     found = {}
     for table in (table for table in shown.tables if not table.by_season):
-        ranking, values = table.rank(ratings, Choice()), shown_values(table)
-        if rank := ranking.rank_of(player.pk):
-            (row,) = ranking.rows_of([player.pk])
-            line = {name: column[row].item() for name, column in ranking.columns.items()}
-            title = values["title"](line) if "title" in values else ""
-            found[table.name] = Standing(table, rank, len(ranking), values["value"](line), title, line)
+        ranking = table.rank(ratings, Choice())
+        if line := ranking.line_of(player):
+            value, title = table.columns[0].shown(line), table.title(line)
+            found[table.name] = Standing(table, line.rank, len(ranking), value, title, line)
     return found
 
 
@@ -86,8 +83,8 @@ def about_games(
     boards = names_of(Board, np.unique(career["board"]), must_be_public=ratings.is_updating)
     factions = names_of(Faction, np.unique(career["faction"]), must_be_public=ratings.is_updating)
     wanted = narrowed(career, request.GET, boards, factions)
-    pager = Pager(request, len(wanted), GAMES_A_PAGE)
-    table_mates = TableMates(player, career, wanted[pager.start : pager.stop])
+    pager = page_of(request, range(len(wanted)), GAMES_A_PAGE)
+    table_mates = TableMates(player, career, wanted[list(pager)])
     return {
         "career": career,
         "wins": int((outcome_of(career) == Outcome.WIN).sum()),

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.public import feed, home, leaderboards, profile, search
+from laurels.public import feed, home, profile, search
+from laurels.public.leaderboards import views as leaderboards
 
 # Everything under /leagues/<league>/.
 league_pages: list[URLPattern | URLResolver] = [

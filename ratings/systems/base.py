@@ -168,7 +168,7 @@ class System:
         return ["rank", "player", *(column.name for column in self.columns)]
 
     def row(self, line: Line) -> list[Cell]:
-        return [line["rank"], line["name"], *(column.value(line) for column in self.columns)]
+        return [line.rank, line.name, *(column.value(line) for column in self.columns)]
 
     def title(self, line: Line) -> str:
         return next((str(column.value(line)) for column in self.columns if column.name == "title"), "")

@@ -107,14 +107,15 @@ def test_sorting_filtering_and_paging_never_change_a_rank(league, table, sort):
         play(league, *chance.sample(entrants(25), 3))
     catch_up(league)
     ranking = SYSTEMS[table].rank(Ratings(league), Choice())
-    whole, keep = ranking.lines(), ranking.columns["player"] % 4 > 0
+    ranking.columns["remainder"] = ranking.columns["player"] % 4
+    whole, keep = ranking.lines(), {"remainder": 1}
     assert len({line["rank"] for line in whole}) < len(whole)
     assert [ranking.position_of(line["player"]) for line in whole] == list(range(len(whole)))
 
     column, direction = sort.removeprefix("-"), -1 if sort.startswith("-") else 1
     wanted = [line for line in whole if line["player"] % 4]
     if column == "name":
-        wanted = sorted(wanted, key=lambda line: line["name"])[::direction]
+        wanted = sorted(wanted, key=lambda line: line.name)[::direction]
     else:
         wanted.sort(key=lambda line: direction * line[column])
     assert [line for start in range(0, 30, 4) for line in ranking.lines(start, start + 4, sort, keep)] == wanted

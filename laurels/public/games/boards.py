@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
 from laurels.public.games.figures import activity, top
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, league_page, show
 from laurels.public.results import latest_games
 from leagues.db import whole_numbers
@@ -40,11 +40,10 @@ def boards(request: HttpRequest, league: League) -> HttpResponse:
     played = Game.objects.public().filter(board__league=league).values_list("board")
     totals = {pk: (games, last) for pk, games, last in played.annotate(Count("id"), Max("played_at"))}
     listed = league.boards.filter(id__among=totals).order_by("plain_name").values_list("id", "name", "slug")
-    pager = Pager(request, len(totals), 50)
-    rows = sorted(listed, key=lambda row: -totals[row[0]][0])[pager.start : pager.stop]
+    rows = page_of(request, sorted(listed, key=lambda row: -totals[row[0]][0]), 50)
     leading = leaders(Ratings(league), [row[0] for row in rows if league.uses_championship])
     lines = [BoardLine(name, slug, totals[pk][0], league.day_of(totals[pk][1]), leading[pk]) for pk, name, slug in rows]
-    return show(request, "games/boards.html", boards=lines, pager=pager)
+    return show(request, "games/boards.html", boards=lines, pager=rows)
 
 
 def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:

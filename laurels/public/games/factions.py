@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
 from laurels.public.games.figures import activity, most_wins, top
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, league_page, show
 from laurels.public.results import latest_games
 from leagues.models import Board, Faction, League, Placing, Player
@@ -46,11 +46,11 @@ def factions(request: HttpRequest, league: League) -> HttpResponse:
         for pk, name, slug in league.factions.public().order_by("plain_name").values_list("id", "name", "slug")
     ]
     lines.sort(key=lambda line: (-line[2].games, -line[3].entries))
-    pager = Pager(request, len(lines), 50)
+    pager = page_of(request, lines, 50)
     return show(
         request,
         "games/factions.html",
-        factions=lines[pager.start : pager.stop],
+        factions=pager,
         pager=pager,
         in_games=bool(rates),
         in_events=bool(at_events),

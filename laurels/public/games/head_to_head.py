@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
 from laurels.public.games.picking import pick_players
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import game_lines
 from leagues.models import Board, League
@@ -32,8 +32,8 @@ def head_to_head(request: HttpRequest, league: League) -> HttpResponse:
 
 def compare(request: HttpRequest, ratings: Ratings, first_id: int, second_id: int) -> dict[str, Any]:
     met, standings = meetings(ratings, first_id, second_id), ratings.standings_of(OVERALL, 0, [first_id, second_id])
-    pager, is_duel = Pager(request, len(met.first), 15), met.first["size"] == 2
-    listed = ratings.league.games.filter(id__among=met.first["game"][::-1][pager.start : pager.stop])
+    pager, is_duel = page_of(request, met.first["game"][::-1].tolist(), 15), met.first["size"] == 2
+    listed = ratings.league.games.filter(id__among=list(pager))
     return {
         "tally": met.tally(),
         "duels": met.where(is_duel).tally(),

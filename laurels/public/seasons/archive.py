@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import contents, league_page, show
 from leagues.db import raw_rows
 from leagues.models import League, Season
@@ -59,12 +59,9 @@ def seasons(request: HttpRequest, league: League) -> HttpResponse:
     events = dict(raw_rows(league.events.public().values_list("season_id").annotate(count=Count("*"))))
     today = league.today()
     listed = [each for each in league.seasons.reverse() if each.pk in events or each.is_closed or each.holds(today)]
-    pager = Pager(request, len(listed), SEASONS_ON_A_PAGE)
-    listed = listed[pager.start : pager.stop]
-    honours = honours_in(league, listed, contents(request).is_updating)
-    return show(
-        request, "seasons/seasons.html", seasons=listed, honours=honours, events=events, pager=pager, today=today
-    )
+    page = page_of(request, listed, SEASONS_ON_A_PAGE)
+    honours = honours_in(league, page, contents(request).is_updating)
+    return show(request, "seasons/seasons.html", seasons=page, honours=honours, events=events, page=page, today=today)
 
 
 @dataclass
@@ -94,11 +91,10 @@ def hall_of_fame(request: HttpRequest, league: League) -> HttpResponse:
     closed = list(league.seasons.exclude(closed_at=None).reverse())
     honours = honours_in(league, closed)
     players = most_honoured([honour for own in honours.values() for honour in own])
-    pager = Pager(request, len(players), PLAYERS_ON_A_PAGE)
+    page = page_of(request, players, PLAYERS_ON_A_PAGE)
     champions = [
         (season, [(each.name, each.slug) for each in won], won[0].total)
         for season in closed
         if (won := [each for each in honours[season.pk] if each.rank == 1 and not each.faction])
     ]
-    players = players[pager.start : pager.stop]
-    return show(request, "seasons/hall_of_fame.html", champions=champions, players=players, pager=pager)
+    return show(request, "seasons/hall_of_fame.html", champions=champions, players=page, page=page)

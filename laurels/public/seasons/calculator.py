@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import league_page, show
 from laurels.public.seasons.advice import USUAL_ENTRANTS
 from laurels.public.seasons.archive import require_season_points
@@ -47,12 +47,11 @@ def calculator(request: HttpRequest, league: League) -> HttpResponse:
     if season.is_closed and not given.get("season"):
         context["next_season"] = season_after(league, season)
     if not form.is_valid():
-        return show(request, "seasons/calculator.html", working=None, **context)
-    working = Explanation.of(season, form.shape())
-    pager = Pager(request, working.field.entrants, PLACES_ON_A_PAGE)
-    places = range(pager.start + 1, pager.stop + 1)
-    earned = list(zip(places, working.points(*places), strict=True))
-    return show(request, "seasons/calculator.html", working=working, pager=pager, earned=earned, **context)
+        return show(request, "seasons/calculator.html", explanation=None, **context)
+    explanation = Explanation.of(season, form.shape())
+    page = page_of(request, range(1, explanation.field.entrants + 1), PLACES_ON_A_PAGE)
+    earned = list(zip(page, explanation.points(*page), strict=True))
+    return show(request, "seasons/calculator.html", explanation=explanation, page=page, earned=earned, **context)
 
 
 def chosen_season(league: League, name: str) -> Season:

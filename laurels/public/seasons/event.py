@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from pydantic_core import from_json
 
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import league_page, show
 from laurels.public.results import game_lines
 from laurels.public.seasons.explanation import Explanation
@@ -47,12 +47,12 @@ def public_event(league: League, slug: str) -> Event:
 def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     event = public_event(league, slug)
     placings = event.placings.order_by(F("place").asc(nulls_last=True), "player__plain_name", "player_id")
-    pager = Pager(request, placings.count(), PLACINGS_ON_A_PAGE)
-    entrants = [Entrant(*row) for row in placings.values_list(*ENTRANT)[pager.start : pager.stop]]
-    working = Explanation.of(
-        event.season, field_of(pager.total, event.attendance, event.rounds, event.days, event.weight)
+    page = page_of(request, placings.values_list(*ENTRANT), PLACINGS_ON_A_PAGE)
+    entrants = [Entrant(*row) for row in page]
+    explanation = Explanation.of(
+        event.season, field_of(page.paginator.count, event.attendance, event.rounds, event.days, event.weight)
     )
-    worked_out = points_by_formula(working, entrants)
+    worked_out = points_by_formula(explanation, entrants)
     points = points_on_record(event, entrants) if event.season.is_closed else worked_out
     factions = event.placings.exclude(faction=None).values_list("faction__name", "faction__slug")
     factions = factions.annotate(count=Count("*"), best=Min("place")).order_by("-count", "faction__plain_name")
@@ -60,10 +60,10 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         request,
         "seasons/event.html",
         event=event,
-        is_ahead=not pager.total and (league.today() - event.date).days < event.days,
+        is_ahead=not page.paginator.count and (league.today() - event.date).days < event.days,
         entrants=entrants,
-        pager=pager,
-        working=working,
+        page=page,
+        explanation=explanation,
         points=points if league.uses_season else {},
         formula_has_changed=points != worked_out,
         awards=placings.exclude(award="").values_list("award", "player__name", "player__slug")[:MOST_IN_A_LIST],
@@ -73,11 +73,11 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     )
 
 
-def points_by_formula(working: Explanation, entrants: list[Entrant]) -> dict[int, int]:
+def points_by_formula(explanation: Explanation, entrants: list[Entrant]) -> dict[int, int]:
     """By player. Empty for an unranked event."""
-    if not entrants or working.why_unranked:
+    if not entrants or explanation.why_unranked:
         return {}
-    earned = formula.points(working.rules, working.field, [(each.place, each.published) for each in entrants])
+    earned = formula.points(explanation.rules, explanation.field, [(each.place, each.published) for each in entrants])
     return {each.player_id: points for each, points in zip(entrants, earned, strict=True)}
 
 
@@ -103,8 +103,6 @@ def event_games(request: HttpRequest, league: League, slug: str) -> HttpResponse
     chosen = next((round for round in rounds if str(round) == request.GET.get("round")), None)
     if chosen is not None:
         games = games.filter(round=chosen)
-    pager = Pager(request, sum(rounds.values()) if chosen is None else rounds[chosen], GAMES_ON_A_PAGE)
-    lines = game_lines(league, games, pager.start, pager.stop)
-    return show(
-        request, "seasons/event_games.html", event=event, rounds=rounds, chosen=chosen, games=lines, pager=pager
-    )
+    page = page_of(request, range(sum(rounds.values()) if chosen is None else rounds[chosen]), GAMES_ON_A_PAGE)
+    lines = game_lines(league, games, (page.number - 1) * GAMES_ON_A_PAGE, page.end_index())
+    return show(request, "seasons/event_games.html", event=event, rounds=rounds, chosen=chosen, games=lines, page=page)

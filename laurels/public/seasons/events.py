@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.db.models import Count, DurationField, Exists, ExpressionWrapper, In
 from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse
 
-from laurels.public.paging import Pager
+from laurels.public.paging import page_of
 from laurels.public.rendering import league_page, show
 from leagues import limits
 from leagues.db import raw_rows
@@ -45,16 +46,15 @@ def asked_for(request: HttpRequest, league: League) -> tuple[QuerySet[Event], Se
 @league_page
 def events(request: HttpRequest, league: League) -> HttpResponse:
     (found, chosen), ahead = asked_for(request, league), is_ahead(league.today())
-    past = found.exclude(ahead).order_by("-date", "-id")
-    pager = Pager(request, past.count())
-    coming = [] if pager.number > 1 else list(found.filter(ahead).order_by("date", "id")[: NEXT_FEW + 1])
+    page = page_of(request, found.exclude(ahead).order_by("-date", "-id"))
+    coming = [] if page.number > 1 else list(found.filter(ahead).order_by("date", "id")[: NEXT_FEW + 1])
     return show(
         request,
         "seasons/events.html",
         coming=coming[:NEXT_FEW],
         has_more_coming=len(coming) > NEXT_FEW,
-        past=with_results(past[pager.start : pager.stop]),
-        pager=pager,
+        past=with_results(page),
+        page=page,
         seasons=season_options(league.pk),
         chosen=chosen,
     )
@@ -63,9 +63,8 @@ def events(request: HttpRequest, league: League) -> HttpResponse:
 @league_page
 def upcoming(request: HttpRequest, league: League) -> HttpResponse:
     found, _season = asked_for(request, league)
-    coming = found.filter(is_ahead(league.today())).order_by("date", "id")
-    pager = Pager(request, coming.count())
-    return show(request, "seasons/upcoming.html", coming=coming[pager.start : pager.stop], pager=pager)
+    page = page_of(request, found.filter(is_ahead(league.today())).order_by("date", "id"))
+    return show(request, "seasons/upcoming.html", coming=page, page=page)
 
 
 @prepared
@@ -74,7 +73,7 @@ def season_options(league_id: int) -> QuerySet[Any, Any]:
     return Season.objects.filter(league=league_id).reverse().values_list("name", "name")
 
 
-def with_results(events: QuerySet[Event]) -> list[Held]:
+def with_results(events: Sequence[Event]) -> list[Held]:
     placings = Placing.objects.filter(event__id__among=[event.pk for event in events])
     counts = dict(raw_rows(placings.values_list("event_id").annotate(count=Count("*"))))
     winners = defaultdict(list)

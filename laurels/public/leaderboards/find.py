@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from laurels.public.listing import Listing
+from laurels.public.leaderboards.filters import Selection
 from laurels.public.namesakes import about_namesakes
 from laurels.web.wording import day, place
+from leagues.models import League
 from leagues.names.search import Match, matches, same_as
 from ratings.systems.base import System
 from ratings.tables import Choice
@@ -26,13 +27,14 @@ class Found:
     listed: list[Match] = field(default_factory=list)  # The first is shown.
     absent: list[Absent] = field(default_factory=list)
     about: dict[int, str] = field(default_factory=dict)
+    position: int = 0  # How many lines come before the one shown.
 
 
-def find(listing: Listing, table: System, choice: Choice, typed: str) -> Found:
+def find(selection: Selection, typed: str) -> Found:
     if not typed:
         return Found()
-    league, in_table = listing.ratings.league, listing.ranking.columns["player"][listing.keep]
-    if anyone := at_slug_with_namesakes(listing, typed):
+    league, in_table = selection.ratings.league, set(selection.ranking.players(selection.minimums))
+    if anyone := at_slug_with_namesakes(league, typed):
         listed = [match for match in anyone if match.id in in_table]
     else:
         anyone = matches(league, "player", typed, MOST)
@@ -41,24 +43,25 @@ def find(listing: Listing, table: System, choice: Choice, typed: str) -> Found:
             listed = matches(league, "player", typed, MOST, among=in_table)
         anyone = same_as(typed, anyone) if listed else anyone
     missing = [match for match in anyone if match.id not in in_table]
-    absent = [why_absent(listing, table, choice, match) for match in missing]
-    return Found(listed, absent, about_namesakes(league, [*listed, *missing]))
+    absent = [why_absent(selection, match) for match in missing]
+    position = selection.ranking.position_of(listed[0].id, selection.minimums) if listed else None
+    return Found(listed, absent, about_namesakes(league, [*listed, *missing]), position or 0)
 
 
-def at_slug_with_namesakes(listing: Listing, slug: str) -> list[Match]:
+def at_slug_with_namesakes(league: League, slug: str) -> list[Match]:
     """A link gives an address, but so does someone who types “ann”."""
-    players = listing.ratings.league.players.public()
+    players = league.players.public()
     for pk, name, key in players.filter(slug=slug).values_list("id", "name", "key"):
         others = players.filter(key=key).exclude(pk=pk).order_by("id").values_list("id", "name", "slug")
         return [Match(pk, name, slug), *(Match(*row) for row in others[: MOST - 1])]
     return []
 
 
-def why_absent(listing: Listing, table: System, choice: Choice, player: Match) -> Absent:
-    if rank := listing.ranking.rank_of(player.id):
+def why_absent(selection: Selection, player: Match) -> Absent:
+    if rank := selection.ranking.rank_of(player.id):
         return Absent(player, _("They are %(place)s, but the filters leave them out.") % {"place": place(rank)}, True)
-    reason = what_is_lacking(table, choice)
-    if as_of := listing.ratings.as_of:
+    reason = what_is_lacking(selection.table, selection.choice)
+    if as_of := selection.ratings.as_of:
         reason = _("As of %(day)s: %(reason)s") % {"day": day(as_of), "reason": reason}
     return Absent(player, reason, False)
 

@@ -1,0 +1,147 @@
+"""A ranking as a django-tables2 table.
+
+ranking_table.html draws it by calling each column's `render` with the line. The stock template looks up each cell's
+value, attributes and arguments anew, which takes ten times as long.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import django_tables2 as tables
+from django.core.paginator import EmptyPage, PageNotAnInteger
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext_lazy as _
+from django_tables2.columns import BoundColumn
+from django_tables2.data import TableData
+from markupsafe import Markup
+
+from laurels.public.leaderboards.filters import Selection
+from laurels.web.wording import language, medal
+from ratings.outcomes import Outcome, outcomes
+from ratings.ranking import Line
+from ratings.systems.base import System
+from ratings.tables import Cell, Column
+
+OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
+TEMPLATE = "ranking_table.html"
+PER_PAGE = 50
+ON_A_PHONE = ("games", "boards")  # Besides the value, and the column that the table is sorted by.
+
+
+class RankingData(TableData):
+    """Only the slice that is asked for is ever built."""
+
+    def __init__(self, selection: Selection, with_movement: bool = False) -> None:
+        super().__init__(selection.ranking)
+        self.ranking, self.minimums, self.with_movement = selection.ranking, selection.minimums, with_movement
+        self.sort = "rank"
+
+    def __len__(self) -> int:
+        return self.ranking.count(self.minimums)
+
+    def __getitem__(self, rows: slice) -> list[Line]:
+        return self.ranking.lines(rows.start or 0, rows.stop, self.sort, self.minimums, self.with_movement)
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self[:])
+
+    def order_by(self, aliases: Sequence[str]) -> None:
+        self.sort = str(aliases[0]) if aliases else "rank"
+
+
+class FigureColumn(tables.Column):
+    def __init__(self, column: Column, th: str = "num", td: str = "num") -> None:
+        super().__init__(column.label, attrs={"th": {"class": th}, "td": {"class": td}}, initial_sort_descending=True)
+        self.shown = column.shown
+
+    def render(self, record: Line) -> Cell:
+        return self.shown(record)
+
+
+def figures_of(table: System) -> dict[str, Column]:
+    """A title is no column of its own: it goes beside the name, where a phone has room for it."""
+    return {column.name: column for column in table.columns if column.name != "title"}
+
+
+class RankingTable(tables.Table):
+    """Rank and name alone, in the order that is asked for."""
+
+    rank = tables.Column(_("Rank"))
+    name = tables.Column(_("Player"))
+
+    @property
+    def lines(self) -> list[Line]:
+        return [row.record for row in self.paginated_rows]
+
+    def render_rank(self, record: Line) -> Markup:
+        return medal(record.rank)
+
+
+class Leaderboard(RankingTable):
+    name = tables.Column(_("Player"), attrs={"cell": {"class": "name"}})
+    movement = tables.Column(_("Movement"), orderable=False, attrs={"cell": {"class": "move"}})
+    form = tables.Column(_("Form"), orderable=False, attrs={"cell": {"class": "num"}})
+
+    class Meta:
+        template_name = TEMPLATE
+        sequence = ("rank", "movement", "name", "...", "form")
+        attrs = {"class": "leaderboard"}
+        per_page = PER_PAGE
+
+    def __init__(self, selection: Selection, sort: str, with_movement: bool = True) -> None:
+        figures = []
+        for name, column in figures_of(selection.table).items():
+            css = "num value" if name == "value" else "num" if name in ON_A_PHONE else "num wide"
+            figures.append((name, FigureColumn(column, css, css)))
+        exclude = () if selection.ranking.has("form") else ("movement", "form")
+        data = RankingData(selection, with_movement)
+        super().__init__(data, order_by=[sort], extra_columns=figures, exclude=exclude)
+
+    def turn_to(self, page: str | int) -> None:
+        """Nonsense gives the first page; too far, the last."""
+        try:
+            self.paginate(page=page)
+        except PageNotAnInteger:
+            self.paginate(page=1)
+        except EmptyPage:
+            self.paginate(page=self.paginator.num_pages)
+
+    def get_column_class_names(self, classes_set: set[str], bound_column: BoundColumn) -> set[str]:
+        return classes_set - {"wide"} if bound_column.is_ordered else classes_set
+
+    def render_movement(self, record: Line) -> str:
+        return arrow(record.movement, language())
+
+    def render_form(self, record: Line) -> str:
+        return form_guide(record["form"], language())
+
+
+class Embed(RankingTable):
+    """The value and, where it is another, the figure that the table is sorted by. Only then does it need headings."""
+
+    class Meta:
+        template_name = TEMPLATE
+
+    def __init__(self, selection: Selection, sort: str) -> None:
+        figures = figures_of(selection.table)
+        main = figures.get(sort.removeprefix("-"), figures["value"])
+        columns = {"value": FigureColumn(figures["value"]), main.name: FigureColumn(main, td="num value")}
+        super().__init__(RankingData(selection), [sort], extra_columns=columns.items(), show_header=len(columns) > 1)
+        self.orderable = False  # It stays sorted, but its headings are no links.
+
+
+@lru_cache(maxsize=2048)
+def arrow(moved: int | None, language: str | None) -> str:
+    if moved is None:
+        return format_html('<span class="muted">{}</span>', _("new"))
+    css, sign = ("up", "▲") if moved > 0 else ("down", "▼")
+    return format_html('<span class="{}">{}{}</span>', css, sign, abs(moved)) if moved else ""
+
+
+@lru_cache(maxsize=2048)
+def form_guide(form: int, language: str | None) -> str:
+    """The last five results as bars. There are few enough patterns to keep each once it is drawn."""
+    results = outcomes(form)
+    bars = format_html_join("", '<i class="{}"></i>', ((result.name.lower(),) for result in results))
+    words = ", ".join(str(OUTCOMES[result]) for result in results)
+    return format_html('<span class="form" role="img" aria-label="{0}" title="{0}">{1}</span>', words, bars)
