@@ -1,10 +1,9 @@
 """What the tables would be under other rules, dates or settings. Nothing here saves anything."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
+from decimal import Decimal
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from leagues.models import Event, League, Season
 from leagues.progress import Progress, quietly
@@ -14,44 +13,44 @@ from ratings.engine.trial import Trial
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.totals import lines_from
 from ratings.systems import SYSTEMS
+from ratings.systems.base import System
 from ratings.tables import Choice
 
-# The settings that each table depends on.
-RATING_SETTINGS = {name: system.settings for name, system in SYSTEMS.items()}
-MOST_SHIFTS = 25
+MOST_LINES = 25
 
 
 class Standing(NamedTuple):
     rank: int
     total: int  # In hundredths.
-    level: int = 0  # Only in the PGP table.
+    level: int = 0  # Only in a table that has levels.
 
 
-class Shift(NamedTuple):
+class Difference(NamedTuple):
     player_id: int
     before: Standing | None
     after: Standing | None
 
 
-class Shifts(NamedTuple):
+class Differences(NamedTuple):
     """How one table would change: the highest of the lines that differ, and how many there are."""
 
-    top: list[Shift]
+    top: list[Difference]
     changed: int
     moved: int  # To another rank, or in or out of the table.
     players: int
 
     @classmethod
-    def between(cls, before: dict[int, Standing], after: dict[int, Standing]) -> "Shifts":
-        every = [Shift(player, before.get(player), after.get(player)) for player in before | after]
-        changed = [shift for shift in every if shift.before != shift.after]
-        changed.sort(key=lambda shift: ((shift.after or shift.before or ())[:1], shift.player_id))
+    def between(cls, before: dict[int, Standing], after: dict[int, Standing]) -> "Differences":
+        every = [Difference(player, before.get(player), after.get(player)) for player in before | after]
+        changed = [line for line in every if line.before != line.after]
+        changed.sort(key=lambda line: ((line.after or line.before or ())[:1], line.player_id))
         moved = sum(not (before and after) or before.rank != after.rank for _, before, after in changed)
-        return cls(changed[:MOST_SHIFTS], len(changed), moved, len(every))
+        return cls(changed[:MOST_LINES], len(changed), moved, len(every))
 
     @classmethod
-    def from_json(cls, values: list[Any]) -> "Shifts":
-        top = [Shift(player, *(each and Standing(*each) for each in both)) for player, *both in values[0]]
+    def from_json(cls, values: list[Any]) -> "Differences":
+        """As a job stored it."""
+        top = [Difference(player, *(each and Standing(*each) for each in both)) for player, *both in values[0]]
         return cls(top, *values[1:])
 
 
@@ -77,30 +76,29 @@ def worked_out(season: Season, event_ids: Iterable[int]) -> Outcome:
     return Outcome.of((Position(*line[:4]) for line in lines), season)
 
 
-def affected_tables(league: League, settings: dict[str, Any]) -> list[str]:
+def affected_systems(league: League, settings: Mapping[str, object]) -> list[System]:
     changed = {name for name, value in settings.items() if value != getattr(league, name)}
-    return [table for table, names in RATING_SETTINGS.items() if changed.intersection(names)]
+    return [system for system in SYSTEMS.values() if changed.intersection(system.settings)]
 
 
-def rating_shifts(league: League, settings: dict[str, Any], progress: Progress = quietly) -> dict[str, Shifts]:
-    """By table, from a replay of every game under these settings. Call it inside `snapshot()`."""
-    tables = affected_tables(league, settings)
-    if not tables:
+def rating_differences(
+    league: League, settings: Mapping[str, object], progress: Progress = quietly
+) -> dict[str, Differences]:
+    """By system, from a replay of every game under these settings. Call it inside `snapshot()`."""
+    systems, trial = affected_systems(league, settings), copy(league)
+    if not systems:
         return {}
-    trial = copy(league)
-    for table in tables:
-        for name in RATING_SETTINGS[table]:
-            setattr(trial, name, settings.get(name, getattr(league, name)))
-    systems, now = [SYSTEMS[table] for table in tables], Ratings(league)
+    for name in settings.keys() & {name for system in systems for name in system.settings}:
+        setattr(trial, name, settings[name])
+    now, then = Ratings(league), Trial(trial, systems, progress=progress)
     if not all(map(now.has, systems)):
         now = Trial(league, systems)
-    then = Trial(trial, systems, progress=progress)
-    return {table: Shifts.between(ranked(now, table), ranked(then, table)) for table in tables}
+    return {system.name: Differences.between(ranked(now, system), ranked(then, system)) for system in systems}
 
 
-def ranked(ratings: Ratings, table: str) -> dict[int, Standing]:
-    ranking = SYSTEMS[table].rank(ratings, Choice())
-    columns, ranks = ranking.columns, ranking.ranks(np.arange(len(ranking)))
-    figures = (100 * columns["value"], columns["level"]) if table == "pgp" else (columns["value"],)
-    standings = map(Standing, *(column.tolist() for column in (ranks, *figures)))
-    return dict(zip(columns["player"].tolist(), standings, strict=True))
+def ranked(ratings: Ratings, system: System) -> dict[int, Standing]:
+    value = system.columns[0].value
+    return {
+        line.player: Standing(line.rank, int(100 * Decimal(value(line))), line.figures.get("level", 0))
+        for line in system.rank(ratings, Choice()).lines()
+    }

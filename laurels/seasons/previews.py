@@ -11,7 +11,7 @@ from laurels.web.wording import day, figure
 from leagues.models import Faction, League, Player, Reopening, Scheme, Season, SeasonRules
 from leagues.seasons.next_season import Rollover
 from leagues.seasons.plans import Plan
-from ratings.previews import Shifts, Standing, current_outcome, planned_outcome, standings_of
+from ratings.previews import Differences, Standing, current_outcome, planned_outcome, standings_of
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.rollover import record_of
 from ratings.systems.pgp import pgp_title
@@ -48,19 +48,21 @@ def cell(standing: Standing | None) -> Cell:
 class Comparison:
     """For desk/seasons/comparison.html."""
 
-    shifts: Shifts
+    differences: Differences
     rows: list[tuple[str, Cell, Cell]]
     notes: list[str]
 
     @classmethod
-    def of(cls, shifts: Shifts, notes: Iterable[str] = ()) -> "Comparison":
-        names = names_of(Player, (shift.player_id for shift in shifts.top))
-        return cls(shifts, [(names[pk], cell(before), cell(after)) for pk, before, after in shifts.top], list(notes))
+    def of(cls, differences: Differences, notes: Iterable[str] = ()) -> "Comparison":
+        names = names_of(Player, (line.player_id for line in differences.top))
+        return cls(
+            differences, [(names[pk], cell(before), cell(after)) for pk, before, after in differences.top], list(notes)
+        )
 
     @classmethod
     def of_outcomes(cls, before: Outcome, after: Outcome) -> "Comparison":
-        shifts = Shifts.between(standings_of(before.table), standings_of(after.table))
-        return cls.of(shifts, honour_changes(before, after))
+        differences = Differences.between(standings_of(before.table), standings_of(after.table))
+        return cls.of(differences, honour_changes(before, after))
 
 
 def winners(outcome: Outcome) -> dict[int | None, dict[int, int]]:

@@ -29,7 +29,7 @@ from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, check_fields, editing
 from leagues.services.league import change_settings, games_without_a_time
-from ratings.previews import Shifts, affected_tables, rating_shifts
+from ratings.previews import Differences, affected_systems, rating_differences
 from ratings.systems import SYSTEMS
 
 SWITCHES = [system.switch for system in SYSTEMS.values()]
@@ -87,8 +87,8 @@ def preview(request: DeskRequest, carried: str | None) -> HttpResponse:
             return page(request, form)
         changes = form.changes()
         basis = basis_context(settings_basis(league, changes), carried)
-        if not (affected_tables(league, changes) and is_large(league)):
-            return page(request, form, rating_shifts(league, changes), **basis)
+        if not (affected_systems(league, changes) and is_large(league)):
+            return page(request, form, rating_differences(league, changes), **basis)
     job = tasks.start(league, request.user, try_settings, typed=to_jsonable_python(changes), **basis)
     return redirect("desk:settings_job", league.slug, job.pk)
 
@@ -99,10 +99,10 @@ def is_large(league: League) -> bool:
 
 def settings_basis(league: League, changes: dict[str, Any]) -> Basis:
     """Games matter only to a previewed table. A large league is never still, so there only many games do."""
-    basis, tables = changes_basis(league, changes), affected_tables(league, changes)
-    if not tables:
+    basis, systems = changes_basis(league, changes), affected_systems(league, changes)
+    if not systems:
         return basis
-    basis.add_fields(league, [name for table in tables for name in SYSTEMS[table].settings])
+    basis.add_fields(league, [name for system in systems for name in system.settings])
     if is_large(league):
         roughly = int(float(f"{league.games.counted().count():.2g}"))
         return basis.add("games", _("Games"), roughly, _("about %(count)s") % {"count": f"{roughly:,}"})
@@ -133,10 +133,10 @@ def form_of(job: Job) -> SettingsForm:
     return SettingsForm(job.league, model_to_dict(job.league, SETTINGS) | job.arguments["typed"])
 
 
-def try_settings(job: Job) -> dict[str, Shifts]:
+def try_settings(job: Job) -> dict[str, Differences]:
     with snapshot():
         form, progress = form_of(job), partial(tasks.report_progress, job, "replay")
-        return rating_shifts(job.league, form.changes(), progress) if form.is_valid() else {}
+        return rating_differences(job.league, form.changes(), progress) if form.is_valid() else {}
 
 
 @desk_view(Role.STAFF)
@@ -149,21 +149,23 @@ def settings_job(request: DeskRequest, league: League, id: int) -> HttpResponse:
         form.add_error(None, job.error)
     if not form.is_valid():
         return page(request, form)
-    shifts = {table: Shifts.from_json(values) for table, values in (job.result or {}).items()}
+    differences = {table: Differences.from_json(values) for table, values in (job.result or {}).items()}
     return page(
-        request, form, shifts, basis=job.arguments.get("basis") or Basis(), outdated=job.arguments.get("outdated")
+        request, form, differences, basis=job.arguments.get("basis") or Basis(), outdated=job.arguments.get("outdated")
     )
 
 
 def page(
-    request: DeskRequest, form: SettingsForm, shifts: dict[str, Shifts] | None = None, **basis: Any
+    request: DeskRequest, form: SettingsForm, differences: dict[str, Differences] | None = None, **basis: Any
 ) -> HttpResponse:
     context: dict[str, Any] = {"league": form.league, "form": form, **basis}
-    if shifts is not None:
+    if differences is not None:
         context |= {
             "changes": field_changes(form, form.league),
             "consequences": consequences(set(form.changes())),
-            "comparisons": [(SYSTEMS[table].label, previews.Comparison.of(each)) for table, each in shifts.items()],
+            "comparisons": [
+                (SYSTEMS[table].label, previews.Comparison.of(each)) for table, each in differences.items()
+            ],
         }
     return render(request, "desk/seasons/settings.html", context)
 

@@ -76,6 +76,6 @@ def report(league: League, rollover: Rollover, final: previews.FinalTable) -> It
 
 
 def changes(comparison: previews.Comparison) -> Iterator[str]:
-    yield _("Lines changed since it was reopened: %(count)s") % {"count": comparison.shifts.changed}
+    yield _("Lines changed since it was reopened: %(count)s") % {"count": comparison.differences.changed}
     yield from (f"  {name}: {before.value or '–'} → {after.value or '–'}" for name, before, after in comparison.rows)
     yield from (f"  {note}" for note in comparison.notes)

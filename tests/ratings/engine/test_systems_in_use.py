@@ -9,7 +9,7 @@ from django.core.management import call_command
 from leagues.services.league import change_settings
 from ratings.engine.check import differences
 from ratings.engine.recompute import catch_up, rebuild
-from ratings.previews import rating_shifts
+from ratings.previews import rating_differences
 from ratings.systems import SYSTEMS
 from tests.factories import make_league, play, values
 from tests.laurels.public.helpers import addresses, body, fill
@@ -91,5 +91,5 @@ def test_a_setting_is_previewed_for_a_system_that_is_switched_off(db):
     league = make_league(uses_elo=False)
     play(league, "Ann", "Bob")
     catch_up(league)
-    (winner, _) = rating_shifts(league, {"elo_k": Decimal("0.1")})["elo"].top
+    (winner, _) = rating_differences(league, {"elo_k": Decimal("0.1")})["elo"].top
     assert (winner.before.total, winner.after.total) == (152820, 154700)
