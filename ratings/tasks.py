@@ -4,7 +4,7 @@ import logging
 import time
 from typing import Any
 
-from celery import shared_task
+from celery import Task, shared_task
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -22,7 +22,7 @@ def due_work() -> QuerySet[PendingWork]:
     return PendingWork.objects.exclude(league__tables__retry_at__gt=timezone.now())
 
 
-@shared_task  # type: ignore[untyped-decorator]
+@shared_task(name="ratings.tasks.update_tables")  # type: ignore[untyped-decorator]
 def update_tables(league_id: int) -> None:
     rest = FIRST_REST
     # Asked again after letting go: a save's own message may have found the lock held.
@@ -35,11 +35,14 @@ def update_tables(league_id: int) -> None:
         rest = min(2 * rest, LONGEST_REST)
 
 
-def wake(task: Any, *arguments: Any) -> None:
+def wake(task: Task, pk: int) -> bool:
+    """Returns whether the broker took the message."""
     try:
-        task.delay(*arguments)
+        task.delay(pk)
     except Exception as error:  # Whatever ails the broker, the change is saved and the sweep will find it.
         log.warning("The broker did not take a message, so the sweep will do the work: %s", error)
+        return False
+    return True
 
 
 def wake_for_league(league_id: int, **signal: Any) -> None:

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
@@ -24,12 +23,12 @@ MOST_RECORDS_AT_ONCE = 5_000
 
 def perform(request: DeskRequest, action: Callable[..., str], size: int, onward: str, **ids: object) -> HttpResponse:
     """`action(league, actor, **ids)` returns what to tell the person, or refuses. It must be safe to repeat."""
+    name = tasks.name_of(action)  # Whatever the size, so that an unregistered action fails in any test.
     if size <= MOST_RECORDS_AT_ONCE:
         messages.success(request, action(request.league, request.actor, **ids))
         return redirect(onward)
-    path = f"{action.__module__}.{action.__name__}"
     job = tasks.start(
-        request.league, request.user, run, action=path, onward=onward, back=request.get_full_path(), ids=ids
+        request.league, request.user, run, action=name, onward=onward, back=request.get_full_path(), ids=ids
     )
     return redirect("desk:large_change", request.league.slug, job.pk)
 
@@ -39,9 +38,10 @@ def size_of(records: QuerySet[Any]) -> int:
     return records[: MOST_RECORDS_AT_ONCE + 1].count()
 
 
+@tasks.registered("large_change")
 def run(job: Job) -> str:
     assert job.user is not None
-    action = import_string(job.arguments["action"])
+    action = tasks.REGISTERED[job.arguments["action"]]
     try:
         return str(action(job.league, actor_for(job.user, job.league), **job.arguments["ids"]))
     except Outdated:  # The page that was confirmed has the new preview.

@@ -1,19 +1,18 @@
 """The page that shows a job's progress, and reloads itself until the job is done."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from laurels.jobs.tasks import progress_of
+from laurels.jobs.tasks import name_of, progress_of
 from laurels.models import Job
 from leagues.models import League
 
 
-def job_of(league: League, handler: Callable[[Job], Any], job_id: int) -> Job:
-    return get_object_or_404(league.jobs, pk=job_id, handler=f"{handler.__module__}.{handler.__name__}")
+def job_of(league: League, handler: Callable[[Job], object], job_id: int) -> Job:
+    return get_object_or_404(league.jobs, pk=job_id, handler=name_of(handler))
 
 
 def waiting(request: HttpRequest, job: Job, title: str) -> HttpResponse:

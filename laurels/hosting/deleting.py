@@ -8,6 +8,7 @@ from django.db import models, transaction
 from django.utils.translation import gettext as _
 from redis import RedisError
 
+from laurels.jobs import tasks
 from laurels.models import Job
 from leagues.db import delete_rows, freed_space
 from leagues.errors import NotAllowed
@@ -58,6 +59,7 @@ def delete_league(league: League) -> None:
         cache.delete_many([f"job-{pk}" for pk in jobs])
 
 
+@tasks.registered("delete_league")
 def in_the_worker(job: Job) -> None:
     """The job goes with the league, which is how its page knows that it is done."""
     if not (job.user and job.user.is_active and job.user.is_superuser):

@@ -79,6 +79,7 @@ def waiting(pk: int) -> Any:
     return Upload.objects.filter(pk=pk, receipt__isnull=True)
 
 
+@tasks.registered("import")
 def in_the_worker(job: Job) -> None:
     @contextmanager
     def stage(name: str, unit: str) -> Iterator[Progress]:

@@ -1,53 +1,93 @@
-"""Finding work whose message was lost. Every worker sweeps, and without the broker, which may be what is broken."""
+"""Every worker looks for unfinished work, whose message may have been lost, and sends Celery another.
+
+Only while the broker is down does the sweep do the work itself.
+"""
 
 import logging
 import threading
 import time
-from typing import Any
+from typing import NamedTuple
 
+from celery import Task, bootsteps
 from django.db import close_old_connections, connection
+from django.db.models import Max
 
 from laurels.importer.uploads import discard_stale_uploads
 from laurels.jobs.tasks import purge_finished_jobs, run_job
 from laurels.models import Job
-from ratings.engine.recompute import request_rebuilds
-from ratings.tasks import due_work, update_tables
+from ratings.tasks import due_work, update_tables, wake
 
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SWEEPS = 0.5
+# Work that has had a message is most likely queued or under way.
+SECONDS_UNTIL_SENT_AGAIN = 5
+SECONDS_TO_CONNECT = 3
 MOST_AT_ONCE = 8
 
+is_listening = threading.Event()
 
-def sweep_for_ever() -> None:
-    running: dict[tuple[Any, int], threading.Thread] = {}
-    while True:
-        running = {work: thread for work, thread in running.items() if thread.is_alive()}
+
+class Listening(bootsteps.StartStopStep):
+    """A broker that is back takes messages well before Celery next tries to connect to it."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+
+    def start(self, parent: object) -> None:
+        is_listening.set()
+
+    def stop(self, parent: object) -> None:
+        is_listening.clear()
+
+
+class Work(NamedTuple):
+    task: Task
+    pk: int
+    newest: int = 0  # A league's latest pending row: each save gets a message of its own.
+
+
+class Sweep:
+    def __init__(self) -> None:
+        self.sent: dict[Work, float] = {}
+        self.running: dict[tuple[Task, int], threading.Thread] = {}
+
+    def for_ever(self) -> None:
+        is_listening.wait(SECONDS_TO_CONNECT)
+        while True:
+            self.once()
+            time.sleep(SECONDS_BETWEEN_SWEEPS)
+
+    def once(self) -> None:
+        now, broker_is_up = time.monotonic(), is_listening.is_set()
+        self.sent = {work: at for work, at in self.sent.items() if broker_is_up and now < at + SECONDS_UNTIL_SENT_AGAIN}
+        self.running = {key: thread for key, thread in self.running.items() if thread.is_alive()}
         for work in waiting_work():
-            if work not in running and len(running) < MOST_AT_ONCE:
-                running[work] = threading.Thread(target=do, args=work, daemon=True)
-                running[work].start()
-        time.sleep(SECONDS_BETWEEN_SWEEPS)
+            if work in self.sent or (work.task, work.pk) in self.running:
+                continue
+            if broker_is_up := broker_is_up and wake(work.task, work.pk):
+                self.sent[work] = now
+            elif len(self.running) < MOST_AT_ONCE:
+                thread = self.running[work.task, work.pk] = threading.Thread(target=do, args=[work], daemon=True)
+                thread.start()
 
 
-def waiting_work() -> list[tuple[Any, int]]:
+def waiting_work() -> list[Work]:
     try:
         close_old_connections()
         discard_stale_uploads()
         purge_finished_jobs()
-        request_rebuilds()
-        leagues = due_work().values_list("league", flat=True).distinct()
+        leagues = due_work().values_list("league").annotate(Max("id"))
         jobs = Job.objects.filter(finished_at=None).values_list("id", flat=True)
-        return [*((update_tables, pk) for pk in leagues), *((run_job, pk) for pk in jobs)]
+        return [*(Work(update_tables, *each) for each in leagues), *(Work(run_job, pk) for pk in jobs)]
     except Exception as error:
         log.warning("The sweep could not read the database: %s", error)
         return []
 
 
-def do(task: Any, pk: int) -> None:
+def do(work: Work) -> None:
     try:
-        task(pk)
+        work.task(work.pk)
     except Exception:
-        log.exception("%s(%s) failed", task.name, pk)
+        log.exception("%s(%s) failed", work.task.name, work.pk)
     finally:
         connection.close()

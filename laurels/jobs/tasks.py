@@ -5,14 +5,16 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from importlib import import_module
+from typing import TypeVar
 
 from celery import shared_task
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.cache import cache
+from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from redis import RedisError
 
@@ -29,17 +31,34 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
 # Long enough for whoever asked to come back for the answer, which may name people.
 KEPT_FOR = dt.timedelta(days=1)
+# Jobs are stored under these names, so changing one needs a migration. The function itself can move freely.
+REGISTERED: dict[str, Callable[..., object]] = {}
+Work = TypeVar("Work", bound=Callable[..., object])
 
 
-def start(league: League, user: User | None, handler: Callable[[Job], Any], **arguments: Any) -> Job:
+def registered(name: str) -> Callable[[Work], Work]:
+    """For a job's handler, or the action of a large change."""
+
+    def register(work: Work) -> Work:
+        if REGISTERED.setdefault(name, work) is not work:
+            raise ImproperlyConfigured(f"Two kinds of job are called {name}.")
+        return work
+
+    return register
+
+
+def name_of(work: Callable[..., object]) -> str:
+    return {each: name for name, each in REGISTERED.items()}[work]
+
+
+def start(league: League, user: User | None, handler: Callable[[Job], object], **arguments: object) -> Job:
     """The handler returns JSON or raises Refused. After a crash it runs again, so it must be safe to repeat."""
-    path = f"{handler.__module__}.{handler.__name__}"
-    job = Job.objects.create(league=league, user=user, handler=path, arguments=arguments)
+    job = Job.objects.create(league=league, user=user, handler=name_of(handler), arguments=arguments)
     transaction.on_commit(partial(wake, run_job, job.pk))
     return job
 
 
-@shared_task  # type: ignore[untyped-decorator]
+@shared_task(name="laurels.jobs.run_job")  # type: ignore[untyped-decorator]
 def run_job(job_id: int) -> None:
     with exclusive(f"job-{job_id}", wait=False) as held:
         if held and (job := Job.objects.filter(pk=job_id, finished_at=None).first()):
@@ -54,7 +73,8 @@ def attempt(job: Job) -> None:
     try:
         if job.attempts > MOST_ATTEMPTS:
             raise Refused(_("The worker stopped each time it tried this."))
-        job.result = import_string(job.handler)(job)
+        import_module(settings.ROOT_URLCONF)  # Which registers every job that a page can start.
+        job.result = REGISTERED[job.handler](job)
     except Refused as refusal:
         job.error = str(refusal)
     except Exception as error:

@@ -15,6 +15,7 @@ from laurels.desk.history.differences import differences
 from laurels.desk.history.headlines import FOREMOST, counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
 from laurels.desk.large_changes import perform, size_of
+from laurels.jobs import tasks
 from leagues import text
 from leagues.db import snapshot
 from leagues.errors import NotAllowed, Refused
@@ -73,6 +74,7 @@ def undo_size(change: Change) -> int:
     return int(size + sum(size_of(games_placed_by_scores(board)) for board in turned))
 
 
+@tasks.registered("undo")
 def take_back(league: League, actor: Actor, change_id: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.UNDO) as edit, collector_paused():
         kept = undo(edit, change_id, carry_over, basis)

@@ -14,6 +14,7 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import EditForm, carried_basis, refusals_on
 from laurels.desk.large_changes import perform, size_of
 from laurels.desk.names.kinds import MODELS, activity, page, record_at, stored_fields
+from laurels.jobs import tasks
 from leagues import limits, text
 from leagues.models import Action, Board, League, Named, Role
 from leagues.names import changing
@@ -105,6 +106,7 @@ def save(request: DeskRequest, record: Named, form: NameForm, carried: str | Non
     return perform(request, save_record, size, request.path, **which, typed=changes, basis=carried, **options)
 
 
+@tasks.registered("save_record")
 def save_record(
     league: League, actor: Actor, kind: str, pk: int, typed: dict[str, Any], basis: str | None, **options: bool
 ) -> str:

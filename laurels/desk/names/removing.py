@@ -15,6 +15,7 @@ from laurels.desk.forms import basis_context, carried_basis, refusals_on
 from laurels.desk.large_changes import perform
 from laurels.desk.names.kinds import MODELS, Record, activity, page, record_at, result_ids, stored_fields
 from laurels.hosting.backup.automatic import backups_naming
+from laurels.jobs import tasks
 from leagues.db import snapshot
 from leagues.history.anonymising.erasure import Erasure
 from leagues.history.anonymising.results import passages_to_erase
@@ -79,6 +80,7 @@ def board_notes(duplicate: Board, kept: Board) -> Iterator[str]:
         yield message % {"name": duplicate}
 
 
+@tasks.registered("merge")
 def merge_them(league: League, actor: Actor, kind: str, duplicate: int, kept: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.MERGE) as edit:
         going, staying = (changing.current(edit, MODELS[kind](pk=pk)) for pk in (duplicate, kept))
@@ -101,6 +103,7 @@ def delete(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResp
     )
 
 
+@tasks.registered("delete_record")
 def delete_it(league: League, actor: Actor, kind: str, pk: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.DELETE) as edit:
         record = changing.current(edit, MODELS[kind](pk=pk))
@@ -139,6 +142,7 @@ def erasure_basis(erasure: Erasure, passages: Mapping[str, str]) -> Basis:
     return basis.add("passages", _("Text that is reworded"), sorted(passages))
 
 
+@tasks.registered("anonymise")
 def forget_them(league: League, actor: Actor, pk: int, basis: str | None = None) -> str:
     def check(player: Player) -> None:
         erasure = Erasure(player)

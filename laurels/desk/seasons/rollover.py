@@ -102,6 +102,7 @@ def described(league: League, planned: Rollover, carried: str | None) -> dict[st
     }
 
 
+@tasks.registered("rollover")
 def close_season(job: Job) -> str:
     assert job.user is not None
     season_id, last_day = job.arguments["season_id"], dt.date.fromisoformat(job.arguments["last_day"])

@@ -117,6 +117,7 @@ def save(request: DeskRequest, league: League, changes: dict[str, Any], carried:
     return perform(request, save_settings, size, request.path, typed=to_jsonable_python(changes), basis=carried)
 
 
+@tasks.registered("save_settings")
 def save_settings(league: League, actor: Actor, typed: dict[str, Any], basis: str) -> str:
     with editing(league, actor) as edit, collector_paused():
         changes = {
@@ -133,6 +134,7 @@ def form_of(job: Job) -> SettingsForm:
     return SettingsForm(job.league, model_to_dict(job.league, SETTINGS) | job.arguments["typed"])
 
 
+@tasks.registered("try_settings")
 def try_settings(job: Job) -> dict[str, Differences]:
     with snapshot():
         form, progress = form_of(job), partial(tasks.report_progress, job, "replay")

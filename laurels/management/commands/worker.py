@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from laurels.celery import app
-from laurels.jobs.sweep import sweep_for_ever
+from laurels.jobs.sweep import Listening, Sweep
 from laurels.management.base import LaurelsCommand
 from leagues.db.freed_space import overwrite_for_ever
 
@@ -17,8 +17,9 @@ class Command(LaurelsCommand):
         parser.add_argument("--threads", type=int, default=4, help="leagues and jobs to work on at once (default 4)")
 
     def handle(self, *args: Any, threads: int, **options: Any) -> None:
-        os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which a worker has no use for.
-        for chore in (sweep_for_ever, overwrite_for_ever):
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which most work has no use for.
+        app.steps["consumer"].add(Listening)
+        for chore in (Sweep().for_ever, overwrite_for_ever):
             threading.Thread(target=chore, daemon=True).start()
         # With any of these three, Celery can stop consuming for good after Redis restarts.
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

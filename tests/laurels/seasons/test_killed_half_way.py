@@ -13,7 +13,7 @@ from tests.processes import eventually, running
 DIES = """
 import os, signal
 from django.db import connection
-from laurels.jobs import run_job
+from laurels.jobs.tasks import run_job
 
 def die_after(execute, sql, *arguments):
     result = execute(sql, *arguments)

@@ -5,6 +5,7 @@ from laurels.jobs import tasks
 from laurels.models import Job
 
 
+@tasks.registered("meets_one_outage")
 def meets_one_outage(job):
     if job.attempts == 1:
         raise OperationalError("the connection is lost")

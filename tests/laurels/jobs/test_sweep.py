@@ -1,0 +1,36 @@
+"""A real worker and a real Redis, and work whose message is lost."""
+
+import pytest
+from redis import Redis
+
+from tests.processes import eventually, running
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+# A worker with one more kind of job, which says whether Celery or the sweep called it.
+WORKER = """
+from celery import current_task
+from django.core.management import call_command
+from laurels.jobs.tasks import registered
+
+registered("who")(lambda job: "sweep" if current_task.request.called_directly else "celery")
+call_command("worker")
+"""
+
+
+def test_the_sweep_sends_lost_work_to_celery_and_does_it_only_while_the_broker_is_down(league, redis_server):
+    def who_works():
+        job = league.jobs.create(handler="who")
+        return eventually(lambda: league.jobs.get(pk=job.pk).result)
+
+    def is_consuming():
+        return any(client["cmd"] == "brpop" for client in Redis.from_url(redis_server.url).client_list())
+
+    with running("shell", "--no-imports", "-c", WORKER, REDIS_URL=redis_server.url):
+        eventually(is_consuming)
+        assert who_works() == "celery"
+        redis_server.stop()
+        assert who_works() == "sweep"
+        redis_server.start()
+        eventually(is_consuming)
+        assert who_works() == "celery"
