@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
@@ -113,7 +113,7 @@ def seasons_of(league_id: int) -> QuerySet[Season]:
 
 
 @prepared
-def seasons_with_tables(league_id: int) -> QuerySet[Any, Any]:
+def seasons_with_tables(league_id: int) -> QuerySet[Season, tuple[int]]:
     has_table = Exists(SeasonStanding.objects.filter(season=OuterRef("pk")))
     return Season.objects.filter(has_table, league=league_id).values_list("id")
 

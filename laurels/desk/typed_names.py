@@ -9,15 +9,14 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Max, Model
+from django.db.models import Model
 from django.urls import reverse
 from django.utils.formats import date_format
-from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
+from laurels.web.namesakes import all_results_of
 from leagues import limits, text
-from leagues.models import Board, Event, Faction, League, Placing, Player, Seat
+from leagues.models import Board, Event, Faction, League, Player
 from leagues.names import matching
 
 Record = Player | Board | Faction | Event
@@ -61,22 +60,13 @@ def labels(league: League, model: type[Record], ids: Iterable[int | None]) -> di
     return {None: "", **{pk: name if found[name] == [pk] else f"{name} #{pk}" for pk, name in spelt.items()}}
 
 
-def hints(model: type[Record], ids: Collection[int]) -> dict[int, str]:
+def hints(league: League, model: type[Record], ids: Collection[int]) -> dict[int, str]:
     """What tells namesakes apart."""
     if model is Event:
         return {pk: date_format(day) for pk, day in Event.objects.filter(id__among=ids).values_list("pk", "date")}
     if model is not Player or not ids:
         return dict.fromkeys(ids, "")
-    parts: dict[int, list[str]] = {pk: [] for pk in ids}
-    seats = Seat.objects.filter(player__id__among=ids).values_list("player")
-    for pk, count, last in seats.annotate(Count("pk"), Max("game__played_at")):
-        message = ngettext("%(count)s game, on %(day)s", "%(count)s games, last on %(day)s", count)
-        parts[pk].append(message % {"count": count, "day": date_format(localdate(last))})
-    placings = Placing.objects.filter(player__id__among=ids).values_list("player")
-    for pk, count, last in placings.annotate(Count("pk"), Max("event__date")):
-        message = ngettext("%(count)s event, on %(day)s", "%(count)s events, last on %(day)s", count)
-        parts[pk].append(message % {"count": count, "day": date_format(last)})
-    return {pk: "; ".join(each) or _("no results yet") for pk, each in parts.items()}
+    return {pk: "; ".join(each) or _("no results yet") for pk, each in all_results_of(league, ids).items()}
 
 
 def name_input(league: League, model: type[Model]) -> forms.TextInput:
@@ -92,10 +82,10 @@ class NameField(forms.CharField):
         super().__init__(max_length=LONGEST, widget=name_input(league, model), **options)
         self.league, self.model = league, model
 
-    def prepare_value(self, value: Any) -> Any:
+    def prepare_value(self, value: object) -> object:
         return labels(self.league, self.model, [value.pk])[value.pk] if isinstance(value, Model) else value
 
-    def clean(self, value: Any) -> Any:
+    def clean(self, value: object) -> Record | None:
         typed = text.tidy(super().clean(value))
         if not typed:
             return None
@@ -103,7 +93,8 @@ class NameField(forms.CharField):
         if not ids:
             raise forms.ValidationError(_("“%(name)s” is not in this league.") % {"name": typed})
         if len(ids) > 1:
-            options = [f"“{split(typed)[0]} #{pk}” ({hint})" for pk, hint in hints(self.model, ids[-10:]).items()]
+            alike = hints(self.league, self.model, ids[-10:])
+            options = [f"“{split(typed)[0]} #{pk}” ({hint})" for pk, hint in alike.items()]
             message = _("More than one goes by that name. Type one of these: %(options)s.")
             raise forms.ValidationError(message % {"options": ", ".join(options)})
         return self.model._default_manager.get(pk=ids[0])

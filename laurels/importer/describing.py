@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,11 +15,12 @@ from laurels.importer.outcomes import Outcome, State, differences
 from laurels.importer.plan import Plan
 from laurels.importer.sentences import in_order
 from leagues import text
-from leagues.models import Scheme
+from leagues.models import Season
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from ratings.formulas import season as formula
 from ratings.formulas.numbers import two_places
-from ratings.seasons.totals import field_of, rules_of
+from ratings.seasons.explanation import field_in, scores_nothing
+from ratings.seasons.totals import rules_of
 
 MOST_ENTRANTS_NAMED = 12
 
@@ -110,8 +112,7 @@ class Describer:
     def event(self, outcome: EventOutcome) -> Result:
         event = self.afterwards(outcome)
         season = self.plan.seasons.on(event.date)
-        rules, placings = rules_of(season), in_order(event)
-        shape = field_of(len(placings), event.attendance, event.rounds, event.days, event.weight)
+        rules, shape, placings = rules_of(season), field_in(event), in_order(event)
         points = formula.points(rules, shape, [(each.place, each.season_points) for each in placings])
         rows = [
             (
@@ -124,27 +125,16 @@ class Describer:
             for each, earned in zip(placings, points, strict=True)
         ]
         details = [_("Entrants (N): %(count)s. Season %(season)s.") % {"count": shape.entrants, "season": season.name}]
-        details += warnings(event, rules, shape)
+        details += warnings(event, season)
         return replace(self.result(outcome, f"{event.name}, {event.date}", details), placings=rows)
 
 
-def warnings(event: EventEntry, rules: formula.Rules, shape: formula.Field) -> list[str]:
-    missing = ", ".join(gaps([int(each.place) for each in event.placings if each.place]))
-    lacks_points = rules.scheme == Scheme.PUBLISHED and all(each.season_points is None for each in event.placings)
-    possible = [
-        (missing, _("Gap: nobody is placed %(places)s. Places stand as typed.") % {"places": missing}),
-        (
-            formula.has_too_few_players(rules, shape),
-            _("It scores nothing: it has fewer than %(count)s players.") % {"count": rules.minimum_players},
-        ),
-        (
-            formula.has_too_few_rounds(rules, shape),
-            _("It scores nothing: it has fewer than %(count)s rounds.") % {"count": rules.minimum_rounds},
-        ),
-        (lacks_points, _("It scores nothing: its season takes points as published, and it has none.")),
-        (event.is_draft, _("It is a draft, and counts once it is published.")),
-    ]
-    return [message for applies, message in possible if applies and event.placings]
+def warnings(event: EventEntry, season: Season) -> Iterator[str]:
+    if missing := gaps([int(each.place) for each in event.placings if each.place]):
+        yield _("Gap: nobody is placed %(places)s. Places stand as typed.") % {"places": ", ".join(missing)}
+    yield from scores_nothing(event, season)
+    if event.is_draft and event.placings:
+        yield _("It is a draft, and counts once it is published.")
 
 
 def gaps(places: list[int]) -> list[str]:

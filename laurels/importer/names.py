@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from laurels.importer.keys import ids_by
+from laurels.web.namesakes import all_results_of
 from leagues import text
 from leagues.db import raw_rows
 from leagues.files.contents import Name, Roster
 from leagues.files.findings import Findings
-from leagues.models import Alias, League, Named, Player, Seat
+from leagues.models import Alias, League, Named, Player
 from leagues.names import matching
 from leagues.names.near_matches import MOST_OFFERED, nearest
 from leagues.services.editing import Edit, values_of
@@ -34,7 +35,7 @@ class Matches:
         self.as_imported = as_imported
         self.league, self.model, self.names, self.findings = league, model, roster.names, findings
         self.kind = str(model._meta.model_name)
-        self.records: QuerySet[Any] = model._default_manager.filter(league=league)
+        self.records: QuerySet[Named] = model._default_manager.filter(league=league)
         self.answers = findings.options.under(f"{self.kind}:")
         # From the file's id to the league's. One that is new keeps a negative id until it is saved.
         self.ids: dict[Any, int] = {}
@@ -182,17 +183,12 @@ class Matches:
         if not ids:
             return {}
         stored = list(self.records.filter(id__among=ids).values_list("id", "slug", "name"))
-        labels = {pk: (self.names[pk].name,) * 2 for pk in ids if pk < 0}
+        labels = {pk: (self.names[pk].name, self.names[pk].name) for pk in ids if pk < 0}
         labels |= {pk: (slug, name) for pk, slug, name in stored}
         if in_detail and self.model is Player:
-            seats = Seat.objects.filter(player__id__among=ids).values_list("player")
-            played = {row[0]: row[1:] for row in seats.annotate(Count("id"), Max("game__played_at"))}
-            for pk, slug, name in stored:
-                detail = _("%(slug)s; games: %(count)s, the last on %(day)s") if pk in played else "%(slug)s"
-                count, last = played.get(pk, (0, None))
-                values = {"slug": slug, "count": count, "day": last and self.league.day_of(last)}
-                labels[pk] = (slug, f"{name} ({detail % values})")
-        return {pk: (answer, label) for pk, (answer, label) in labels.items()}
+            results = all_results_of(self.league, ids)
+            labels |= {pk: (slug, f"{name} ({'; '.join([slug, *results[pk]])})") for pk, slug, name in stored}
+        return labels
 
     def ask(self, name: Name, question: str, choices: list[tuple[str, str]], default: str) -> None:
         option = "--match" if self.model is Player else f"--match-{self.kind}"

@@ -19,7 +19,7 @@ def translated(language: str | None, message: str, context: str = "") -> Markup:
     return Markup(translation.pgettext(context, message) if context else translation.gettext(message))
 
 
-def gettext(message: str, **values: Any) -> Markup:
+def gettext(message: str, **values: object) -> Markup:
     """As Jinja's own `_`, which escapes the values, but without looking through the catalogues each time."""
     text = translated(wording.language(), message)
     return text % values if "%" in text else text

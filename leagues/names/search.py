@@ -1,14 +1,17 @@
-"""Finding a name as a visitor types it: whatever the case, accents, punctuation or order of words."""
+"""Finding a name as it is typed: whatever the case, accents, punctuation or order of words."""
 
 import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Q, QuerySet
+from django.db.models.sql.compiler import SQLCompiler
 
 from leagues import limits, text
 from leagues.db import raw_rows
-from leagues.models import League
+from leagues.models import Event, League, Named
 
 MOST_WORDS = 6
 KINDS = ("player", "board", "faction", "event")
@@ -30,7 +33,7 @@ class Like(models.Lookup):
 
     lookup_name = "like"
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
         column, params = self.process_lhs(compiler, connection)
         return f"{column} LIKE %s", (*params, self.rhs)
 
@@ -80,29 +83,40 @@ def unlikeness(name: str, typed: str) -> tuple[bool, ...]:
     )
 
 
-def matches(league: League, kind: str, typed: str, most: int, among: Any = None) -> list[Match]:
-    """Public records of one kind, likeliest first: that name, names that start so, those that hold it, then aliases."""
+def matches(league: League, kind: str, typed: str, most: int, among: Collection[int] | None = None) -> list[Match]:
+    """For visitors: public records of one kind, and none until something is typed."""
     if not words_of(typed):
         return []
-    public: QuerySet[Any] = getattr(league, f"{kind}s").public()
-    public = public if among is None else public.filter(id__among=among)
-    is_event = kind == "event"
+    public = getattr(league, f"{kind}s").public()
+    return likeliest(league, public if among is None else public.filter(id__among=among), typed, most)
+
+
+def likeliest(league: League, records: QuerySet[Named] | QuerySet[Event], typed: str, most: int) -> list[Match]:
+    """That name, then names that start so, those with a word that does, those that hold it, and last aliases."""
+    is_event = records.model is Event
     # Each query follows an index in order, so a common letter stops at the limit instead of sorting everyone.
-    listed = public.order_by("-date" if is_event else "plain_name", "id").values_list("id", "name", "slug")
+    listed = records.order_by("-date" if is_event else "plain_name", "id").values_list("id", "name", "slug")
     holding = listed.filter(containing(typed, "date" if is_event else ""))
     rows = raw_rows(holding[:most])
     if len(rows) == most:
-        rows += raw_rows(holding.filter(starting_with(typed) | starting_with(surname_last(typed)))[:most])
+        starting = raw_rows(holding.filter(starting_with(typed) | starting_with(surname_last(typed)))[:most])
+        rows += starting
+        if len(starting) < most:
+            rows += raw_rows(holding.filter(plain_name__contains=f" {text.plain(typed)}")[:most])
     rows.sort(key=lambda row: unlikeness(row[1], typed))
-    if not is_event and len(rows) < most:
-        aliases = league.aliases.filter(containing(typed), **{f"{kind}__isnull": False}).order_by("-plain_name")
-        known_as = dict(raw_rows(aliases.values_list(kind, "name")))
-        if known_as:
-            rows += [(*row, known_as[row[0]]) for row in raw_rows(listed.filter(id__among=known_as)[:most])]
+    if not is_event and len(rows) < most and (known_as := aliases_holding(league, records.model, typed)):
+        rows += [(*row, known_as[row[0]]) for row in raw_rows(listed.filter(id__among=known_as)[:most])]
     found: dict[int, Match] = {}
     for row in rows:
         found.setdefault(row[0], Match(*row))
     return list(found.values())[:most]
+
+
+def aliases_holding(league: League, model: type[models.Model], typed: str) -> dict[int, str]:
+    """By the id of whoever has one."""
+    kind = str(model._meta.model_name)
+    aliases = league.aliases.filter(containing(typed), **{f"{kind}__isnull": False}).order_by("-plain_name")
+    return dict(raw_rows(aliases.values_list(kind, "name")))
 
 
 def surname_last(typed: str) -> str:

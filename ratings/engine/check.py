@@ -19,7 +19,7 @@ from ratings.engine.seats import games_from
 from ratings.engine.store import Packed
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import START
-from ratings.seasons.totals import Line, SeasonUpdate, season_updates
+from ratings.seasons.totals import SeasonLine, SeasonUpdate, season_updates
 from ratings.systems import SYSTEMS, replayed_for, with_needs
 
 
@@ -89,7 +89,7 @@ def fields_of(kind: Kind, data: bytes) -> dict[str, object]:
 
 
 def season_differences(update: SeasonUpdate) -> Iterator[str]:
-    old = {line[:2]: dict(zip(Line._fields, line, strict=True)) for line in update.outdated}
+    old = {line[:2]: dict(zip(SeasonLine._fields, line, strict=True)) for line in update.outdated}
     new: dict[tuple[object, ...], dict[str, object]] = {line[:2]: line._asdict() for line in update.fresh}
     for key in {**old, **new}:
         subject = _("season %(name)s") % {"name": update.season.name}

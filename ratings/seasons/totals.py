@@ -20,7 +20,7 @@ Score: TypeAlias = tuple[int, int | None, int]  # As EventScore: event, place, p
 Scores: TypeAlias = Mapping[int | None, Mapping[int, list[Score]]]
 
 
-class Line(NamedTuple):
+class SeasonLine(NamedTuple):
     """A SeasonStanding's columns."""
 
     faction_id: int | None
@@ -69,8 +69,7 @@ def scores_in(events: QuerySet[Event], rules: SeasonRules) -> Scores:
     return scores
 
 
-def table(faction: int | None, players: Mapping[int, list[Score]], best: int | None) -> Iterator[Line]:
-    """In rank order."""
+def in_rank_order(faction: int | None, players: Mapping[int, list[Score]], best: int | None) -> Iterator[SeasonLine]:
     entries = []
     for player, scores in players.items():
         scores.sort(key=lambda score: -score[2])
@@ -80,23 +79,23 @@ def table(faction: int | None, players: Mapping[int, list[Score]], best: int | N
     for position, (merit, player, scores) in enumerate(entries, 1):
         if merit != ahead:
             rank, ahead = position, merit
-        yield Line(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), len(scores[:best]))
+        yield SeasonLine(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), len(scores[:best]))
 
 
-def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[Line]:
+def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
     """Every line of the tables that these events make, under a season's rules or ones being tried out."""
     return tables_of(scores_in(events, rules), rules)
 
 
-def tables_of(scores: Scores, rules: SeasonRules) -> list[Line]:
+def tables_of(scores: Scores, rules: SeasonRules) -> list[SeasonLine]:
     return [
         line
         for faction, players in scores.items()
-        for line in table(faction, players, rules.best_per_faction if faction else rules.best_overall)
+        for line in in_rank_order(faction, players, rules.best_per_faction if faction else rules.best_overall)
     ]
 
 
-def lines_as_of(season: Season, stored: QuerySet[SeasonStanding], day: dt.date) -> list[Line]:
+def lines_as_of(season: Season, stored: QuerySet[SeasonStanding], day: dt.date) -> list[SeasonLine]:
     """These lines' tables after the events up to that day. It adds stored scores, so a closed season stays a record."""
     held = set(season.events.filter(date__lte=day).values_list("id", flat=True))
     scores: dict[int | None, dict[int, list[Score]]] = defaultdict(dict)
@@ -112,17 +111,19 @@ class SeasonUpdate:
 
     season: Season
     outdated: dict[tuple[object, ...], int]
-    fresh: list[Line]
+    fresh: list[SeasonLine]
 
     @classmethod
     def of(cls, season: Season) -> "SeasonUpdate":
-        stored = {row[1:]: row[0] for row in raw_rows(season.standings.values_list("id", *Line._fields))}
+        stored = {row[1:]: row[0] for row in raw_rows(season.standings.values_list("id", *SeasonLine._fields))}
         fresh = [line for line in lines_from(season.events.public(), season) if stored.pop(line, None) is None]
         return cls(season, stored, fresh)
 
     def save(self) -> None:
         delete_rows(SeasonStanding.objects.filter(id__among=self.outdated.values()))
-        insert_rows(SeasonStanding, ["season_id", *Line._fields], ((self.season.pk, *line) for line in self.fresh))
+        insert_rows(
+            SeasonStanding, ["season_id", *SeasonLine._fields], ((self.season.pk, *line) for line in self.fresh)
+        )
 
 
 def season_updates(seasons: Iterable[Season]) -> list[SeasonUpdate]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import django_filters as filters
 import django_tables2 as tables
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
@@ -15,18 +15,19 @@ from django_filters.filterset import FilterSet
 
 from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.autocomplete import matching
 from laurels.desk.lists import paged
 from laurels.desk.names.kinds import MODELS, Activity, activity, page
 from leagues.db import snapshot
 from leagues.models import Board, League, Named, Role
+from leagues.names.search import aliases_holding, containing
 
 
 class NameFilter(FilterSet):
     q = filters.CharFilter(label=_("Name or alias"), method="named", max_length=typed_names.LONGEST)
 
     def named(self, records: QuerySet[Named], name: str, typed: str) -> QuerySet[Named]:
-        return records & matching(self.request.league, records.model, typed)  # type: ignore[arg-type, operator]
+        known_as = aliases_holding(self.request.league, records.model, typed)  # type: ignore[union-attr]
+        return records.filter(containing(typed) | Q(id__among=known_as))
 
 
 class NameTable(tables.Table):

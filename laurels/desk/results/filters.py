@@ -9,13 +9,12 @@ from django_filters.filters import CharFilter, ChoiceFilter, DateFilter
 from django_filters.filterset import FilterSet
 
 from laurels.desk import typed_names
-from laurels.desk.autocomplete import best_first, matching
 from laurels.web.widgets import DayInput
 from leagues import text
 from leagues.models import Event, Game, League, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
-from leagues.names.search import containing
+from leagues.names.search import containing, likeliest
 from leagues.results.checks import DateCheck
 
 MOST_MATCHES = 20
@@ -40,8 +39,9 @@ class ResultFilter(FilterSet):
     def meant(self, model: type[typed_names.Record], typed: str) -> list[int]:
         """Those with exactly that name, or else the best few with part of it."""
         typed = text.tidy(typed)
-        partly = best_first(matching(self.league, model, typed), typed).values_list("pk", flat=True)
-        return typed_names.look_up(self.league, model, [typed])[typed] or list(partly[:MOST_MATCHES])
+        exactly = typed_names.look_up(self.league, model, [typed])[typed]
+        records = model.objects.filter(league=self.league)
+        return exactly or [each.id for each in likeliest(self.league, records, typed, MOST_MATCHES)]
 
     def found(self) -> QuerySet[Any]:
         """Nothing, rather than everything, while a filter is at fault."""

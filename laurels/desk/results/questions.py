@@ -31,7 +31,8 @@ class TypedNames:
         near = self.near_matches(unknown)
         doubts = near | {name: ids[-MOST_OPTIONS:] for name, ids in self.meant.items() if len(ids) > 1}
         ids = {pk for each in doubts.values() for pk in each}
-        labels, hints = typed_names.labels(self.league, self.model, ids), typed_names.hints(self.model, ids)
+        labels = typed_names.labels(self.league, self.model, ids)
+        hints = typed_names.hints(self.league, self.model, ids)
         for box, name in self.typed.items():
             if not self.meant[name] and (faults := matching.name_faults(self.model, unmarked(name))):
                 remarks.faults[box] += [fault.message for fault in faults]

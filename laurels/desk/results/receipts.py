@@ -15,8 +15,7 @@ from laurels.desk.results.form import ResultForm
 from leagues import text
 from leagues.models import Board, Faction, Player, Scheme, Season
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
-from ratings.formulas.season import is_ranked
-from ratings.seasons.totals import field_of, rules_of
+from ratings.seasons.explanation import scores_nothing
 
 MOST_NAMED = 10
 MOST_RESPELT = 3
@@ -79,14 +78,9 @@ def game_warnings(game: GameEntry) -> Iterator[str]:
 
 
 def event_warnings(event: EventEntry, season: Season) -> Iterator[str]:
-    facts = {"season": season.name, "players": season.minimum_players, "rounds": season.minimum_rounds}
-    field = field_of(len(event.placings), event.attendance, event.rounds, event.days, event.weight)
-    has_points = any(placing.season_points is not None for placing in event.placings)
     if event.is_draft:
         yield _("This event does not count while it is a draft.")
-    if event.placings and not is_ranked(rules_of(season), field):
-        yield _("It scores no points: season %(season)s needs %(players)s players and %(rounds)s rounds.") % facts
-    if has_points and season.scheme != Scheme.PUBLISHED:
-        yield _("Season %(season)s works out its own points, so the season points you typed are not used.") % facts
-    if event.placings and not has_points and season.scheme == Scheme.PUBLISHED:
-        yield _("Season %(season)s uses points as published, and this event has none yet.") % facts
+    yield from scores_nothing(event, season)
+    if season.scheme != Scheme.PUBLISHED and any(each.season_points is not None for each in event.placings):
+        message = _("Season %(season)s works out its own points, so the season points you typed are not used.")
+        yield message % {"season": season.name}

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management import CommandParser
 
 from laurels.management.base import LaurelsCommand, league_named
@@ -20,7 +18,7 @@ class Command(LaurelsCommand):
         parser.add_argument("--faction", default="", help="for season")
         parser.add_argument("--as-of", default="", metavar="YYYY-MM-DD", help="at the end of that day")
 
-    def handle(self, *args: Any, slug: str, as_of: str, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, as_of: str, **options: str) -> None:
         league, table, day = league_named(slug), SYSTEMS[options["table"]], past_day(as_of)
         with current_ratings(league, SYSTEMS.get(table.name), day) as ratings:
             choice = choose(league, table, options["board"], options["season"], options["faction"], day)

@@ -71,8 +71,8 @@ def what_is_lacking(table: System, choice: Choice) -> str:
         return _("They have no ranked event with %(faction)s in season %(season)s.") % choice._asdict()
     if choice.season:
         return _("They have no ranked event in season %(season)s.") % choice._asdict()
-    if table.name == "championship":
-        return _("They hold no Championship Points.")
+    if table.unlisted:
+        return str(table.unlisted)
     names = {"system": table.label, "board": choice.board}
     if choice.board:
         return _("They have no game on %(board)s that counts for %(system)s.") % names

@@ -1,9 +1,8 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
 from itertools import chain
-from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -112,12 +111,12 @@ def menus(league: League, table: System, choice: Choice) -> dict[str, list[tuple
 
 
 @prepared
-def some_boards(league_id: int) -> Any:
+def some_boards(league_id: int) -> QuerySet[Board, tuple[str, str, str]]:
     return Board.objects.public().filter(league=league_id).values_list("plain_name", "slug", "name")[: LONGEST_MENU + 1]
 
 
 @prepared
-def factions_in(league_id: int, season_id: int) -> Any:
+def factions_in(league_id: int, season_id: int) -> QuerySet[Faction, tuple[str, str]]:
     has_table = Exists(SeasonStanding.objects.filter(season=season_id, faction=OuterRef("pk")))
     return (
         Faction.objects.public().filter(has_table, league=league_id).order_by("plain_name").values_list("slug", "name")

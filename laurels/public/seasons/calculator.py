@@ -1,7 +1,6 @@
 """The points for every place at an event of any size, under any season's rules."""
 
 from decimal import Decimal
-from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -12,12 +11,12 @@ from laurels.public.rendering import league_page, show
 from laurels.public.seasons.advice import USUAL_ENTRANTS
 from laurels.public.seasons.archive import require_season_points
 from laurels.public.seasons.events import season_options
-from laurels.public.seasons.explanation import Explanation
 from leagues import limits
 from leagues.models import League, Season
 from leagues.seasons.dates import season_holding
 from ratings.choosing import season_after, season_named
 from ratings.formulas.season import Field
+from ratings.seasons.explanation import Explanation
 
 PLACES_ON_A_PAGE = 100
 
@@ -43,7 +42,7 @@ def calculator(request: HttpRequest, league: League) -> HttpResponse:
     usual = {"players": USUAL_ENTRANTS, "rounds": max(season.minimum_rounds, 1), "days": 1, "weight": 1}
     given = request.GET.dict()
     form = EventShape(given if "players" in given else usual | given)
-    context: dict[str, Any] = {"season": season, "seasons": season_options(league.pk), "form": form}
+    context: dict[str, object] = {"season": season, "seasons": season_options(league.pk), "form": form}
     if season.is_closed and not given.get("season"):
         context["next_season"] = season_after(league, season)
     if not form.is_valid():

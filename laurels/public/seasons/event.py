@@ -11,10 +11,10 @@ from pydantic_core import from_json
 from laurels.public.paging import page_of
 from laurels.public.rendering import league_page, show
 from laurels.public.results import game_lines
-from laurels.public.seasons.explanation import Explanation
 from leagues.db import raw_rows
 from leagues.models import Event, League
 from ratings.formulas import season as formula
+from ratings.seasons.explanation import Explanation
 from ratings.seasons.totals import field_of
 
 PLACINGS_ON_A_PAGE = 100

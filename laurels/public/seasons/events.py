@@ -4,7 +4,6 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Count, DurationField, Exists, ExpressionWrapper, IntegerField, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Cast
@@ -68,7 +67,7 @@ def upcoming(request: HttpRequest, league: League) -> HttpResponse:
 
 
 @prepared
-def season_options(league_id: int) -> QuerySet[Any, Any]:
+def season_options(league_id: int) -> QuerySet[Season, tuple[str, str]]:
     """For a drop-down list, latest first."""
     return Season.objects.filter(league=league_id).reverse().values_list("name", "name")
 

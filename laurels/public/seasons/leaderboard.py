@@ -1,11 +1,12 @@
 """What a season's leaderboard shows besides its lines: scores, who qualifies, and the factions' leaders."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.db.models.functions import Left
 from pydantic_core import from_json
 
@@ -69,7 +70,7 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
 
 
 @prepared
-def leading_lines(league_id: int, season_id: int, *, must_be_public: bool) -> Any:
+def leading_lines(league_id: int, season_id: int, *, must_be_public: bool) -> QuerySet[SeasonStanding, object]:
     winners = faction_winners(league_id).filter(season=season_id)
     if must_be_public:
         winners = winners.filter(player__in=Player.objects.public().filter(league=league_id))
@@ -78,7 +79,7 @@ def leading_lines(league_id: int, season_id: int, *, must_be_public: bool) -> An
 
 
 @prepared
-def top_players(season_id: int, qualifiers: int) -> Any:
+def top_players(season_id: int, qualifiers: int) -> QuerySet[SeasonStanding, object]:
     overall = SeasonStanding.objects.filter(season=season_id, faction=None)
     return overall.filter(rank__lte=qualifiers, total__gt=0).values_list("player_id")
 
@@ -86,7 +87,7 @@ def top_players(season_id: int, qualifiers: int) -> Any:
 @prepared
 def stored_scores(
     season_id: int, faction_id: int | None, player_ids: list[int], ranks: set[int] | None, *, most: int
-) -> Any:
+) -> QuerySet[SeasonStanding, object]:
     """Final ranks are the stored ones: they lead the index straight to these lines, whose first scores are enough."""
     stored = SeasonStanding.objects.filter(season=season_id, faction=faction_id, player__id__among=player_ids)
     if ranks is None:
@@ -97,7 +98,7 @@ def stored_scores(
 def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
     rows = leading_lines(season.league_id, season.pk, must_be_public=ratings.is_updating)
     by_rank = {player for (player,) in top_players(season.pk, season.qualifiers)} if rows else set()
-    return with_routes(season, rows, by_rank)
+    return with_routes(season, [(*row[:4], Position(*row[4:])) for row in rows], by_rank)
 
 
 def faction_leaders_as_of(ratings: Ratings, season: Season) -> list[Leader]:
@@ -108,20 +109,19 @@ def faction_leaders_as_of(ratings: Ratings, season: Season) -> list[Leader]:
     named = Faction.objects.public().filter(id__among=[each.faction_id for each in outcome.faction_leaders])
     factions = {row[0]: row[1:] for row in named.values_list("id", "name", "slug")}
     rows = [
-        (*factions[each.faction_id], *players[each.player_id], *each)
+        (*factions[each.faction_id], *players[each.player_id], each)
         for each in outcome.faction_leaders
         if each.faction_id in factions and each.player_id in players
     ]
     return with_routes(season, rows, {each.player_id for each in outcome.table if each.qualifies(season)})
 
 
-def with_routes(season: Season, rows: list[Any], by_rank: set[int]) -> list[Leader]:
-    """Each row is a Leader's names and slugs, and then a Position's fields."""
+def with_routes(season: Season, rows: Iterable[tuple[str, str, str, str, Position]], by_rank: set[int]) -> list[Leader]:
+    """Each row is a Leader's names and slugs, and position."""
     leaders = []
-    for row in rows:
-        position = Position(*row[4:])
+    for *names, position in rows:
         route = "rank" if position.player_id in by_rank else "faction" if position.qualifies(season) else ""
-        leaders.append(Leader._make((*row[:4], position, route)))
+        leaders.append(Leader._make((*names, position, route)))
     return sorted(leaders, key=lambda leader: (-leader.position.total, leader.faction, leader.player))
 
 

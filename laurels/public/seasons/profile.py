@@ -1,9 +1,9 @@
 """What a profile shows of seasons: results, titles and the latest scores."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from pydantic_core import from_json
 
 from laurels.public.seasons.advice import advice_for
@@ -50,7 +50,7 @@ PROFILE_COLUMNS = (
 
 
 @prepared
-def lines_of(player_id: int) -> Any:
+def lines_of(player_id: int) -> QuerySet[SeasonStanding, object]:
     return SeasonStanding.objects.filter(Q(faction=None) | Q(rank=1), player=player_id).values_list(*PROFILE_COLUMNS)
 
 

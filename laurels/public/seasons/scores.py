@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from django.db.models import QuerySet
 from markupsafe import Markup
 
 from laurels.web.wording import figure
@@ -39,7 +40,7 @@ def score_link(events_url: str, score: Earned, is_dropped: bool) -> str:
 
 
 @prepared
-def public_events(ids: set[int]) -> Any:
+def public_events(ids: set[int]) -> QuerySet[Event, tuple[int, str, str]]:
     return Event.objects.public().filter(id__among=ids).values_list("id", "name", "slug")
 
 

@@ -16,7 +16,7 @@ from leagues.services.editing import COMMAND_LINE, editing, values_of
 from ratings.engine.recompute import catch_up
 from ratings.models import PackedPage, SeasonStanding
 from ratings.seasons.merging import carry_over
-from ratings.seasons.totals import Line
+from ratings.seasons.totals import SeasonLine
 
 
 def named(league, name, model=Player):
@@ -61,7 +61,9 @@ def close_seasons(league):
 
 
 def season_lines(league):
-    return sorted(SeasonStanding.objects.filter(season__league=league).values_list("season", *Line._fields), key=str)
+    return sorted(
+        SeasonStanding.objects.filter(season__league=league).values_list("season", *SeasonLine._fields), key=str
+    )
 
 
 def figures(league):

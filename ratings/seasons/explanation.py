@@ -1,12 +1,14 @@
-"""How an event's points come about, in its own numbers. The event page and the calculator share it."""
+"""How an event's points come about, in its own numbers, or why there are none."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from leagues.models import SeasonRules
+from leagues.models import Scheme, Season, SeasonRules
+from leagues.results.entries import EventEntry
 from ratings.formulas import season as formula
-from ratings.seasons.totals import rules_of
+from ratings.seasons.totals import field_of, rules_of
 
 
 @dataclass
@@ -39,3 +41,18 @@ class Explanation:
 
     def points(self, *places: int) -> list[int]:
         return formula.points(self.rules, self.field, [(place, None) for place in places])
+
+
+def field_in(event: EventEntry) -> formula.Field:
+    return field_of(len(event.placings), event.attendance, event.rounds, event.days, event.weight)
+
+
+def scores_nothing(event: EventEntry, season: Season) -> Iterator[str]:
+    """The warning, if one is due, for whoever enters or imports this event."""
+    if not event.placings:
+        return
+    facts = {"season": season.name, "players": season.minimum_players, "rounds": season.minimum_rounds}
+    if not formula.is_ranked(rules_of(season), field_in(event)):
+        yield _("It scores no points: season %(season)s needs %(players)s players and %(rounds)s rounds.") % facts
+    if season.scheme == Scheme.PUBLISHED and all(each.season_points is None for each in event.placings):
+        yield _("Season %(season)s uses points as published, and this event has none yet.") % facts
