@@ -57,7 +57,7 @@ class Championship(System):
             "get the lower of the points for your rank and the points for your score. They are yours only while you "
             "keep the position."
         )
-        rows = [(ordinal(rank), *row) for rank, row in enumerate(zip(SCORES, POINTS, strict=True), 1)]
+        rows = [(str(ordinal(rank)), *row) for rank, row in enumerate(zip(SCORES, POINTS, strict=True), 1)]
         yield Passage(words, grid=Grid([_("Rank on the board"), _("Score at least"), _("Points")], rows, stressed=2))
 
 

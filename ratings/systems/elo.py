@@ -46,7 +46,7 @@ class Elo(System):
 
     def step(self, batch: Batch) -> None:
         counted, play = self.counted.among(batch.seats), partial(elo.play, float(batch.league.elo_k))
-        _, sizes, tables = batch.games(counted)
+        sizes, tables = batch.games(counted)[1:]
         successes = per_game(elo_successes(batch.seats)[counted].tolist(), sizes)
         batch.set("elo", counted, game_by_game(play, batch.standings["elo"].tolist(), tables, successes))
 

@@ -89,7 +89,7 @@ class Pgp(System):
         batch.add("turns_due", turns * since_amnesty)
         rate = pgp.turn_rate(*wide(batch.after, "turns_submitted", "turns_due"))
         allowed = pgp.level_allowed(batch.after["played_turns"], rate)[batch.game_order]
-        _, sizes, tables = batch.games(self.counted.among(batch.seats))
+        sizes, tables = batch.games(self.counted.among(batch.seats))[1:]
         seats = per_game(pgp_seats(batch.seats, batch.league, allowed), sizes)
         after = game_by_game(pgp.play, batch.standings[["pgp", "level"]].tolist(), tables, seats)
         careers = np.fromiter(after, [("pgp", np.int64), ("level", np.uint8)], len(after)).take(batch.order)

@@ -35,7 +35,7 @@ class Score(System):
 
     def step(self, batch: Batch) -> None:
         counted = self.counted.among(batch.seats)
-        firsts, _, tables = batch.games(counted)
+        firsts, _sizes, tables = batch.games(counted)
         winners = batch.seats["winners"][firsts].tolist()
         batch.set("score", counted, game_by_game(score.play, batch.standings["score"].tolist(), tables, winners))
         batch.set("last_scored", counted, batch.seats["moment"][counted])

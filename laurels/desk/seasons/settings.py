@@ -1,9 +1,9 @@
 """The league's settings, with a preview of what they would do to its tables."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 from functools import partial
-from typing import Any
 
 from django import forms
 from django.forms import model_to_dict
@@ -41,7 +41,7 @@ MOST_GAMES_WHILE_WAITING = 3_000
 
 
 class SettingsForm(EditForm, forms.Form):
-    def __init__(self, league: League, data: Any = None) -> None:
+    def __init__(self, league: League, data: Mapping[str, object] | None = None) -> None:
         super().__init__(data, initial=model_to_dict(league, SETTINGS))
         self.league = league
         self.fields.update(fields_of(League, SETTINGS), time_zone=copy(LeagueForm.base_fields["time_zone"]))
@@ -67,7 +67,7 @@ class SettingsForm(EditForm, forms.Form):
         return [self[name] for name in RATING_RULES]
 
     def systems_with_rules(self) -> str:
-        return get_text_list([system.label for system in SYSTEMS.values() if system.settings], _("and"))
+        return str(get_text_list([system.label for system in SYSTEMS.values() if system.settings], _("and")))
 
 
 @desk_view(Role.STAFF)
@@ -97,7 +97,7 @@ def is_large(league: League) -> bool:
     return league.games.counted()[MOST_GAMES_WHILE_WAITING:].exists()
 
 
-def settings_basis(league: League, changes: dict[str, Any]) -> Basis:
+def settings_basis(league: League, changes: dict[str, object]) -> Basis:
     """Games matter only to a previewed table. A large league is never still, so there only many games do."""
     basis, systems = changes_basis(league, changes), affected_systems(league, changes)
     if not systems:
@@ -110,7 +110,7 @@ def settings_basis(league: League, changes: dict[str, Any]) -> Basis:
     return basis.add("games", _("Games"), games, len(games))
 
 
-def save(request: DeskRequest, league: League, changes: dict[str, Any], carried: str) -> HttpResponse:
+def save(request: DeskRequest, league: League, changes: dict[str, object], carried: str) -> HttpResponse:
     size = size_of(games_without_a_time(league)) if "time_zone" in changes else 0
     if changes:  # There are none on a second click.
         settings_basis(league, changes).require(carried)
@@ -118,7 +118,7 @@ def save(request: DeskRequest, league: League, changes: dict[str, Any], carried:
 
 
 @tasks.registered("save_settings")
-def save_settings(league: League, actor: Actor, typed: dict[str, Any], basis: str) -> str:
+def save_settings(league: League, actor: Actor, typed: dict[str, object], basis: str) -> str:
     with editing(league, actor) as edit, collector_paused():
         changes = {
             field.name: field.to_python(typed[field.name]) for field in League._meta.fields if field.name in typed
@@ -158,9 +158,9 @@ def settings_job(request: DeskRequest, league: League, id: int) -> HttpResponse:
 
 
 def page(
-    request: DeskRequest, form: SettingsForm, differences: dict[str, Differences] | None = None, **basis: Any
+    request: DeskRequest, form: SettingsForm, differences: dict[str, Differences] | None = None, **basis: object
 ) -> HttpResponse:
-    context: dict[str, Any] = {"league": form.league, "form": form, **basis}
+    context: dict[str, object] = {"league": form.league, "form": form, **basis}
     if differences is not None:
         context |= {
             "changes": field_changes(form, form.league),

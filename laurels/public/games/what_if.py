@@ -18,7 +18,6 @@ from leagues.models import Board, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
 from ratings.moments import END, Point, moment_of
 from ratings.stats.what_if import ImaginedGame
-from ratings.systems import shown_by
 from ratings.systems.elo import ELO
 
 # Every player is tried in every place, so the work grows with the cube of this.
@@ -55,17 +54,9 @@ def what_if(request: HttpRequest, league: League) -> HttpResponse:
         elif len(players) + guests > 1:
             answer = work_out(ratings_for_now(request, ratings), players, guests, board.chosen, turns)
     boxes = max([FIRST_BOXES, *(number for number, pick in enumerate(picks, 1) if pick.typed)])
-    asks_turns = any(system.uses_turns for system in shown_by(league))
-    return show(
-        request,
-        "games/what_if.html",
-        picks=picks,
-        boxes=boxes,
-        board=board,
-        form=form,
-        asks_turns=asks_turns,
-        answer=answer,
-    )
+    choices = {"picks": picks, "boxes": boxes, "board": board, "form": form}
+    asks_turns = any(system.uses_turns for system in ratings.systems)
+    return show(request, "games/what_if.html", **choices, asks_turns=asks_turns, answer=answer)
 
 
 def ratings_for_now(request: HttpRequest, ratings: Ratings) -> Ratings:
@@ -89,4 +80,4 @@ def rematch(game: Game, seats: list[Seat]) -> dict[str, object]:
     if game.has_teams or len(seats) > MOST_SEATS or not slugs:
         return {}
     table = {"board": game.board and game.board.slug, "guests": len(seats) - len(slugs) or None, "turns": game.turns}
-    return dict(zip(KEYS, slugs, strict=False)) | table
+    return {**dict(zip(KEYS, slugs, strict=False)), **table}
