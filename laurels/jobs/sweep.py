@@ -15,6 +15,7 @@ from django.db.models import Max
 from laurels.importer.uploads import discard_stale_uploads
 from laurels.jobs.tasks import purge_finished_jobs, run_job
 from laurels.models import Job
+from ratings.engine.recompute import request_rebuilds
 from ratings.tasks import due_work, update_tables, wake
 
 log = logging.getLogger(__name__)
@@ -76,6 +77,7 @@ def waiting_work() -> list[Work]:
         close_old_connections()
         discard_stale_uploads()
         purge_finished_jobs()
+        request_rebuilds()
         leagues = due_work().values_list("league").annotate(Max("id"))
         jobs = Job.objects.filter(finished_at=None).values_list("id", flat=True)
         return [*(Work(update_tables, *each) for each in leagues), *(Work(run_job, pk) for pk in jobs)]

@@ -3,6 +3,11 @@
 import pytest
 from redis import Redis
 
+from laurels.jobs.sweep import waiting_work
+from ratings.engine.recompute import catch_up
+from ratings.models import TableStatus
+from ratings.tasks import update_tables
+from tests.factories import play
 from tests.processes import eventually, running
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -34,3 +39,11 @@ def test_the_sweep_sends_lost_work_to_celery_and_does_it_only_while_the_broker_i
         redis_server.start()
         eventually(is_consuming)
         assert who_works() == "celery"
+
+
+def test_tables_in_an_earlier_layout_are_work_for_the_sweep(league):
+    play(league, "Ann", "Bob")
+    catch_up(league)
+    assert waiting_work() == []
+    TableStatus.objects.update(layout="earlier")
+    assert [(work.task, work.pk) for work in waiting_work()] == [(update_tables, league.pk)]
