@@ -22,7 +22,7 @@ REDIS_URL, REDIS_OPTIONS = environment.redis()
 DATA = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA / "secret-key")
 
-DEBUG = False
+DEBUG = environment.debugging(LAURELS_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if LAURELS_URL:
     ALLOWED_HOSTS.append(split_domain_port(LAURELS_URL.partition("://")[2])[0])
@@ -88,6 +88,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "laurels.hosting.middleware.Protection",
 ]
+if DEBUG:
+    MIDDLEWARE.insert(0, "laurels.hosting.middleware.loopback_only")
+    MIDDLEWARE.remove("laurels.public.caching.PageCache")  # An edited template shows at once.
 CSRF_FAILURE_VIEW = "laurels.web.errors.csrf_failure"
 ROOT_URLCONF = "laurels.urls"
 WSGI_APPLICATION = "laurels.wsgi.application"

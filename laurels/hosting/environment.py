@@ -125,6 +125,15 @@ def site_address() -> str:
     return f"{url.scheme}://[{host}]{port}" if ":" in host else f"{url.scheme}://{host}{port}"
 
 
+def debugging(site_address: str) -> bool:
+    given = os.environ.get("LAURELS_DEBUG") or "0"
+    if given not in ("0", "1"):
+        raise ImproperlyConfigured("LAURELS_DEBUG must be 1 or 0.")
+    if given == "1" and site_address:
+        raise ImproperlyConfigured("LAURELS_DEBUG shows the site's insides, so it cannot be used with LAURELS_URL.")
+    return given == "1"
+
+
 def proxy_count() -> int:
     given = os.environ.get("LAURELS_PROXIES") or "1"
     if not re.fullmatch("[0-9]", given):

@@ -5,9 +5,10 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, cast
+from typing import cast
 
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from django.urls import reverse
@@ -37,7 +38,7 @@ class WebServer(BaseApplication):
         for name, value in self.options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Any:
+    def load(self) -> WSGIHandler:
         from laurels.hosting.saves import keep_readers_from_waiting
         from laurels.wsgi import application
 

@@ -1,9 +1,12 @@
 """What every request goes through."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseForbidden, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -13,6 +16,8 @@ from laurels.hosting.later import TryLater
 from laurels.hosting.saves import taking_turns
 from laurels.web.errors import notice, passing_trouble, try_later
 
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
@@ -21,10 +26,23 @@ POLICY = (
 MOST_BYTES_SIGNED_OUT = 4 * 2**20
 
 
+def loopback_only(get_response: Respond) -> Respond:
+    """With LAURELS_DEBUG, whatever server or proxy is in front. Django would give even a wrong host a debug page."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        is_local = False
+        with suppress(DisallowedHost, ValueError):
+            is_direct = request.get_host() and "X-Forwarded-For" not in request.headers
+            is_local = is_direct and ip_address(request.META["REMOTE_ADDR"]).is_loopback
+        return get_response(request) if is_local else HttpResponseForbidden("LAURELS_DEBUG serves only loopback.")
+
+    return respond
+
+
 class Availability:
     """Early in the list: a monitor may ask by any host name, and saving a session is a write like any other."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: Respond) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
@@ -62,6 +80,8 @@ class Protection:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.respond(request)
+        if settings.DEBUG and response.status_code in (404, 500):  # Django's debug pages have inline styles.
+            return response
         # The embed says that it may be framed with Django's own @xframe_options_exempt.
         may_be_framed = getattr(response, "xframe_options_exempt", False)
         response["Content-Security-Policy"] = POLICY + ("*" if may_be_framed else "'none'")
