@@ -8,6 +8,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BigIntegerField, Func
 from django.db.models.sql.compiler import SQLCompiler
 
+from leagues.models import League
 from ratings.engine.records import Array
 
 ROUNDS_IN_A_SECOND = 1024
@@ -21,6 +22,10 @@ def moment_of(time: dt.datetime, round: int = 0) -> int:
 
 def time_of(moment: int) -> dt.datetime:
     return EPOCH + dt.timedelta(seconds=int(moment) // ROUNDS_IN_A_SECOND)
+
+
+def day_at(league: League, moment: int) -> dt.date:
+    return league.day_of(time_of(moment))
 
 
 class Point(NamedTuple):

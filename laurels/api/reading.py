@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -13,24 +13,26 @@ from leagues.db import snapshot
 from leagues.models import League, Player
 
 T = TypeVar("T")
-View = Callable[..., Any]
+View = Callable[..., object]
+Json = dict[str, object]  # The operation's schema checks it on the way out.
 
 
-def reads(path: str, schema: Any, tag: str) -> Callable[[View], View]:
+def reads(path: str, schema: object, tag: str, description: str = "") -> Callable[[View], View]:
     """A GET that sees one moment of the database, and that any web page may call: it never varies by who asks."""
 
     def decorate(view: View) -> View:
         responses = {200: schema, **problems(404, 422, 429, 503)}
-        return api.get(path, response=responses, tags=[tag], operation_id=view.__name__)(decorate_view(public)(view))
+        get = api.get(path, response=responses, tags=[tag], operation_id=view.__name__, description=description)
+        return get(decorate_view(public)(view))
 
     return decorate
 
 
-def public(run: View) -> View:
+def public(run: Callable[..., HttpResponseBase]) -> View:
     @wraps(run)
-    def answer(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+    def answer(request: HttpRequest, **arguments: object) -> HttpResponseBase:
         with snapshot():
-            response: HttpResponseBase = run(request, **arguments)
+            response = run(request, **arguments)
         response["Access-Control-Allow-Origin"], response["Cache-Control"] = "*", "no-cache"
         return response
 

@@ -3,9 +3,13 @@
 import datetime as dt
 from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
 
+from django.utils.text import get_text_list
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict  # For what comes by the hundred: it is checked faster than a model.
 
+from ratings.systems import SYSTEMS
+
+FOLLOWED = get_text_list([name for name, system in SYSTEMS.items() if system.figure], "and")
 T = TypeVar("T")
 Whole: TypeAlias = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 SeatStatus: TypeAlias = Literal["finished", "eliminated", "surrendered", "left"]
@@ -190,7 +194,7 @@ class Step(TypedDict):
 
 class Played(TypedDict):
     game: Game
-    changes: Annotated[dict[str, Step], Field(description="Overall score, elo and pgp, where the league shows them.")]
+    changes: Annotated[dict[str, Step], Field(description=f"Overall {FOLLOWED}, where the league shows them.")]
 
 
 class Page(BaseModel, Generic[T]):

@@ -3,25 +3,30 @@
 Positions are percentages of the plot, so that a chart fits any width while its text stays one size.
 """
 
-from collections.abc import Sequence
+import datetime as dt
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil, floor, log10
-from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
+from django.utils.translation import gettext as _
 
-from ratings.engine.records import Array
+from laurels.web import wording
+from leagues.models import League
+from ratings.moments import moment_of
+from ratings.stats.career import Career
+from ratings.systems.base import System
 
-MOST_POINTS = 240
+MOST_POINTS, MOST_FIGURES = 240, 10
+Figures = Sequence[Sequence[object]]  # A chart as text: a row of headings, then the rows.
+Ticks = list[tuple[float, str]]
 
 
 @dataclass
 class Chart:
     title: str
-    figures: Sequence[Sequence[Any]]  # The same as text: a row of headings, then the rows.
-    y_ticks: list[tuple[float, str]]
-    x_ticks: list[tuple[float, str]]
+    figures: Figures
+    y_ticks: Ticks
+    x_ticks: Ticks
     line: str = ""
     is_filled: bool = False
     has_diagonal: bool = False
@@ -29,22 +34,23 @@ class Chart:
     bars: list[tuple[float, float, float, str]] = field(default_factory=list)  # Left, top, width and tooltip.
 
 
-def round_ticks(low: float, high: float) -> Array:
+def round_ticks(low: float, high: float) -> range:
     """A few round whole numbers, the outer two of which take in the range."""
     rough = max(high - low, 4) / 4
     power = 10 ** floor(log10(rough))
     step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
     first = floor(low / step)
-    return np.asarray(np.arange(first, max(ceil(high / step), first + 1) + 1) * step)
+    return range(first * step, max(ceil(high / step), first + 1) * step + 1, step)
 
 
-def across(values: ArrayLike, low: float, high: float) -> list[float]:
-    return list(np.round((np.asarray(values) - low) * (100 / ((high - low) or 1)), 1).tolist())
+def across(values: Iterable[float], low: float, high: float) -> list[float]:
+    scale = 100 / ((high - low) or 1)
+    return [round((value - low) * scale * 10) / 10 for value in values]
 
 
-def y_axis(ticks: Array, values: ArrayLike, unit: str = "") -> tuple[list[tuple[float, str]], list[float]]:
-    in_thousands = ticks[-1] >= 10_000 and ticks[1] - ticks[0] >= 1000
-    labels = [f"{tick // 1000}k" if in_thousands and tick else f"{tick}{unit}" for tick in ticks.tolist()]
+def y_axis(ticks: range, values: Iterable[float], unit: str = "") -> tuple[Ticks, list[float]]:
+    in_thousands = ticks[-1] >= 10_000 and ticks.step >= 1000
+    labels = [f"{tick // 1000}k" if in_thousands and tick else f"{tick}{unit}" for tick in ticks]
     return list(zip(across(ticks, ticks[-1], ticks[0]), labels, strict=True)), across(values, ticks[-1], ticks[0])
 
 
@@ -52,23 +58,35 @@ def polyline(xs: list[float], ys: list[float]) -> str:
     return " ".join(f"{x},{y}" for x, y in zip(xs, ys, strict=True))
 
 
-def telling_points(values: Array) -> Array:
-    """Few enough to draw, keeping both ends, the peak and the trough."""
-    spread = np.linspace(0, len(values) - 1, min(len(values), MOST_POINTS)).round().astype(int)
-    return np.array(sorted({*spread.tolist(), int(values.argmax()), int(values.argmin())}))
+def rating_chart(league: League, career: Career, system: System) -> Chart | None:
+    """A player's progress. The peak gets a dot."""
+    marks = career.marks(system, MOST_POINTS, with_trough=True)
+    if len(marks) < 2:
+        return None
+    nths, moments, values = zip(*marks, strict=True)
+    first, last = marks[0].day(league), marks[-1].day(league)
+    # Over a few days, a time axis would stack the games on top of each other.
+    xs = moments if (last - first).days > 30 else nths
+    ticks = year_ticks(league, first, last) or {xs[0]: wording.day(first), xs[-1]: wording.day(last)}
+    x_ticks = list(zip(across(ticks, xs[0], xs[-1]), ticks.values(), strict=True))
+    (y_ticks, ys), spots = y_axis(round_ticks(min(values), max(values)), values), across(xs, xs[0], xs[-1])
+    rows = [(wording.day(mark.day(league)), mark.nth, mark.value) for mark in career.marks(system, MOST_FIGURES)]
+    title = _("%(system)s from %(first)s to %(last)s") % {
+        "system": system.label,
+        "first": rows[0][0],
+        "last": rows[-1][0],
+    }
+    figures, peak = [(_("Date"), _("Game"), system.label), *rows], values.index(max(values))
+    return Chart(title, figures, y_ticks, x_ticks, polyline(spots, ys), is_filled=True, dots=[(spots[peak], ys[peak])])
 
 
-def line_chart(
-    title: str, xs: Array, values: Array, x_ticks: Sequence[tuple[float, str]], figures: Sequence[Sequence[Any]]
-) -> Chart:
-    """`xs` rise, and `x_ticks` are on their scale. The peak gets a dot."""
-    drawn = telling_points(values)
-    y_ticks, ys = y_axis(round_ticks(values.min(), values.max()), values[drawn])
-    spots = across(xs[drawn], xs[0], xs[-1])
-    places = across([x for x, _ in x_ticks], xs[0], xs[-1])
-    labelled = [(place, label) for place, (_, label) in zip(places, x_ticks, strict=True)]
-    peak = int(values[drawn].argmax())
-    return Chart(title, figures, y_ticks, labelled, polyline(spots, ys), is_filled=True, dots=[(spots[peak], ys[peak])])
+def year_ticks(league: League, first: dt.date, last: dt.date) -> dict[int, str]:
+    span = last.year - first.year
+    if span < 2:
+        return {}
+    step = next(step for step in (1, 2, 5, 10, 25, 50, 100, 500) if span <= 5 * step)
+    years = [year for year in range(first.year + 1, last.year + 1) if year % step == 0]
+    return {moment_of(league.start_of(dt.date(year, 1, 1))): str(year) for year in years}
 
 
 def bar_chart(title: str, headings: tuple[str, str], labels: Sequence[str], values: Sequence[int]) -> Chart:
@@ -85,12 +103,10 @@ def bar_chart(title: str, headings: tuple[str, str], labels: Sequence[str], valu
     return Chart(title, [headings, *rows], y_ticks, x_ticks, bars=bars)
 
 
-def calibration_chart(
-    title: str, forecast: Sequence[float], happened: Sequence[float], figures: Sequence[Sequence[Any]]
-) -> Chart:
+def calibration_chart(title: str, forecast: Sequence[float], happened: Sequence[float], figures: Figures) -> Chart:
     """Percentages against percentages, with the diagonal on which perfect forecasts would lie."""
-    ticks = np.arange(0, 101, 25)
+    ticks = range(0, 101, 25)
     (y_ticks, ys), xs = y_axis(ticks, happened, "%"), across(forecast, 0, 100)
-    x_ticks = [(float(tick), f"{tick}%") for tick in ticks.tolist()]
+    x_ticks = [(float(tick), f"{tick}%") for tick in ticks]
     dots = list(zip(xs, ys, strict=True))
     return Chart(title, figures, y_ticks, x_ticks, polyline(xs, ys), has_diagonal=True, dots=dots)

@@ -1,48 +1,31 @@
-"""A profile's game history and rivals: the parts that involve other players."""
+"""A profile's games: their history, and the boards, factions and rivals in them."""
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from itertools import accumulate
+from typing import NamedTuple
 
-import numpy as np
-from django.http import QueryDict
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
-from laurels.public.career import counts_for, day_at, shown
+from laurels.public.paging import page_of
 from leagues.db.prepared import prepared
-from leagues.models import League, Named, Player, Seat
-from ratings.engine.arrays import pick
-from ratings.engine.records import Array
-from ratings.outcomes import Outcome, outcome_of
+from leagues.models import Board, Faction, Named, Player, Seat
+from ratings.engine.reading import Ratings
+from ratings.moments import day_at
+from ratings.outcomes import Outcome
+from ratings.stats.career import Career, CareerGame, Change
+from ratings.systems.base import System
 
+GAMES_A_PAGE = 20
 # Rivals come from the latest games, as many as fit both of these.
 RIVAL_GAMES, RIVAL_SEATS = 200, 2400
 RIVALS, OPPONENTS_NAMED = 6, 3
 
 Names = Mapping[int, tuple[str, str]]  # Name and slug, by id.
-
-
-@prepared
-def named(ids: Any, *, model: Any, must_be_public: bool) -> Any:
-    records = model.objects.public() if must_be_public else model.objects.all()
-    return records.filter(id__among=ids).order_by("plain_name").values_list("id", "name", "slug")
-
-
-def names_of(model: type[Named], ids: Any, must_be_public: bool = False) -> Names:
-    return {pk: (name, slug) for pk, name, slug in named(ids, model=model, must_be_public=must_be_public)}
-
-
-def narrowed(career: Array, asked: QueryDict, boards: Names, factions: Names) -> Array:
-    """The games that pass the filters, latest first. An unknown value matches none."""
-    keep = np.ones(len(career), bool)
-    for field, names in (("board", boards), ("faction", factions)):
-        if slug := asked.get(field):
-            keep &= career[field] == next((pk for pk, name in names.items() if name[1] == slug), -1)
-    if result := asked.get("result"):
-        keep &= outcome_of(career) == Outcome.__members__.get(result.upper(), 0)
-    if size := asked.get("size"):
-        keep &= career["size"].astype(str) == size
-    return pick(career, keep)[::-1]
+NamedModel = type[Player | Board | Faction]
+SeatRow = tuple[int, int | None, int | None, str]  # Game, player, place and team.
 
 
 class Rival(NamedTuple):
@@ -53,67 +36,86 @@ class Rival(NamedTuple):
     behind: int
 
 
-class Played(NamedTuple):
-    game: int
+class HistoryLine(NamedTuple):
+    game: CareerGame
     day: dt.date
-    board: int
-    place: int | None  # None for a seat that was given none.
-    size: int
-    outcome: str
+    is_placed: bool
     opponents: list[str]  # The best placed few, guests aside.
     others: int
-    changes: list[tuple[int, int] | None]  # For each system: the figure afterwards and the change, if it counted.
+    changes: list[Change | None]  # For each system.
 
 
-class TableMates:
+class History:
+    """The page of a player's games that a request asks for, and what they add up to."""
+
+    def __init__(self, request: HttpRequest, ratings: Ratings, player: Player, career: Career, systems: list[System]):
+        self.league, self.career = ratings.league, career
+        self.first_day, self.last_day = (day_at(self.league, moment) for moment in career.span)
+        boards, factions = career.wins_by("board"), career.wins_by("faction")
+        self.board_names = names_of(Board, [each.id for each in boards], ratings.is_updating)
+        self.faction_names = names_of(Faction, [each.id for each in factions], ratings.is_updating)
+        self.boards = [each for each in boards if each.id in self.board_names]
+        self.factions = [each for each in factions if each.id in self.faction_names]
+        self.on_boards = {system: career.on_boards(system) for system in systems if system.by_board}
+        self.sizes = sorted((each.id, each.id) for each in career.wins_by("size"))
+        wanted = self.narrowed(request)[::-1]
+        self.pager = page_of(request, range(len(wanted)), GAMES_A_PAGE)
+        page = wanted[self.pager.start_index() - 1 : self.pager.end_index()]
+        self.opponents = Opponents(player, career, page.games())
+        self.lines = self.lines_of(page, systems)
+
+    def narrowed(self, request: HttpRequest) -> Career:
+        """The games that pass the filters. An unknown value matches none."""
+        choices = {
+            "board": {slug: pk for pk, (_, slug) in self.board_names.items()},
+            "faction": {slug: pk for pk, (_, slug) in self.faction_names.items()},
+            "size": {str(size): size for size, _ in self.sizes},
+        }
+        career = self.career
+        for fact, known in choices.items():
+            if asked := request.GET.get(fact):
+                career = career.having(fact, known.get(asked, -1))
+        result = request.GET.get("result")
+        return career.having("outcome", Outcome.__members__.get(result.upper(), -1)) if result else career
+
+    def lines_of(self, page: Career, systems: list[System]) -> list[HistoryLine]:
+        faced, lines = self.opponents, []
+        for game, *changes in zip(faced.page, *map(page.changes, systems), strict=True):
+            named = [faced.names[other][0] for other in faced.named_in(game)]
+            day, others = day_at(self.league, game.moment), len(faced.by_game[game.id]) - len(named)
+            lines.append(HistoryLine(game, day, game.id not in faced.unplaced, named, others, changes))
+        return lines
+
+
+class Opponents:
     """Whom a player faced in their latest games, and in the games on one page of their history."""
 
-    def __init__(self, player: Player, career: Array, page: Array) -> None:
-        latest = career[::-1][:RIVAL_GAMES]
-        self.latest, self.page = latest[np.cumsum(latest["size"]) <= RIVAL_SEATS], page
-        seats = seats_in([*self.latest["game"].tolist(), *page["game"].tolist()])
-        self.opponents = opponents_in(player, seats)
+    def __init__(self, player: Player, career: Career, page: list[CareerGame]) -> None:
+        latest = career[::-1][:RIVAL_GAMES].games()
+        self.latest = latest[: sum(seats <= RIVAL_SEATS for seats in accumulate(game.size for game in latest))]
+        seats = seats_in([game.id for game in self.latest + page])
+        self.page, self.by_game = page, opponents_in(player, seats)
         self.unplaced = {game for game, who, place, _ in seats if who == player.pk and not place}
-        self.met: Counter[int] = Counter()
-        self.results: Counter[tuple[int, int]] = Counter()
-        for game, own in self.latest[["game", "place"]].tolist():
-            faced = [(other, (place > own) - (place < own)) for place, other in self.opponents[game] if other]
-            self.met.update(other for other, _ in faced)
-            self.results.update(faced)
-        named = {other for game in page["game"].tolist() for other in self.named_in(game)}
-        self.names = names_of(Player, named | dict(self.met.most_common(RIVALS)).keys())
+        self.results = Counter(
+            (other, (place > game.place) - (place < game.place))
+            for game in self.latest
+            for place, other in self.by_game[game.id]
+        )
+        met = Counter(other for game in self.latest for _, other in self.by_game[game.id] if other)
+        self.most_met = dict(met.most_common(RIVALS))
+        self.names = names_of(Player, {other for game in page for other in self.named_in(game)} | set(self.most_met))
 
-    def named_in(self, game: int) -> list[int]:
-        return [other for _, other in self.opponents[game] if other][:OPPONENTS_NAMED]
+    def named_in(self, game: CareerGame) -> list[int]:
+        return [other for _, other in self.by_game[game.id] if other][:OPPONENTS_NAMED]
 
     def rivals(self) -> list[Rival]:
         return [
             Rival(*self.names[other], games, self.results[other, 1], self.results[other, -1])
-            for other, games in self.met.most_common(RIVALS)
+            for other, games in self.most_met.items()
         ]
 
-    def games(self, league: League, systems: list[str]) -> list[Played]:
-        page, played = self.page, []
-        figures = [
-            (counts_for(page, system).tolist(), shown(page, system).tolist(), shown(page, f"{system}_before").tolist())
-            for system in systems
-        ]
-        facts = zip(page[["game", "moment", "board", "place", "size"]].tolist(), outcome_of(page).tolist(), strict=True)
-        for row, ((game, moment, board, place, size), outcome) in enumerate(facts):
-            named = [self.names[other][0] for other in self.named_in(game)]
-            changes = [(new[row], new[row] - old[row]) if counted[row] else None for counted, new, old in figures]
-            result, others = Outcome(outcome).name.lower(), len(self.opponents[game]) - len(named)
-            place = None if game in self.unplaced else place
-            played.append(Played(game, day_at(league, moment), board, place, size, result, named, others, changes))
-        return played
 
-
-@prepared
-def seats_in(game_ids: list[int]) -> Any:
-    return Seat.objects.filter(game__id__among=game_ids).values_list("game_id", "player_id", "place", "team")
-
-
-def opponents_in(player: Player, seats: list[Any]) -> dict[int, list[tuple[int, int]]]:
+def opponents_in(player: Player, seats: list[SeatRow]) -> dict[int, list[tuple[int, int]]]:
     """Each game's places and player ids (0 for a guest), best first. Team-mates are left out."""
     teams = {game: team for game, who, _, team in seats if team and who == player.pk}
     placed = Counter(game for game, _, place, _ in seats if place)
@@ -125,3 +127,19 @@ def opponents_in(player: Player, seats: list[Any]) -> dict[int, list[tuple[int, 
     for opponents in found.values():
         opponents.sort()
     return found
+
+
+@prepared
+def seats_in(game_ids: list[int]) -> QuerySet[Seat, SeatRow]:
+    return Seat.objects.filter(game__id__among=game_ids).values_list("game_id", "player_id", "place", "team")
+
+
+@prepared
+def named(ids: Collection[int], *, model: NamedModel, must_be_public: bool) -> QuerySet[Named, tuple[int, str, str]]:
+    records = model.objects.public() if must_be_public else model.objects.all()
+    return records.filter(id__among=ids).order_by("plain_name").values_list("id", "name", "slug")
+
+
+def names_of(model: NamedModel, ids: Collection[int], must_be_public: bool = False) -> Names:
+    """In order of name."""
+    return {pk: (name, slug) for pk, name, slug in named(ids, model=model, must_be_public=must_be_public)}

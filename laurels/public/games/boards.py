@@ -8,19 +8,17 @@ from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.figures import activity, top
+from laurels.public.games.figures import activity_chart, top
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, league_page, show
 from laurels.public.results import latest_games
-from leagues.db import whole_numbers
 from leagues.models import Board, Faction, Game, League, Player
 from ratings.engine.reading import Ratings
 from ratings.formulas import championship
-from ratings.moments import ROUNDS_IN_A_SECOND, Seconds
 from ratings.stats import win_rates
-from ratings.systems import SYSTEMS
-from ratings.systems.base import System
-from ratings.systems.contenders import HOLDERS
+from ratings.stats.holdings import holdings_on
+from ratings.systems import shown_by, with_sources
+from ratings.systems.score import SCORE
 from ratings.tables import Choice
 
 MOST_FACTIONS = 40
@@ -47,12 +45,11 @@ def boards(request: HttpRequest, league: League) -> HttpResponse:
 
 
 def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:
-    held = ratings.summary(HOLDERS, board_ids)
-    first = held[held["rank"] == 1]
-    players, found = ratings.players.filter(id__among=first["player"]).in_bulk(), defaultdict(list)
-    for board_id, player_id in first[["board", "player"]].tolist():
-        if player_id in players:
-            found[board_id].append(players[player_id])
+    first = [held for held in holdings_on(ratings, board_ids) if held.rank == 1]
+    players, found = ratings.players.filter(id__among=[held.player for held in first]).in_bulk(), defaultdict(list)
+    for held in first:
+        if held.player in players:
+            found[held.board].append(players[held.player])
     return found
 
 
@@ -60,32 +57,26 @@ def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:
 @costly
 def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     found, ratings = at_address(league, Board, slug), Ratings(league)
-    rankings = [(table, table.rank(ratings, Choice(found))) for table in top_tens(league)]
-    tops = [(table, ranking.lines(0, len(championship.POINTS))) for table, ranking in rankings]
-    (seconds,) = whole_numbers(found.games.public(), Seconds("played_at"))
-    sample = win_rates.latest_of(found.games.all())
-    rates = win_rates.win_rates(sample.seats, sample.seats["faction"])
+    # Two tables fill a row. Those with a running figure come first.
+    systems = sorted(
+        (each for each in with_sources(shown_by(league)) if each.by_board), key=lambda each: not each.figure
+    )
+    rankings = {system: system.rank(ratings, Choice(found)) for system in systems[:2]}
+    tops = [(system, ranking.lines(0, len(championship.POINTS))) for system, ranking in rankings.items()]
+    periods, sample = win_rates.activity_on(league, found), win_rates.latest_of(found.games.all())
+    rates = sample.rates_by("faction")
     return show(
         request,
         "games/board.html",
         board=found,
-        tops=[(table, lines) for table, lines in tops if lines],
-        points=dict(ratings.summary(HOLDERS, [found.pk])[["player", "points"]].tolist()),
-        game_count=len(seconds),
-        player_count=max((len(ranking) for _, ranking in rankings), default=0),
-        activity=activity(league, seconds * ROUNDS_IN_A_SECOND),
+        tops=[(system, lines) for system, lines in tops if lines],
+        points={held.player: held.points for held in holdings_on(ratings, [found.pk])},
+        points_beside=league.uses_championship and SCORE,
+        game_count=sum(periods.games.values()),
+        player_count=max(map(len, rankings.values()), default=0),
+        activity=activity_chart(periods),
         factions=top(Faction, rates, MOST_FACTIONS),
         faction_count=len(rates),
         window=sample.is_partial and win_rates.MOST_GAMES,
         games=latest_games(league, found.games.all(), 5),
     )
-
-
-def top_tens(league: League) -> list[System]:
-    """Championship Points follow from the score, whether or not that is shown elsewhere. Two tables fill a row."""
-    wanted = {
-        "score": league.uses_score or league.uses_championship,
-        "elo": league.uses_elo,
-        "h-rating": league.uses_h_rating,
-    }
-    return [SYSTEMS[name] for name in wanted if wanted[name]][:2]

@@ -1,22 +1,20 @@
 """The list of factions, and each one's page."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.figures import activity, most_wins, top
+from laurels.public.games.figures import activity_chart, most_wins, top
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, league_page, show
 from laurels.public.results import latest_games
-from leagues.models import Board, Faction, League, Placing, Player
-from ratings.engine.arrays import pick, run_starts
+from leagues.models import Board, Faction, League, Placing, Player, Season
 from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.stats import win_rates
-from ratings.systems import SYSTEMS
+from ratings.systems.season import SEASON
 from ratings.tables import Choice
 
 MOST_LINES = 10
@@ -38,7 +36,7 @@ def public_placings(league: League) -> QuerySet[Placing]:
 @costly
 def factions(request: HttpRequest, league: League) -> HttpResponse:
     sample = win_rates.latest_of(league.games.all())
-    rates = win_rates.win_rates(sample.seats, sample.seats["faction"])
+    rates = sample.rates_by("faction")
     by_faction = public_placings(league).values_list("faction").annotate(**AT_EVENTS)
     at_events = {pk: AtEvents(entries, wins) for pk, entries, wins in by_faction if pk}
     lines = [
@@ -63,34 +61,28 @@ def factions(request: HttpRequest, league: League) -> HttpResponse:
 def faction(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     found = at_address(league, Faction, slug)
     sample = win_rates.latest_with(found)
-    own = pick(sample.seats, sample.seats["faction"] == found.pk)
-    played = pick(own, run_starts(own["game"]))
-    latest, placings = played["game"][-5:], public_placings(league).filter(faction=found)
+    own, placings = sample.of_faction(found), public_placings(league).filter(faction=found)
+    (latest, featured), season = own.latest(5), latest_season(league, found) if league.uses_season else None
     return show(
         request,
         "games/faction.html",
         faction=found,
-        total=win_rates.win_rates(own, np.ones(len(own), int)).get(1),
+        total=own.rates_by("faction").get(found.pk),
         window=sample.is_partial and win_rates.MOST_GAMES,
-        players=top(Player, win_rates.win_rates(own, own["player"]), MOST_LINES, most_wins),
-        boards=top(Board, win_rates.win_rates(own, own["board"]), MOST_LINES),
-        rivals=top(Faction, win_rates.match_ups(sample.seats, found.pk), MOST_MATCH_UPS),
-        activity=activity(league, played["moment"]),
+        players=top(Player, own.rates_by("player"), MOST_LINES, most_wins),
+        boards=top(Board, own.rates_by("board"), MOST_LINES),
+        rivals=top(Faction, sample.match_ups(found), MOST_MATCH_UPS),
+        activity=activity_chart(own.activity(league)),
         games=latest_games(league, league.games.filter(id__among=latest), len(latest)),
-        featured=set(own["player"][np.isin(own["game"], latest)].tolist()) - {0},
+        featured=featured,
         at_events=placings.aggregate(**AT_EVENTS),
         placings=placings.select_related("event", "player").order_by(*LATEST_FIRST)[:MOST_LINES],
-        **season_leaders(league, found),
+        season=season,
+        leaders=season and SEASON.rank(Ratings(league), Choice(season=season, faction=found)).lines(0, MOST_LINES),
     )
 
 
-def season_leaders(league: League, faction: Faction) -> dict[str, Any]:
-    """Of the latest season that has begun, among those in which it was played."""
+def latest_season(league: League, faction: Faction) -> Season | None:
+    """Of those that have begun, and in which it was played."""
     with_lines = SeasonStanding.objects.filter(season__league=league, faction=faction).values("season")
-    season = (
-        league.seasons.filter(id__in=with_lines, first_day__lte=league.today()).last() if league.uses_season else None
-    )
-    if season is None:
-        return {}
-    ranking = SYSTEMS["season"].rank(Ratings(league), Choice(season=season, faction=faction))
-    return {"season": season, "leaders": ranking.lines(0, MOST_LINES)}
+    return league.seasons.filter(id__in=with_lines, first_day__lte=league.today()).last()

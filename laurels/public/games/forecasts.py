@@ -13,6 +13,7 @@ from leagues.models import League
 from ratings.engine.reading import Ratings
 from ratings.formulas import chances
 from ratings.stats import forecast
+from ratings.systems.elo import ELO
 
 
 class Fit(NamedTuple):
@@ -42,7 +43,7 @@ def current_fit(ratings: Ratings) -> Fit:
 @league_page
 @costly
 def forecasts(request: HttpRequest, league: League) -> HttpResponse:
-    if not league.uses_elo:
+    if not ELO.is_used_by(league):
         raise Http404
     games = forecast.decided_games(Ratings(league))
     record = forecast.track_record(games)

@@ -1,14 +1,25 @@
-"""The Championship Points that a player is nearest to winning."""
+"""Who holds Championship Points, and those that a player is nearest to winning."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ratings.engine.arrays import first_of_run, pick
+from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.formulas import championship
+from ratings.stats.career import Career
+from ratings.systems.contenders import HOLDERS
 
 PLACES = len(championship.POINTS)
+
+
+class Holding(NamedTuple):
+    board: int
+    player: int
+    rank: int
+    score: int
+    points: int
 
 
 class Reach(NamedTuple):
@@ -16,6 +27,27 @@ class Reach(NamedTuple):
     score: int
     needed: int  # The lowest score that is sure to earn more, whatever the tie-breaks.
     gain: int
+
+
+def as_holdings(holders: Array) -> list[Holding]:
+    return list(map(Holding._make, holders[list(Holding._fields)].tolist()))
+
+
+def holdings_on(ratings: Ratings, board_ids: list[int]) -> list[Holding]:
+    """By board and then rank."""
+    return as_holdings(ratings.summary(HOLDERS, board_ids))
+
+
+def prospects(ratings: Ratings, career: Career, player_id: int) -> tuple[list[Holding], Reach | None]:
+    """What a player holds, most first, and what they are nearest to winning."""
+    boards = career.records["board"]
+    if not boards.any():
+        return [], None
+    holders = ratings.summary(HOLDERS)
+    held = as_holdings(pick(holders, (holders["player"] == player_id) & np.isin(holders["board"], boards)))
+    return sorted(held, key=lambda each: (-each.points, -each.score)), nearest_points(
+        holders, career.records, player_id
+    )
 
 
 def nearest_points(holders: Array, career: Array, player_id: int) -> Reach | None:

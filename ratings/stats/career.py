@@ -1,0 +1,165 @@
+"""A player's games, and what a profile works out from them."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from leagues.db import whole_numbers
+from leagues.models import League, Player
+from ratings.engine.arrays import pick
+from ratings.engine.reading import Ratings
+from ratings.engine.records import Array
+from ratings.engine.scopes import BY_BOARD
+from ratings.formulas import h_rating
+from ratings.moments import day_at
+from ratings.outcomes import Outcome, outcome_of
+from ratings.systems.base import System
+from ratings.systems.h_rating import H_RATING
+
+
+class CareerGame(NamedTuple):
+    id: int
+    moment: int
+    board: int  # 0 for none.
+    place: int
+    size: int
+    outcome: Outcome
+
+
+class Mark(NamedTuple):
+    """A figure as pages show it, after the player's nth game that counts for it."""
+
+    nth: int
+    moment: int
+    value: int
+
+    def day(self, league: League) -> dt.date:
+        return day_at(league, self.moment)
+
+
+class Change(NamedTuple):
+    after: int
+    by: int
+
+
+class Step(NamedTuple):
+    before: float
+    after: float
+
+
+class Wins(NamedTuple):
+    id: int
+    games: int
+    wins: int
+
+
+class TableSize(NamedTuple):
+    size: int
+    games: int
+    wins: int
+    h_rating: int  # In hundredths.
+
+
+class Promotion(NamedTuple):
+    level: int
+    moment: int
+    game: int
+
+
+@dataclass(frozen=True)
+class Career:
+    """Counted games, oldest first. A method that takes a system needs one with a `figure`."""
+
+    records: Array
+
+    @classmethod
+    def of(cls, ratings: Ratings, player: Player) -> "Career":
+        """Until a recompute catches up, the stored career can hold a game that was just hidden or deleted."""
+        career = cls(ratings.career(player.pk))
+        if not ratings.is_updating:
+            return career
+        (counted,) = whole_numbers(player.seats.filter(game__counts=True), "game_id")
+        return career.where(np.isin(career.records["game"], counted))
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __getitem__(self, games: slice) -> "Career":
+        return Career(self.records[games])
+
+    def where(self, wanted: Array) -> "Career":
+        return Career(pick(self.records, wanted))
+
+    def having(self, fact: str, value: int) -> "Career":
+        """The games of one board, faction, size or outcome."""
+        return self.where((outcome_of(self.records) if fact == "outcome" else self.records[fact]) == value)
+
+    def games(self) -> list[CareerGame]:
+        facts = self.records[["game", "moment", "board", "place", "size"]].tolist()
+        outcomes = map(Outcome, outcome_of(self.records).tolist())
+        return [CareerGame._make((*game, outcome)) for game, outcome in zip(facts, outcomes, strict=True)]
+
+    @property
+    def game_ids(self) -> list[int]:
+        return list(self.records["game"].tolist())
+
+    @property
+    def wins(self) -> int:
+        return int((outcome_of(self.records) == Outcome.WIN).sum())
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The moments of the first game and the last."""
+        return int(self.records["moment"][0]), int(self.records["moment"][-1])
+
+    def wins_by(self, fact: Literal["board", "faction", "size"]) -> list[Wins]:
+        """Most played first."""
+        ids, groups, games = np.unique(self.records[fact], return_inverse=True, return_counts=True)
+        wins = np.bincount(groups, outcome_of(self.records) == Outcome.WIN, len(ids)).astype(int)
+        rows = zip(ids.tolist(), games.tolist(), wins.tolist(), strict=True)
+        return sorted((Wins(*row) for row in rows if row[0]), key=lambda each: -each.games)
+
+    def changes(self, system: System) -> list[Change | None]:
+        """For each game, as pages show it. None where it does not count."""
+        before, after = (system.shown(self.records[system.figure + end]).tolist() for end in ("_before", ""))
+        games = zip(before, after, system.counted.among(self.records).tolist(), strict=True)
+        return [Change(new, new - old) if counts else None for old, new, counts in games]
+
+    def steps(self, system: System) -> list[Step]:
+        """Before and after each game, as data gives them."""
+        before, after = (system.in_data(self.records[system.figure + end]).tolist() for end in ("_before", ""))
+        return list(map(Step, before, after))
+
+    def marks(self, system: System, spread: int, with_trough: bool = False) -> list[Mark]:
+        """So many evenly spread, from the first game to the last, and the peak."""
+        games = np.flatnonzero(system.counted.among(self.records))
+        if not len(games):
+            return []
+        values = system.shown(self.records[system.figure])[games]
+        even = np.linspace(0, len(games) - 1, min(len(games), spread)).round().astype(int)
+        rows = np.unique([*even.tolist(), values.argmax(), *[values.argmin()] * with_trough])
+        columns = (rows + 1, self.records["moment"][games[rows]], values[rows])
+        return list(map(Mark, *(column.tolist() for column in columns)))
+
+    def peak(self, system: System) -> Mark | None:
+        return next(iter(self.marks(system, spread=0)), None)
+
+    def on_boards(self, system: System) -> dict[int, int]:
+        """The latest figure on each board where the player has a game that counts for it."""
+        rows = np.flatnonzero(system.counted.among(self.records))[::-1]
+        boards, latest = np.unique(self.records["board"][rows], return_index=True)
+        figures = system.shown(self.records[BY_BOARD.prefix + system.figure][rows[latest]])
+        return dict(zip(boards.tolist(), figures.tolist(), strict=True))
+
+    def table_sizes(self) -> list[TableSize]:
+        counted = self.where(H_RATING.counted.among(self.records))
+        place, size, winners = (counted.records[field].astype(np.int64) for field in ("place", "size", "winners"))
+        rating = h_rating.hundredths(*(np.bincount(size, credit) for credit in h_rating.credit(place, size, winners)))
+        return [TableSize(*each, int(rating[each.id])) for each in sorted(counted.wins_by("size"))]
+
+    def promotions(self) -> list[Promotion]:
+        """Latest first."""
+        risen = pick(self.records, self.records["level"] > self.records["level_before"])
+        return [Promotion(*each) for each in reversed(risen[["level", "moment", "game"]].tolist())]
