@@ -26,7 +26,9 @@ def page(request: HttpRequest, items: Sequence[Any], more: bool, **cursor: Any) 
     return {"items": items, "next": in_full(request, f"{request.path}?{query.urlencode()}") if more else None}
 
 
-def by_slug(request: HttpRequest, rows: QuerySet[Any], after: str, limit: int, show: Callable[[Any], Any]) -> Any:
+def by_slug(
+    request: HttpRequest, rows: QuerySet[Any], after: str, limit: int, show: Callable[[Any], Any]
+) -> dict[str, object]:
     found = list(rows.filter(slug__gt=after).order_by("slug")[: limit + 1])
     shown = found[:limit]
     return page(request, [show(row) for row in shown], len(found) > limit, after=shown and shown[-1].slug)

@@ -59,7 +59,10 @@ def side_by_side(
     """Each one's overall value in those systems that games move. None before a game that counts for it."""
     standings = ratings.standings_of(OVERALL, 0, player_ids)
     return {
-        system: np.where(standings[system.counted.games], system.values(standings), None).tolist()
+        system: [
+            value if games else None
+            for value, games in zip(system.values(standings), standings[system.counted.games], strict=True)
+        ]
         for system in systems
         if system.is_played
     }
