@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
 
 
 class LeaguesConfig(AppConfig):
@@ -6,3 +7,5 @@ class LeaguesConfig(AppConfig):
 
     def ready(self) -> None:
         import leagues.db.prepared  # noqa: F401  Registers the `among` lookup.
+
+        autodiscover_modules("kinds")

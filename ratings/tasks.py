@@ -2,7 +2,6 @@
 
 import logging
 import time
-from typing import Any
 
 from celery import Task, shared_task
 from django.db.models import QuerySet
@@ -45,5 +44,6 @@ def wake(task: Task, pk: int) -> bool:
     return True
 
 
-def wake_for_league(league_id: int, **signal: Any) -> None:
-    wake(update_tables, league_id)
+def wake_for_league(league_id: int, outdates_tables: bool, **signal: object) -> None:
+    if outdates_tables:
+        wake(update_tables, league_id)

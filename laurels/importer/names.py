@@ -13,10 +13,11 @@ from leagues import text
 from leagues.db import raw_rows
 from leagues.files.contents import Name, Roster
 from leagues.files.findings import Findings
+from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
 from leagues.names import matching
 from leagues.names.near_matches import MOST_OFFERED, nearest
-from leagues.services.editing import Edit, values_of
+from leagues.services.editing import Edit
 
 NEW = "new"
 # Past this, a list is no longer read by anyone. Staff can look for duplicates afterwards.
@@ -224,5 +225,5 @@ class Matches:
         if is_new_spelling and not (self.model is Player and self.records.filter(pk=owner, is_anonymised=True)):
             alias.spell(name.name)
         elif is_new_spelling:
-            alias.key = matching.hidden_key(self.league, name.key)
+            alias.key = self.league.hidden_key(name.key)
         return alias

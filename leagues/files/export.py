@@ -1,14 +1,17 @@
 """A league's results in the two long layouts, with all that an import needs to bring them back as they were."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
+from django.db import models
 from django.db.models import Count
 
 from leagues import text
+from leagues.history.kinds import EVENT, GAME, KINDS, NAMED, PLACING, SEAT, Kind
 from leagues.models import League, Scheme
-from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, event_entries, game_entries
+from leagues.results.entries import GameEntry, PlacingEntry, event_entries, game_entries
 
+# The columns that an import knows, in order. Any other that a kind exports comes after them.
 GAME_HEADER = (
     *("game", "date", "player", "board", "place", "score", "status", "faction", "team", "guest", "event", "round"),
     *("private", "draft", "turns", "turns_submitted", "difficulty", "game_note", "places_from", "lowest_wins"),
@@ -21,22 +24,57 @@ EVENT_HEADER = (
 )
 GAMES_AT_A_TIME, EVENTS_AT_A_TIME = 5_000, 100
 
+Cells: TypeAlias = dict[str, object]
+Row: TypeAlias = tuple[object, ...]
+
 
 def yes(flag: object) -> str:
     return "yes" if flag else ""
 
 
-def number(value: float | None) -> float | None:
-    return int(value) if value is not None and abs(value) < 1e15 and value == int(value) else value
+def number(value: float) -> float:
+    return int(value) if abs(value) < 1e15 and value == int(value) else value
 
 
 def lines(passage: str) -> str:
     return "\n".join(passage.splitlines()).strip()
 
 
-def line(words: str) -> str:
-    """As an import would read it. A program may have sent any spacing."""
-    return words and text.tidy(words)
+# Each takes its own field's values. Text goes as an import would read it, since a program may have sent any spacing.
+WRITERS: dict[type, Callable[[Any], object]] = {
+    models.BooleanField: yes,
+    models.FloatField: number,
+    models.DecimalField: text.trimmed,
+    models.CharField: text.tidy,
+    models.TextField: lines,
+}
+
+
+def writer(kind: Kind, name: str) -> Callable[[Any], object] | None:
+    """Ids and choices go exactly as they are."""
+    field = kind.model._meta.get_field(name)
+    return None if name == "uid" or getattr(field, "choices", None) else WRITERS.get(type(field))
+
+
+class Columns:
+    """What one kind of record puts in a row: its own fields, and those of the named records that it refers to."""
+
+    def __init__(self, export: "Export", kind: Kind) -> None:
+        self.own = [(column, name, writer(kind, name)) for name, column in kind.exported.items()]
+        keys = [each for each in kind.references if each.holder is kind and each.target.name in NAMED]
+        self.named = {each.key.attname: export.named(each.target) for each in keys}
+        self.header: list[str] = [*kind.exported.values()]
+        self.header += [column for columns, _cells in self.named.values() for column in columns.header]
+
+    def cells(self, record: object) -> Cells:
+        found = {}
+        for column, name, write in self.own:
+            if (value := getattr(record, name)) not in (None, ""):
+                found[column] = write(value) if write else value
+        for key, (_columns, cells) in self.named.items():
+            if pk := getattr(record, key):
+                found |= cells[pk]
+        return found
 
 
 class Export:
@@ -44,83 +82,58 @@ class Export:
 
     def __init__(self, league: League) -> None:
         self.league, self.zone = league, league.zone
-        shared = set(league.players.values("key").annotate(n=Count("id")).filter(n__gt=1).values_list("key", flat=True))
-        players = league.players.values_list("id", "name", "uid", "key")
-        self.players = {pk: (name, uid, yes(key in shared)) for pk, name, uid, key in players}
-        self.factions: dict[int | None, str] = dict(league.factions.values_list("id", "name"))
+        self.names: dict[Kind, tuple[Columns, dict[int, Cells]]] = {}
+        shared = league.players.values("key").annotate(n=Count("id")).filter(n__gt=1).values("key")
+        _columns, players = self.named(KINDS["player"])
+        for pk in league.players.filter(key__in=shared).values_list("id", flat=True):
+            players[pk]["has_namesake"] = "yes"
 
-    def game_rows(self) -> Iterator[tuple[Any, ...]]:
-        yield GAME_HEADER
-        boards = {pk: rest for pk, *rest in self.league.boards.values_list("id", "name", "lowest_wins", "difficulty")}
-        events = {pk: rest for pk, *rest in self.league.events.values_list("id", "name", "date", "is_draft", "uid")}
+    def named(self, kind: Kind) -> tuple[Columns, dict[int, Cells]]:
+        if kind not in self.names:
+            columns = Columns(self, kind)
+            records = kind.of(self.league).values_list("id", *kind.exported, *columns.named, named=True)
+            self.names[kind] = columns, {record.id: columns.cells(record) for record in records}
+        return self.names[kind]
+
+    def game_rows(self) -> Iterator[Row]:
+        own, seats = Columns(self, GAME), Columns(self, SEAT)
+        yield (header := tuple(dict.fromkeys([*GAME_HEADER, *own.header, *seats.header])))
+        held = self.league.events.values_list("id", "name", "date", "is_draft", "uid")
+        events: dict[int | None, Cells] = {
+            pk: {"event": name, "event_first_day": day, "event_draft": yes(is_draft) or "no", "event_uid": uid}
+            for pk, name, day, is_draft, uid in held
+        }
         ids = list(self.league.games.in_order().values_list("id", flat=True))
         for start in range(0, len(ids), GAMES_AT_A_TIME):
             some = ids[start : start + GAMES_AT_A_TIME]
             games = game_entries(self.league.games.filter(id__among=some))
             # Counted from one, because ids would tell of the site's other leagues.
             for order, game in enumerate(map(games.__getitem__, some), start + 1):
-                yield from self.seat_rows(game, order, boards.get(game.board_id or 0), events.get(game.event_id or 0))
+                shared = own.cells(game) | self.which_game(game, order) | events.get(game.event_id, {})
+                for seat in game.seats:
+                    guest = {} if seat.player_id else {"player": text.tidy(seat.guest_name), "guest": "yes"}
+                    yield tuple(map({**shared, **seats.cells(seat), **guest}.get, header))
 
-    def seat_rows(self, game: GameEntry, order: int, board: Any, event: Any) -> Iterator[tuple[Any, ...]]:
+    def which_game(self, game: GameEntry, order: int) -> Cells:
         time = game.played_at.astimezone(self.zone)
         date = time.isoformat(" ") if game.has_time else time.date()
-        board_name, lowest_wins, board_difficulty = board or ("", False, "")
-        event_name, first_day, is_draft, event_uid = event or ("", "", False, "")
-        event_draft = event_name and (yes(is_draft) or "no")
-        for seat in game.seats:
-            name, uid, has_namesake = (
-                self.players[seat.player_id] if seat.player_id else (line(seat.guest_name), "", "")
-            )
-            yield (
-                *(
-                    line(game.reference) or game.uid,
-                    date,
-                    name,
-                    board_name,
-                    seat.place,
-                    number(seat.score),
-                    seat.status,
-                ),
-                *(
-                    self.factions.get(seat.faction_id),
-                    line(seat.team),
-                    yes(not seat.player_id),
-                    event_name,
-                    game.round or "",
-                ),
-                *(yes(game.is_private), yes(game.is_draft), game.turns, seat.turns_submitted, game.difficulty),
-                *(lines(game.note), game.places_from, yes(lowest_wins), board_difficulty, first_day, event_draft),
-                *(order, game.uid, event_uid, uid, has_namesake),
-            )
+        reference = game.reference and text.tidy(game.reference)
+        return {"game": reference or game.uid, "date": date, "round": game.round or "", "entry_order": order}
 
-    def event_rows(self) -> Iterator[tuple[Any, ...]]:
-        yield EVENT_HEADER
+    def event_rows(self) -> Iterator[Row]:
+        own, placings = Columns(self, EVENT), Columns(self, PLACING)
+        yield (header := tuple(dict.fromkeys([*EVENT_HEADER, *own.header, *placings.header])))
         schemes = dict(self.league.events.order_by("date", "id").values_list("id", "season__scheme"))
         ids = list(schemes)
         for start in range(0, len(ids), EVENTS_AT_A_TIME):
             some = ids[start : start + EVENTS_AT_A_TIME]
             events = event_entries(self.league.events.filter(id__among=some))
             for pk in some:
-                # An event with no placings still has its row.
-                for placing in events[pk].placings or [PlacingEntry(0)]:
-                    yield self.placing_row(events[pk], placing, schemes[pk] == Scheme.PUBLISHED)
-
-    def placing_row(self, event: EventEntry, placing: PlacingEntry, is_as_published: bool) -> tuple[Any, ...]:
-        name, uid, has_namesake = self.players.get(placing.player_id, ("", "", ""))
-        # Points that their season does not use would make a new league's season use them.
-        points = placing.season_points if is_as_published else None
-        return (
-            *(
-                event.name,
-                event.date,
-                name,
-                placing.place,
-                self.factions.get(placing.faction_id),
-                number(placing.score),
-            ),
-            *(line(placing.award), event.rounds, event.days, event.attendance, text.trimmed(event.weight), points),
-            *(yes(event.is_draft), line(event.venue), event.link, lines(event.note), event.uid, uid, has_namesake),
-        )
+                shared = own.cells(events[pk])
+                for placing in events[pk].placings or [PlacingEntry(0)]:  # An event with none still has its row.
+                    # Points that their season does not use would make a new league's season use them.
+                    points = placing.season_points if schemes[pk] == Scheme.PUBLISHED else None
+                    yield tuple(map({**shared, **placings.cells(placing), "season_points": points}.get, header))
 
 
 FILES = {"games.csv": Export.game_rows, "events.csv": Export.event_rows}

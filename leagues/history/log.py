@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.db import models
 from django.db.models import QuerySet
@@ -13,22 +13,14 @@ from pydantic_core import from_json
 
 from leagues.db import raw_rows
 from leagues.errors import Refused
+from leagues.history.kinds import GAME, KINDS, RECORDS, Kind
 from leagues.history.labels import change_label
-from leagues.models import Alias, Board, Change, ChangeItem, Event, Faction, Game, League, Player, Season
-from leagues.results.entries import EventEntry, GameEntry, entrants_of
+from leagues.models import Change, ChangeItem
+from leagues.results.entries import Entry, EventEntry, GameEntry, entrants_of, event_entries, game_entries
 
-RESULTS: dict[str, type[Game] | type[Event]] = {"game": Game, "event": Event}
-# Each comes after those that it refers to.
-RECORDS: dict[str, type[models.Model]] = {
-    "league": League,
-    "season": Season,
-    "player": Player,
-    "board": Board,
-    "faction": Faction,
-    "alias": Alias,
-}
-MODELS: dict[str, type[models.Model]] = {**RECORDS, **RESULTS}
-ENTRIES: dict[str, TypeAdapter[Any]] = {"game": TypeAdapter(GameEntry), "event": TypeAdapter(EventEntry)}
+# A logged record's fields, each of its own type.
+State: TypeAlias = dict[str, Any]
+ENTRIES: dict[str, TypeAdapter[Entry]] = {"game": TypeAdapter(GameEntry), "event": TypeAdapter(EventEntry)}
 # In a logged record from which a name has been erased: the id of the change that erased it.
 ERASED_BY = "erased_by"
 
@@ -43,10 +35,15 @@ def read(kind: str, logged: str) -> Any:
             entrant.place = entrant.place and int(entrant.place)  # Typed places may be fractions; kept ones never are.
         return result
     values = from_json(logged)
-    for field in RECORDS[kind]._meta.fields if kind in RECORDS else []:
+    for field in RECORDS[kind].model._meta.fields if kind in RECORDS else []:
         if field.attname in values:
             values[field.attname] = field.to_python(values[field.attname])
     return values
+
+
+def entries(kind: Kind, ids: Iterable[int]) -> dict[int, Any]:
+    """Stored games or events, as `read` gives logged ones."""
+    return game_entries(kind.rows(ids)) if kind is GAME else event_entries(kind.rows(ids))
 
 
 @dataclass
@@ -109,7 +106,7 @@ def steps_since(change: Change, kind: str, pk: int) -> list[tuple[int, Step]]:
 
 def names_of(kind: str, ids: Collection[int]) -> dict[int, str]:
     """What each record is called, or was when it was deleted."""
-    names = dict(MODELS[kind]._default_manager.filter(id__among=ids).values_list("id", "name"))
+    names = dict(KINDS[kind].rows(ids).values_list("id", "name"))
     deletions = items_about(kind, set(ids) - set(names)).filter(after="").order_by("id")
     names |= {pk: from_json(before)["name"] for pk, before in deletions.values_list("object_id", "before")}
     return {pk: names.get(pk, f"#{pk}") for pk in ids}

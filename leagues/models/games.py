@@ -95,8 +95,7 @@ class Game(Result):
 
 class Seat(models.Model):
     id = models.BigAutoField(primary_key=True)
-    # Seats are only ever written and erased with their game. PostgreSQL would spend a tenth of an import checking.
-    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False, db_constraint=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     # A guest has no player.
     player = models.ForeignKey("Player", models.RESTRICT, null=True, blank=True, related_name="seats")
     guest_name = models.CharField(_("guest"), max_length=limits.NAME_LENGTH, blank=True)

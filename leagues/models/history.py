@@ -47,6 +47,8 @@ class ChangeItem(models.Model):
     # JSON, kept as text because an import writes it in bulk and nothing queries inside it.
     before = models.TextField(blank=True)
     after = models.TextField(blank=True)
+    # An event's, for lists that must not read its 5,000 placings. Null for any other kind.
+    name = models.TextField(null=True)  # noqa: DJ001  SQLite adds such a column without copying the table.
 
     class Meta:
         indexes = [

@@ -1,4 +1,5 @@
 import datetime as dt
+import hmac
 import secrets
 from decimal import Decimal
 from functools import cache
@@ -130,6 +131,10 @@ class League(SeasonRules):
 
     def today(self) -> dt.date:
         return self.day_of(timezone.now())
+
+    def hidden_key(self, key: str) -> str:
+        """What an anonymised player's alias keeps in place of the name's key."""
+        return "#" + hmac.new(self.name_secret.encode(), key.encode(), "sha256").hexdigest()
 
     def revise(self) -> None:
         """Retire every cached page. The row stays locked until commit, which lines up the league's writers."""

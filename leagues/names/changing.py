@@ -1,25 +1,29 @@
 """Adding, renaming and deleting players, boards and factions, and keeping their aliases."""
 
-from typing import Any
-
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.errors import Fault, Refused, Stale
+from leagues.history.kinds import kind_of
 from leagues.models import Alias, Board, Named, Player
 from leagues.names import matching
 from leagues.names.matching import N
-from leagues.names.reassigning import reassign, results_of
-from leagues.services.editing import Edit, kind_of
+from leagues.names.reassigning import reassign
+from leagues.services.editing import Edit
 from leagues.services.league import change_board
 
 
 def current(edit: Edit, record: N) -> N:
+    return stored(edit, type(record), record.pk)
+
+
+def stored(edit: Edit, model: type[N], pk: int) -> N:
     """The record as it stands now that it is this edit's turn. Everything that asks for it is for staff."""
     edit.require_staff()
-    if found := type(record)._default_manager.filter(league=edit.league, pk=record.pk).first():
+    if found := model._default_manager.filter(league=edit.league, pk=pk).first():
         return found
-    raise Stale(_("Someone has just merged or deleted this %(kind)s.") % {"kind": record._meta.verbose_name})
+    raise Stale(_("Someone has just merged or deleted this %(kind)s.") % {"kind": model._meta.verbose_name})
 
 
 def aliases_of(record: Named) -> list[Alias]:
@@ -36,7 +40,7 @@ def add(edit: Edit, record: N, as_namesake: bool = False) -> N:
     return matching.add_all(edit, [record])[0]
 
 
-def change(edit: Edit, record: N, name: str, keep_old: bool = False, as_namesake: bool = False, **fields: Any) -> N:
+def change(edit: Edit, record: N, name: str, keep_old: bool = False, as_namesake: bool = False, **fields: object) -> N:
     """Its address stays as it is, so that links go on working. `keep_old` makes the old name an alias."""
     record = require_named(current(edit, record))
     old_name, is_new_name = record.name, text.name_key(name) != text.name_key(record.name)
@@ -51,7 +55,7 @@ def change(edit: Edit, record: N, name: str, keep_old: bool = False, as_namesake
     return record
 
 
-def save(edit: Edit, record: Named) -> None:
+def save(edit: Edit, record: Model) -> None:
     if isinstance(record, Board):
         change_board(edit, record)
     else:
@@ -80,11 +84,9 @@ def remove_alias(edit: Edit, record: Named, alias_id: int) -> None:
 def delete(edit: Edit, record: Named) -> None:
     """Results stay: a board's games become games on no board, and a faction's seats have no faction."""
     record = current(edit, record)
-    if isinstance(record, Player) and any(results.exists() for results in results_of(record)):
+    if isinstance(record, Player) and (record.seats.exists() or record.placings.exists()):
         raise Refused(_("A player with results cannot be deleted. Merge or anonymise them instead."))
     reassign(edit, record, None)
-    for alias in aliases_of(record):
-        edit.delete(alias)
     edit.delete(record)
 
 

@@ -1,28 +1,23 @@
 """Finding and making players, boards and factions by name."""
 
-import hmac
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.errors import Fault, Refused
+from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
 from leagues.names.addresses import Addresses
 from leagues.results.checks import text_faults
-from leagues.services.editing import Edit, values_of
+from leagues.services.editing import Edit
 
 N = TypeVar("N", bound=Named)
 NO_PLAYER = ("", "bye")
 # Past this many names, reading all of a league's is quicker than asking for each.
 FEW = 500
-
-
-def hidden_key(league: League, key: str) -> str:
-    """What an anonymised player's alias keeps in place of the name's key."""
-    return "#" + hmac.new(league.name_secret.encode(), key.encode(), "sha256").hexdigest()
 
 
 def find(league: League, model: type[Named], names: Collection[str]) -> dict[str, list[int]]:
@@ -45,7 +40,7 @@ def keys_of(league: League, name: str) -> set[str]:
     """What a name may be stored under. A hash, or a board whose key was taken, can hold one exact spelling."""
     key = text.name_key(name)
     spellings = {key, key.replace("'", "’"), text.folded(name)}
-    return spellings | {hidden_key(league, spelling) for spelling in spellings}
+    return spellings | {league.hidden_key(spelling) for spelling in spellings}
 
 
 def name_faults(model: type[Named], name: str) -> list[Fault]:
@@ -74,7 +69,7 @@ def add_all(edit: Edit, records: Sequence[N]) -> Sequence[N]:
     return records
 
 
-def find_or_add(edit: Edit, model: type[Named], names: Collection[str], **fields: Any) -> dict[str, int]:
+def find_or_add(edit: Edit, model: type[Named], names: Collection[str], **fields: object) -> dict[str, int]:
     """An id for each name, making those that are new."""
     found = find(edit.league, model, names)
     if shared := [name for name, ids in found.items() if len(ids) > 1]:

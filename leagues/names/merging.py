@@ -3,12 +3,13 @@
 from django.utils.translation import gettext as _
 
 from leagues.errors import Refused
+from leagues.history.kinds import kind_of
 from leagues.history.labels import event_label, game_label
 from leagues.models import Alias, Event, Game, Named, Player
-from leagues.names.changing import aliases_of, current, is_anonymised
+from leagues.names.changing import current, is_anonymised
 from leagues.names.matching import N
 from leagues.names.reassigning import CarryOver, leave_closed, reassign
-from leagues.services.editing import Edit, kind_of, values_of
+from leagues.services.editing import Edit
 
 
 def merge(edit: Edit, duplicate: N, kept: N, carry_over: CarryOver = leave_closed) -> None:
@@ -16,18 +17,10 @@ def merge(edit: Edit, duplicate: N, kept: N, carry_over: CarryOver = leave_close
     duplicate, kept = current(edit, duplicate), current(edit, kept)
     require_mergeable(duplicate, kept)
     reassign(edit, duplicate, kept, carry_over)
-    for alias in aliases_of(duplicate):
-        move_alias(edit, alias, **{f"{kind_of(kept)}_id": kept.pk})
     trace = Alias(league=edit.league, slug=duplicate.slug, uid=getattr(duplicate, "uid", ""), **{kind_of(kept): kept})
     trace.spell(duplicate.name)
     edit.delete(duplicate)
     edit.save(trace)
-
-
-def move_alias(edit: Edit, alias: Alias, **owner: int) -> None:
-    """Not through `edit.save`, which would refuse an anonymised player's alias for having no name."""
-    Alias.objects.filter(pk=alias.pk).update(**owner)
-    edit.log("alias", [(alias.pk, values_of(alias), values_of(alias) | owner)])
 
 
 def require_mergeable(duplicate: Named, kept: Named) -> None:

@@ -1,18 +1,18 @@
-"""Giving one player's, board's or faction's results to another, or to none."""
+"""Giving all that refers to one player, board or faction to another, or to none."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import TypeAlias
 
-from django.db.models import F, QuerySet
+from django.db.models import CASCADE, QuerySet
 
-from leagues.db import delete_rows
-from leagues.models import Board, Event, Game, Named, PlacesFrom, Placing, Season
-from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, event_entries, game_entries
+from leagues.history.kinds import EVENT, GAME, KINDS, Reference, kind_of
+from leagues.models import Board, Event, Game, Named, PlacesFrom, Season
+from leagues.results.entries import Entry, EventEntry, GameEntry, event_entries, game_entries
 from leagues.seasons.dates import require_open
-from leagues.services.editing import Edit, kind_of
-from leagues.services.events import write_placings
+from leagues.services import storing
+from leagues.services.editing import Edit
 from leagues.services.games import change_games
 
 # Events by id, before and after.
@@ -37,43 +37,36 @@ def entries_in_batches(games: QuerySet[Game]) -> Iterator[dict[int, GameEntry]]:
         yield game_entries(Game.objects.filter(id__among=ids))
 
 
-def results_of(record: Named) -> tuple[QuerySet[Game], QuerySet[Event]]:
-    """Drafts and private games included."""
-    if isinstance(record, Board):
-        return Game.objects.filter(board=record), Event.objects.none()
-    kind = kind_of(record)
-    return (
-        Game.objects.filter(**{f"seats__{kind}": record}).distinct(),
-        Event.objects.filter(**{f"placings__{kind}": record}).distinct(),
-    )
-
-
 def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = leave_closed) -> None:
-    played, held = results_of(old)
-    before = event_entries(Event.objects.filter(id__among=list(held.values_list("id", flat=True))))
-    after = deepcopy(before)
-    for event in after.values():
-        swap(event.placings, old, new)
-    reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, carry_over)
-    for games in entries_in_batches(played):
-        for game in games.values():
-            if isinstance(old, Board):
-                move_to_board(game, old, new if isinstance(new, Board) else Board())
-            else:
-                swap(game.seats, old, new)
-        change_games(edit, games)
+    """Drafts and private games included. Given to none, what cannot be without the old one goes too."""
+    for reference in KINDS[kind_of(old)].referrers:
+        users = reference.users([old.pk]).distinct()
+        if reference.source is EVENT:
+            before = event_entries(EVENT.rows(list(users.values_list("id", flat=True))))
+            after = deepcopy(before)
+            swap(reference, after.values(), old, new)
+            reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, carry_over)
+        elif reference.source is GAME:
+            for games in entries_in_batches(users):
+                swap(reference, games.values(), old, new)
+                change_games(edit, games)
+        elif new or reference.key.remote_field.on_delete is not CASCADE:
+            edit.update(list(users.order_by("id")), **{reference.key.attname: new.pk if new else None})
+        else:
+            for record in users.order_by("id"):
+                edit.delete(record)
 
 
-def swap(entrants: Iterable[SeatEntry | PlacingEntry], old: Named, new: Named | None) -> None:
-    column = f"{kind_of(old)}_id"
-    for entrant in entrants:
-        if getattr(entrant, column) == old.pk:
-            setattr(entrant, column, new.pk if new else None)
+def swap(reference: Reference, results: Iterable[Entry], old: Named, new: Named | None) -> None:
+    for holder in reference.holders(results):
+        if getattr(holder, reference.key.attname) == old.pk:
+            setattr(holder, reference.key.attname, new.pk if new else None)
+            if isinstance(holder, GameEntry) and isinstance(old, Board):
+                leave_board(holder, old, new if isinstance(new, Board) else Board())
 
 
-def move_to_board(game: GameEntry, old: Board, new: Board) -> None:
+def leave_board(game: GameEntry, old: Board, new: Board) -> None:
     """The game keeps what it had from its old board: how hard it was, and who won."""
-    game.board_id = new.pk
     if game.difficulty is None and old.difficulty != new.difficulty:
         game.difficulty = old.difficulty
     if old.lowest_wins != new.lowest_wins:
@@ -90,11 +83,4 @@ def reassign_placings(edit: Edit, events: Reassigned, carry_over: CarryOver) -> 
             carry_over(season, by_season[season.pk])
         else:
             edit.seasons.add(season.pk)
-    rewrite_placings(edit, events)
-
-
-def rewrite_placings(edit: Edit, events: Reassigned) -> None:
-    Event.objects.filter(id__among=events).update(version=F("version") + 1)
-    delete_rows(Placing.objects.filter(event__id__among=events))
-    write_placings({pk: after for pk, (_, after) in events.items()})
-    edit.log("event", ((pk, before, after) for pk, (before, after) in events.items()))
+    storing.update(edit, EVENT, events)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from itertools import pairwise
 from math import inf
-from typing import Any
+from typing import TypeAlias
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -67,6 +67,10 @@ class GameEntry:
     @property
     def places(self) -> list[float | None]:
         return [seat.place for seat in self.seats]
+
+    def derived(self) -> dict[str, object]:
+        """The columns that follow from the others."""
+        return {"counts": not self.why_uncounted(), "has_teams": self.has_teams}
 
     def set_places(self, places: Sequence[float | None]) -> None:
         for seat, place in zip(self.seats, places, strict=True):
@@ -159,12 +163,19 @@ class EventEntry:
     def entrants(self) -> int:
         return max(len(self.placings), self.attendance or 0)
 
+    def derived(self) -> dict[str, object]:
+        return {"plain_name": text.plain(self.name)}
+
     def normalise_places(self) -> None:
         for placing, place in zip(self.placings, event_places([each.place for each in self.placings]), strict=True):
             placing.place = place
 
 
-def entrants_of(result: GameEntry | EventEntry) -> Sequence[SeatEntry | PlacingEntry]:
+Entry: TypeAlias = GameEntry | EventEntry
+Entrant: TypeAlias = SeatEntry | PlacingEntry
+
+
+def entrants_of(result: Entry) -> Sequence[Entrant]:
     return result.seats if isinstance(result, GameEntry) else result.placings
 
 
@@ -176,13 +187,13 @@ def spell_teams_alike(seats: Iterable[SeatEntry]) -> None:
             seat.team = spellings.setdefault(text.name_key(seat.team), text.tidy(seat.team))
 
 
-def columns(entry_class: Any) -> list[str]:
+def columns(entry_class: type[Entry | Entrant]) -> list[str]:
     return [each.name for each in fields(entry_class) if each.name not in ("seats", "placings")]
 
 
 def game_entries(games: QuerySet[Game]) -> dict[int, GameEntry]:
     """By id, in the order of `games`, in two queries."""
-    entries = {row.pop("id"): GameEntry(seats=[], **row) for row in rows_of(games, GameEntry)}
+    entries = {row.pop("id"): GameEntry(seats=[], **row) for row in games.values("id", *columns(GameEntry))}
     seats = Seat.objects.filter(game__id__among=entries).order_by("id")
     for game_id, *seat in seats.values_list("game_id", *columns(SeatEntry)):
         entries[game_id].seats.append(SeatEntry(*seat))
@@ -191,12 +202,8 @@ def game_entries(games: QuerySet[Game]) -> dict[int, GameEntry]:
 
 def event_entries(events: QuerySet[Event]) -> dict[int, EventEntry]:
     """By id, in the order of `events`, in two queries."""
-    entries = {row.pop("id"): EventEntry(**row) for row in rows_of(events, EventEntry)}
+    entries = {row.pop("id"): EventEntry(**row) for row in events.values("id", *columns(EventEntry))}
     placings = Placing.objects.filter(event__id__among=entries).order_by("id")
     for event_id, *placing in placings.values_list("event_id", *columns(PlacingEntry)):
         entries[event_id].placings.append(PlacingEntry(*placing))
     return entries
-
-
-def rows_of(results: QuerySet[Any], entry_class: Any) -> Iterable[dict[str, Any]]:
-    return results.values("id", *columns(entry_class))

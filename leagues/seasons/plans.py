@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.errors import Fault, Refused, Stale
+from leagues.history.kinds import values_of
 from leagues.models import Event, League, Season
 from leagues.models.overlap import overlap_message
 from leagues.seasons.dates import DAY, after, before, require_open, season_between
-from leagues.services.editing import Edit, check_fields, values_of
+from leagues.services.editing import Edit, check_fields
 
 # A season that holds the first or last day allowed for an event runs a little beyond it.
 EARLIEST, LATEST = dt.date(limits.FIRST_YEAR - 1, 1, 1), dt.date(limits.LAST_YEAR + 2, 12, 31)

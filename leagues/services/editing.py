@@ -1,11 +1,10 @@
 """The transaction in which a league changes: one entry in its history, with the pending work that follows."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -16,14 +15,14 @@ from pydantic_core import to_json
 
 from leagues.db import insert_rows
 from leagues.errors import Fault, NotAllowed, Refused
+from leagues.history.kinds import KINDS, Kind, kind_of, values_of
 from leagues.models import Action, Change, ChangeItem, League, Membership, PendingWork, Role
 
 BEGINNING = dt.datetime(900, 1, 1, tzinfo=dt.UTC)
-# Neither belongs in the history: one is a cache key, the other a secret.
-UNLOGGED = ("revision", "name_secret")
 
-# Sent after the commit, with `league_id`. It only wakes a worker: the work itself is in the database.
-work_is_pending = Signal()
+# The one place to react to a change. Sent after its commit, with `league_id`, `change` and `outdates_tables`.
+# A crash can lose it, so it is for waking a worker: the work itself belongs in the database.
+change_committed = Signal()
 
 
 @dataclass(frozen=True)
@@ -68,18 +67,18 @@ class Edit:
     replay_from: tuple[dt.datetime, int, int] | None = None
     seasons: set[int] = field(default_factory=set)
 
-    def log(self, kind: str, records: Iterable[tuple[int, Any, Any]]) -> None:
-        """Each record is an id with its values before and after; None where it did not exist."""
-        items = [(kind, pk, as_json(before), as_json(after)) for pk, before, after in records]
+    def log(self, kind: str, records: Iterable[tuple[int, object, object]]) -> None:
+        """Each record is an id with its values, or its entry, before and after; None where it did not exist."""
+        items = [(kind, pk, as_json(old), as_json(new), getattr(new or old, "name", None)) for pk, old, new in records]
         if items:
             if self.change.pk is None:
                 self.change.save()
-            columns = ["change_id", "kind", "object_id", "before", "after"]
+            columns = ["change_id", "kind", "object_id", "before", "after", "name"]
             insert_rows(ChangeItem, columns, ((self.change.pk, *item) for item in items))
             earlier, _last = self.change.tally.get(kind, (0, 0))
             self.change.tally[kind] = (earlier + len(items), items[-1][1])
 
-    def save(self, record: models.Model) -> dict[str, Any] | None:
+    def save(self, record: models.Model) -> dict[str, object] | None:
         """Validate, save and log a simple record. Returns what was stored before, if anything."""
         check_fields(record)
         stored = type(record)._default_manager.filter(pk=record.pk).first() if record.pk else None
@@ -88,6 +87,13 @@ class Edit:
             record.save()
             self.log(kind_of(record), [(record.pk, before, values_of(record))])
         return before
+
+    def update(self, records: Sequence[models.Model], **values: object) -> None:
+        """For simple records of one kind, unvalidated: an anonymised player's alias has no name, yet must move."""
+        if records:
+            kind = KINDS[kind_of(records[0])]
+            kind.rows([record.pk for record in records]).update(**values)
+            self.log(kind.name, ((record.pk, values_of(record), values_of(record) | values) for record in records))
 
     def delete(self, record: models.Model) -> None:
         self.log(kind_of(record), [(record.pk, values_of(record), None)])
@@ -105,11 +111,11 @@ class Edit:
     def require_own(self, entered_by_id: int | None) -> None:
         self.actor.require_own(entered_by_id)
 
-    def require_in_league(self, model: type[models.Model], ids: Iterable[int | None]) -> None:
-        wanted = set(ids) - {None}
-        if wanted and model._default_manager.filter(league=self.league, id__among=wanted).count() != len(wanted):
-            message = _("This result names a %(kind)s that is no longer in the league.")
-            raise Refused(Fault(message % {"kind": model._meta.verbose_name}, str(model._meta.model_name)))
+    def require_in_league(self, kind: Kind, results: Sequence[object]) -> None:
+        for target, ids in kind.referred_to(results):
+            if ids and target.rows(ids).filter(league=self.league).count() != len(ids):
+                message = _("This result names a %(kind)s that is no longer in the league.")
+                raise Refused(Fault(message % {"kind": target.called()}, target.name))
 
 
 @contextmanager
@@ -124,17 +130,18 @@ def editing(league: League, actor: Actor, action: Action = Action.EDIT, note: st
         yield edit
         if change.pk:
             change.save(update_fields=["tally"])
-        record_pending_work(edit)
+        outdates_tables = record_pending_work(edit)
+        if change.pk or outdates_tables:
+            news = {"league_id": league.pk, "change": change, "outdates_tables": outdates_tables}
+            transaction.on_commit(partial(change_committed.send_robust, Edit, **news))
 
 
-def record_pending_work(edit: Edit) -> None:
+def record_pending_work(edit: Edit) -> bool:
     work = [PendingWork(league=edit.league, season_id=season_id) for season_id in edit.seasons]
     if edit.replay_from:
         played_at, round, game_id = edit.replay_from
         work.append(PendingWork(league=edit.league, played_at=played_at, round=round, game_id=game_id))
-    if work:
-        PendingWork.objects.bulk_create(work)
-        transaction.on_commit(partial(work_is_pending.send_robust, Edit, league_id=edit.league.pk))
+    return bool(PendingWork.objects.bulk_create(work))
 
 
 def check_fields(record: models.Model, against_others: bool = True) -> None:
@@ -145,13 +152,5 @@ def check_fields(record: models.Model, against_others: bool = True) -> None:
         raise Refused(*faults) from None
 
 
-def kind_of(record: models.Model) -> str:
-    return str(record._meta.model_name)
-
-
-def values_of(record: models.Model) -> dict[str, Any]:
-    return {each.attname: getattr(record, each.attname) for each in record._meta.fields if each.name not in UNLOGGED}
-
-
-def as_json(values: Any) -> str:
+def as_json(values: object) -> str:
     return "" if values is None else to_json(values).decode()

@@ -3,25 +3,22 @@
 import datetime as dt
 from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
-from operator import attrgetter
 
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from leagues import text
-from leagues.db import delete_rows, insert_rows
-from leagues.models import Event, Faction, Game, Placing, Player, Season
+from leagues.db.updating import update_rows
+from leagues.history.kinds import EVENT
+from leagues.models import Event, Game, Season
 from leagues.models.league import new_token
 from leagues.names.addresses import Addresses
 from leagues.results.checks import event_faults
-from leagues.results.entries import EventEntry, PlacingEntry, columns, event_entries
+from leagues.results.entries import EventEntry, event_entries
 from leagues.seasons.dates import drop_unused, require_open, season_for
+from leagues.services import storing
 from leagues.services.editing import Edit
 from leagues.services.games import set_events
 from leagues.services.guards import keep_identity, require_all_found, require_played, require_sound, require_version
-
-PLACING_COLUMNS = columns(PlacingEntry)
-placing_values = attrgetter(*PLACING_COLUMNS)
 
 
 def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()) -> list[Event]:
@@ -37,10 +34,11 @@ def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()
         event.slug = addresses.claim(event.slug or with_year(event))
         if not ids:
             event.entered_by_id = edit.actor.user_id
-        rows.append(Event(pk=pk, league=edit.league, season=seasons[event.date], **stored_values(event)))
+        values = {name: getattr(event, name) for name in EVENT.logged} | event.derived()
+        rows.append(Event(pk=pk, league=edit.league, season=seasons[event.date], **values))
     Event.objects.bulk_create(rows)
     added = {row.pk: event for row, event in zip(rows, events, strict=True)}
-    write_placings(added)
+    storing.add_entrants(EVENT, added)
     edit.log("event", ((pk, None, event) for pk, event in added.items()))
     return rows
 
@@ -71,12 +69,10 @@ def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
         event.slug = before[pk].slug
     changed = {pk: event for pk, event in events.items() if event != before[pk]}
     left, seasons = touch_seasons_of(edit, changed), seasons_by_day(edit, list(changed.values()))
-    for pk, event in changed.items():
-        touch(edit, season := seasons[event.date])
-        Event.objects.filter(pk=pk).update(season=season, version=F("version") + 1, **stored_values(event))
-    delete_rows(Placing.objects.filter(event__id__among=changed))
-    write_placings(changed)
-    edit.log("event", ((pk, before[pk], event) for pk, event in changed.items()))
+    for season in seasons.values():
+        touch(edit, season)
+    update_rows(Event, {pk: {"season_id": seasons[event.date].pk} for pk, event in changed.items()})
+    storing.update(edit, EVENT, {pk: (before[pk], event) for pk, event in changed.items()})
     drop_unused(edit, left)
 
 
@@ -85,9 +81,7 @@ def delete_events(edit: Edit, ids: Sequence[int]) -> None:
     before = load_own(edit, ids)
     left = touch_seasons_of(edit, ids)
     set_events(edit, dict.fromkeys(Game.objects.filter(event__id__among=ids).values_list("id", flat=True)))
-    delete_rows(Placing.objects.filter(event__id__among=ids))
-    delete_rows(Event.objects.filter(id__among=ids))
-    edit.log("event", ((pk, event, None) for pk, event in before.items()))
+    storing.delete(edit, EVENT, before)
     drop_unused(edit, left)
 
 
@@ -98,8 +92,7 @@ def prepare(edit: Edit, pairs: Sequence[tuple[EventEntry, EventEntry | None]]) -
         event.name = text.tidy(event.name)
     require_sound(edit, event_faults, pairs)
     require_played(edit, pairs)
-    edit.require_in_league(Player, (placing.player_id for event in events for placing in event.placings))
-    edit.require_in_league(Faction, (placing.faction_id for event in events for placing in event.placings))
+    edit.require_in_league(EVENT, events)
     for event in events:
         event.normalise_places()
 
@@ -126,12 +119,3 @@ def touch(edit: Edit, season: Season) -> None:
 
 def with_year(event: EventEntry) -> str:
     return event.name if str(event.date.year) in event.name else f"{event.name} {event.date.year}"
-
-
-def stored_values(event: EventEntry) -> dict[str, object]:
-    return {"plain_name": text.plain(event.name), **{name: getattr(event, name) for name in columns(EventEntry)}}
-
-
-def write_placings(events: dict[int, EventEntry]) -> None:
-    placings = ((pk, *placing_values(placing)) for pk, event in events.items() for placing in event.placings)
-    insert_rows(Placing, ["event_id", *PLACING_COLUMNS], placings)

@@ -9,17 +9,17 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from leagues.db import delete_rows, insert_rows, reserve_ids
-from leagues.models import Board, Event, Faction, Game, League, Player, Seat
+from leagues.db import reserve_ids
+from leagues.history.kinds import GAME, SEAT
+from leagues.models import Game, League
 from leagues.models.league import new_token
 from leagues.results.checks import game_faults
-from leagues.results.entries import GameEntry, SeatEntry, columns, game_entries
+from leagues.results.entries import GameEntry, game_entries
+from leagues.services import storing
 from leagues.services.editing import Edit
 from leagues.services.guards import keep_identity, require_all_found, require_played, require_sound, require_version
 
-GAME_COLUMNS = [name for name in columns(GameEntry) if name != "played_at"]
-SEAT_COLUMNS = columns(SeatEntry)
-game_values, seat_values = attrgetter(*GAME_COLUMNS), attrgetter(*SEAT_COLUMNS)
+rated_facts, rated_seat = attrgetter(*GAME.rated), attrgetter(*SEAT.rated)
 
 
 def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -> Sequence[int]:
@@ -32,7 +32,7 @@ def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -
         if not ids:
             game.entered_by_id = edit.actor.user_id
     added = dict(zip(ids or reserve_ids(Game, len(games)), games, strict=True))
-    write(edit, added, dict.fromkeys(added, 1))
+    write(edit, added)
     edit.log("game", ((pk, None, game) for pk, game in added.items()))
     mark_for_replay(edit, added)
     return list(added)
@@ -73,11 +73,7 @@ def save_changes(edit: Edit, games: Mapping[int, GameEntry], before: Mapping[int
     for pk, game in games.items():
         keep_identity(game, before[pk])
     changed = {pk: game for pk, game in games.items() if game != before[pk]}
-    versions = Game.objects.filter(id__among=changed).values_list("id", "version")
-    next_versions = {pk: version + 1 for pk, version in versions}
-    erase(list(changed))
-    write(edit, changed, next_versions)
-    edit.log("game", ((pk, before[pk], game) for pk, game in changed.items()))
+    storing.update(edit, GAME, {pk: (before[pk], game) for pk, game in changed.items()})
     rated = [pk for pk, game in changed.items() if what_is_rated(game) != what_is_rated(before[pk])]
     mark_for_replay(edit, {pk: before[pk] for pk in rated})
     mark_for_replay(edit, {pk: changed[pk] for pk in rated})
@@ -91,17 +87,13 @@ def change_game(edit: Edit, game_id: int, game: GameEntry, version: int | None =
 
 def delete_games(edit: Edit, ids: Sequence[int]) -> None:
     before = load_own(edit, ids)
-    erase(ids)
-    edit.log("game", ((pk, game, None) for pk, game in before.items()))
+    storing.delete(edit, GAME, before)
     mark_for_replay(edit, before)
 
 
 def prepare(edit: Edit, games: Sequence[GameEntry]) -> None:
     """Put sound games into the form that is kept."""
-    edit.require_in_league(Player, (seat.player_id for game in games for seat in game.seats))
-    edit.require_in_league(Faction, (seat.faction_id for game in games for seat in game.seats))
-    edit.require_in_league(Board, (game.board_id for game in games))
-    edit.require_in_league(Event, (game.event_id for game in games))
+    edit.require_in_league(GAME, games)
     for game in games:
         time = game.played_at if game.has_time else edit.league.start_of(edit.league.day_of(game.played_at))
         game.played_at = time.astimezone(dt.UTC).replace(microsecond=0)
@@ -116,38 +108,21 @@ def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, GameEntry]:
     return games
 
 
-def write(edit: Edit, games: Mapping[int, GameEntry], versions: Mapping[int, int]) -> None:
+def write(edit: Edit, games: Mapping[int, GameEntry]) -> None:
     as_stored, league_id = connection.ops.adapt_datetimefield_value, edit.league.pk
-    insert_rows(
-        Game,
-        ["id", "league_id", "version", "played_at", "counts", "has_teams", *GAME_COLUMNS],
-        (
-            (
-                pk,
-                league_id,
-                versions[pk],
-                as_stored(game.played_at),
-                not game.why_uncounted(),
-                game.has_teams,
-                *game_values(game),
-            )
-            for pk, game in games.items()
-        ),
+    plain = [name for name in GAME.logged if name != "played_at"]
+    values = attrgetter(*plain)
+    rows = (
+        (pk, league_id, 1, as_stored(game.played_at), not game.why_uncounted(), game.has_teams, *values(game))
+        for pk, game in games.items()
     )
-    seats = ((pk, *seat_values(seat)) for pk, game in games.items() for seat in game.seats)
-    insert_rows(Seat, ["game_id", *SEAT_COLUMNS], seats)
-
-
-def erase(ids: Sequence[int]) -> None:
-    delete_rows(Seat.objects.filter(game__id__among=ids))
-    delete_rows(Game.objects.filter(id__among=ids))
+    storing.add_rows(Game, ["id", "league_id", "version", "played_at", "counts", "has_teams", *plain], rows)
+    storing.add_entrants(GAME, games)
 
 
 def what_is_rated(game: GameEntry) -> object:
     """Leaves out what no rating reads, so that correcting a note replays nothing."""
-    seats = [(seat.player_id, seat.place, seat.status, seat.faction_id, seat.turns_submitted) for seat in game.seats]
-    facts = (game.played_at, game.round, game.board_id, game.turns, game.difficulty, game.has_teams)
-    return not game.why_uncounted() and (facts, seats)
+    return not game.why_uncounted() and (rated_facts(game), list(map(rated_seat, game.seats)))
 
 
 def mark_for_replay(edit: Edit, games: Mapping[int, GameEntry]) -> None:

@@ -7,9 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from leagues.history.kinds import values_of
 from leagues.models import Action, Board, Game, League, PlacesFrom
 from leagues.names.reassigning import entries_in_batches
-from leagues.services.editing import Actor, Edit, check_fields, editing, values_of
+from leagues.services.editing import Actor, Edit, check_fields, editing
 from leagues.services.games import change_games
 
 # Sent inside the edit, with `edit` and the league as it was, `old`. What that outdates is not this package's to know.

@@ -3,20 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Case, TextField, When
-from django.db.models.functions import Left
+from django.db.models import Case, TextField, Value, When
 from django.utils.translation import gettext as _
-from pydantic_core import from_json
 
 from laurels.desk.history.facts import Describer, kind_name
-from leagues import limits
+from leagues.history.kinds import NAMED, UNDOABLE
 from leagues.history.log import Step
 from leagues.models import Action, Change, ChangeItem, League
-from leagues.services.editing import as_json
-
-# What a change is about, where it touched several kinds of record.
-FOREMOST = ("league", "event", "game", "player", "board", "faction", "season", "alias")
-EVENT_OPENING = 3 * limits.NAME_LENGTH  # Room for a name in which every letter is escaped, and a date.
 
 
 class Headline(NamedTuple):
@@ -31,44 +24,36 @@ def subject_of(change: Change) -> str:
     if change.action == Action.ANONYMISE:
         return "player"
     # A board or faction that is edited or deleted brings its games with it, where a new game brings new names.
-    order: Sequence[str] = ("board", "faction", *FOREMOST) if change.action == Action.DELETE else FOREMOST
+    first = [kind for kind in NAMED if kind != "player"] if change.action == Action.DELETE else []
     if change.action == Action.EDIT and change.tally.get("game", (0,))[0] > 1:
-        order = ("board", *FOREMOST)
-    return next((kind for kind in order if kind in change.tally), next(iter(change.tally), ""))
+        first = ["board"]
+    return next((kind for kind in (*first, *UNDOABLE) if kind in change.tally), next(iter(change.tally), ""))
 
 
 def headlines(league: League, changes: Sequence[Change]) -> list[Headline]:
     wanted = {(change.pk, kind, change.tally[kind][1]) for change in changes if (kind := subject_of(change))}
     # Asked for by record, which one index serves. PostgreSQL would read every item to answer a list of ORs.
     items = ChangeItem.objects.filter(kind__in={key[1] for key in wanted}, object_id__among={key[2] for key in wanted})
-    rows = items.values_list("id", "change", "kind", "object_id", opening("before"), opening("after"))
+    rows = items.values_list("id", "change", "kind", "object_id", "name", *map(unless_named, ("before", "after")))
     logged = sorted(row for row in rows if row[1:4] in wanted)
-    steps = {
-        change: Step(kind, pk, *(outlined(kind, each) for each in states)) for _id, change, kind, pk, *states in logged
-    }
+    steps = {change: Step(kind, pk, *states) for _id, change, kind, pk, _name, *states in logged}
     describer = Describer(league, steps.values())
-    return [Headline(change, *words(change, steps.get(change.pk), describer)) for change in changes]
+    names = {change: name for _id, change, _kind, _pk, name, *_states in logged}
+    return [Headline(each, *words(each, steps.get(each.pk), names.get(each.pk), describer)) for each in changes]
 
 
-def opening(column: str) -> Case:
-    """An event may log 5,000 placings, and its line needs only the name and date that come before them."""
-    return Case(When(kind="event", then=Left(column, EVENT_OPENING)), default=column, output_field=TextField())
+def unless_named(column: str) -> Case:
+    """An event may log 5,000 placings, and its line needs only its name."""
+    return Case(When(name=None, then=column), default=Value(""), output_field=TextField())
 
 
-def outlined(kind: str, logged: str) -> str:
-    if kind != "event" or not logged:
-        return logged
-    event = from_json(logged, allow_partial=True)
-    return as_json({name: event[name] for name in ("name", "date")})
-
-
-def words(change: Change, step: Step | None, describer: Describer) -> tuple[str, str]:
+def words(change: Change, step: Step | None, name: str | None, describer: Describer) -> tuple[str, str]:
     action = change.get_action_display()
     if step is None:
         return action, change.note
-    title = describer.title(step)
+    title = name or describer.title(step)
     if change.action == Action.MERGE:
-        kept = "".join(describer.name(kind, step.after) for kind in ("player", "board", "faction"))
+        kept = "".join(describer.referred_to(step.kind, step.after))
         merged = _("Merged %(duplicate)s into %(kept)s") % {"duplicate": title, "kept": kept}
         return merged, counts(change, "game", "event")
     if change.action == Action.IMPORT:
@@ -86,5 +71,5 @@ def words(change: Change, step: Step | None, describer: Describer) -> tuple[str,
 
 def counts(change: Change, *kinds: str) -> str:
     """“120 games, 9 players”."""
-    tally = ((kind, change.tally[kind][0]) for kind in kinds or FOREMOST if kind in change.tally)
+    tally = ((kind, change.tally[kind][0]) for kind in kinds or UNDOABLE if kind in change.tally)
     return ", ".join(f"{count:,} {kind_name(kind, count)}" for kind, count in tally)

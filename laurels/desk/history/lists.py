@@ -1,5 +1,6 @@
 """The history, newest first: all of it, or that of one record."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -22,14 +23,15 @@ from laurels.desk.history.facts import kind_name
 from laurels.desk.history.headlines import Headline, headlines
 from laurels.desk.lists import paged
 from leagues.db import snapshot
-from leagues.history.log import MODELS, items_about
+from leagues.history.kinds import UNDOABLE
+from leagues.history.log import items_about
 from leagues.models import Action, Change, League, Role
 
 
 class RecordForm(forms.Form):
     """`?kind=game&record=12`, or a kind alone."""
 
-    kind = forms.ChoiceField(choices=[(kind, kind) for kind in MODELS], required=False, widget=forms.HiddenInput)
+    kind = forms.ChoiceField(choices=[(kind, kind) for kind in UNDOABLE], required=False, widget=forms.HiddenInput)
     record = forms.IntegerField(min_value=1, max_value=2**31 - 1, required=False, widget=forms.HiddenInput)
 
     def chosen(self) -> tuple[str, int | None]:
@@ -46,7 +48,7 @@ class ChangeTable(tables.Table):
     id = tables.Column(_("Change"), orderable=False, attrs={"td": {"class": "result"}})
     at = tables.Column(_("Who and when"), orderable=False, attrs={"td": {"class": "result muted"}})
 
-    def __init__(self, league: League, changes: QuerySet[Change], query: dict[str, Any]) -> None:
+    def __init__(self, league: League, changes: QuerySet[Change], query: Mapping[str, str | int | None]) -> None:
         super().__init__(changes, empty_text=_("Nothing matches."))  # type: ignore[no-untyped-call]
         self.league, self.query = league, query
 

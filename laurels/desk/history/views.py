@@ -1,7 +1,6 @@
 """One change: what it did to each record, and the button that takes it back."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -12,13 +11,14 @@ from django.utils.translation import gettext as _
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.history.differences import differences
-from laurels.desk.history.headlines import FOREMOST, counts, headlines, subject_of
+from laurels.desk.history.headlines import counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
 from laurels.desk.large_changes import perform, size_of
 from laurels.jobs import tasks
 from leagues import text
 from leagues.db import snapshot
 from leagues.errors import NotAllowed, Refused
+from leagues.history.kinds import UNDOABLE
 from leagues.history.log import Step, Steps
 from leagues.history.undo import require_undoable, undo
 from leagues.history.undo.preview import undo_basis
@@ -58,7 +58,7 @@ def change(request: DeskRequest, league: League, pk: int) -> HttpResponse:
             "undone_by": league.changes.filter(undoes=shown).first(),
             "why_not": why_not(shown, request.actor),
             "failure": failure,
-            "kinds": {kind: counts(shown, kind) for kind in FOREMOST if kind in shown.tally},
+            "kinds": {kind: counts(shown, kind) for kind in UNDOABLE if kind in shown.tally},
             **records(request, shown),
         }
     return render(request, "desk/history/change.html", context, status=409 if failure else 200)
@@ -91,10 +91,10 @@ def why_not(change: Change, actor: Actor) -> str:
     return ""
 
 
-def records(request: DeskRequest, change: Change) -> dict[str, Any]:
+def records(request: DeskRequest, change: Change) -> dict[str, object]:
     """One page of them, or all that it did to one."""
     kind, record = RecordForm(request.GET).chosen()
-    kinds = dict.fromkeys([kind] if kind else [subject_of(change), *FOREMOST, *change.tally])
+    kinds = dict.fromkeys([kind] if kind else [subject_of(change), *UNDOABLE, *change.tally])
     sizes = {} if record else {each: change.tally[each][0] for each in kinds if each in change.tally}
     page = Paginator(range(sum(sizes.values())), PER_PAGE).get_page(request.GET.get("page"))
     if record:

@@ -10,8 +10,9 @@ from django.http import HttpResponse
 from pydantic_core import to_json
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.names.kinds import MODELS, activity, page
+from laurels.desk.names.kinds import activity, page
 from leagues.db import raw_rows, snapshot
+from leagues.history.kinds import KINDS
 from leagues.models import League, Placing, Role, Seat
 from leagues.names.duplicates import Pair, likely_duplicates
 from leagues.progress import collector_paused
@@ -25,7 +26,7 @@ def duplicates(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     with snapshot():
         shown = Paginator(pairs_in(league, kind), PER_PAGE).get_page(request.GET.get("page"))
         ids = {pk for pair in shown for pk in (pair.one, pair.other)}
-        records = {record.pk: record for record in MODELS[kind]._default_manager.filter(id__among=ids)}
+        records = KINDS[kind].rows(ids).in_bulk()
         results, met = activity(kind, ids), have_met(list(shown)) if kind == "player" else set()
     rows = []
     for pair in shown:
@@ -37,7 +38,7 @@ def duplicates(request: DeskRequest, league: League, kind: str) -> HttpResponse:
 
 def pairs_in(league: League, kind: str) -> list[Pair]:
     """Kept for as long as the names stay the same, however many games are played."""
-    every = MODELS[kind].objects.filter(league=league)
+    every = KINDS[kind].of(league)
     records = league.players.filter(is_anonymised=False) if kind == "player" else every
     names = raw_rows(records.values_list("id", "plain_name"))
     key = f"duplicates-{blake2b(to_json(names)).hexdigest()}"

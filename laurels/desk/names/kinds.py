@@ -1,49 +1,48 @@
 """What the pages for players, boards and factions have in common."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from functools import reduce
+from operator import add
+from typing import NamedTuple
 
-from django.db.models import IntegerField, OuterRef, QuerySet, Subquery, Value
+from django.db.models import IntegerField, OuterRef, Subquery, Value
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext, ngettext
-from django.utils.translation import gettext_lazy as _
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from laurels.desk.access import DeskRequest
 from leagues.errors import Stale
+from leagues.history.kinds import EVENT, GAME, KINDS, NAMED, Kind, Reference, kind_of
 from leagues.history.log import items_about
-from leagues.models import Board, Faction, Game, Named, Placing, Player, Seat
+from leagues.models import Named
+from leagues.models.games import GameQuerySet
 
-Record = Player | Board | Faction
-MODELS: dict[str, type[Record]] = {"player": Player, "board": Board, "faction": Faction}
 MOST_COUNTED = 10_000  # Or a list of factions would count every seat in the league.
-WORDS = {
-    "player": {"plural": _("Players"), "add": _("Add a player")},
-    "board": {"plural": _("Boards"), "add": _("Add a board")},
-    "faction": {"plural": _("Factions"), "add": _("Add a faction")},
-}
 
 
-def record_at(request: DeskRequest, kind: str, pk: int) -> Record:
+def record_at(request: DeskRequest, kind: str, pk: int) -> Named:
     """A form left open on one that has since gone is told so."""
-    if record := MODELS[kind].objects.filter(league=request.league, pk=pk).first():
+    if record := NAMED[kind]._default_manager.filter(league=request.league, pk=pk).first():
         return record
     if request.method == "POST" and items_about(kind, [pk]).filter(change__league=request.league).exists():
-        raise Stale(_("This %(kind)s has already been merged or deleted.") % {"kind": MODELS[kind]._meta.verbose_name})
+        raise Stale(_("This %(kind)s has already been merged or deleted.") % {"kind": NAMED[kind]._meta.verbose_name})
     raise Http404
 
 
 def stored_fields(record: Named) -> list[str]:
     """Those that staff can edit."""
-    return ["name", "difficulty", "lowest_wins"] if isinstance(record, Board) else ["name"]
+    return ["name", *KINDS[kind_of(record)].edited]
 
 
-def page(request: DeskRequest, template: str, kind: str, **context: Any) -> HttpResponse:
+def page(request: DeskRequest, template: str, kind: str, **context: object) -> HttpResponse:
     """`views` holds the kind's URL names."""
     views = {name: f"desk:{kind}_{name}" for name in ("add", "duplicates", "edit", "merge", "delete")}
+    words = {"plural": capfirst(KINDS[kind].called(2)), "add": _("Add a %(kind)s") % {"kind": KINDS[kind].called()}}
     shared = {
         "kind": kind,
-        "words": WORDS[kind],
+        "words": words,
         "views": views | {"list": f"desk:{kind}s"},
         "slug": request.league.slug,
     }
@@ -60,7 +59,7 @@ class Activity(NamedTuple):
         games = ngettext("%s game", "%s games", self.games) % figure(self.games)
         placings = ngettext("%s placing", "%s placings", self.placings) % figure(self.placings)
         parts = [games] * bool(self.games) + [placings] * bool(self.placings)
-        return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts) or gettext("no results")
+        return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts) or _("no results")
 
     @property
     def size(self) -> int:
@@ -76,23 +75,28 @@ class CountOf(Subquery):
     output_field = IntegerField()
 
 
+def uses(kind: str, result: Kind) -> list[Reference]:
+    return [each for each in KINDS[kind].referrers if each.source is result]
+
+
 def activity(kind: str, ids: Collection[int]) -> dict[int, Activity]:
     """A faction's games are its seats, which the index alone can count."""
 
-    def counted(model: Any) -> CountOf:
-        return CountOf(model.objects.filter(**{kind: OuterRef("pk")}).values(kind)[: MOST_COUNTED + 1])
+    def counted(reference: Reference) -> CountOf:
+        rows, key = reference.holder.model._default_manager, reference.key.name
+        return CountOf(rows.filter(**{key: OuterRef("pk")}).values(key)[: MOST_COUNTED + 1])
 
-    counts = (counted(Game), Value(0)) if kind == "board" else (counted(Seat), counted(Placing))
-    rows = MODELS[kind].objects.filter(id__among=ids).values_list("id", *counts)
+    counts = (reduce(add, map(counted, uses(kind, result)), Value(0)) for result in (GAME, EVENT))
+    rows = KINDS[kind].rows(ids).values_list("id", *counts)
     return dict.fromkeys(ids, Activity(0, 0)) | {pk: Activity(games, placings) for pk, games, placings in rows}
 
 
-def result_ids(record: Record) -> list[list[int]]:
+def result_ids(record: Named) -> list[list[int]]:
     """Of its games and of its events, as far as they are counted."""
-    found: list[QuerySet[Any, int]]
-    if isinstance(record, Board):
-        found = [record.games.in_order().values_list("id", flat=True)]
-    else:
-        seats, placings = record.seats.order_by("id"), record.placings.order_by("id")
-        found = [seats.values_list("game", flat=True), placings.values_list("event", flat=True)]
-    return [sorted(ids[:MOST_COUNTED]) for ids in found]
+    found = []
+    for each in (*uses(kind_of(record), GAME), *uses(kind_of(record), EVENT)):
+        rows = each.holder.model._default_manager.filter(**{each.key.name: record})
+        rows = rows.in_order() if isinstance(rows, GameQuerySet) else rows.order_by("id")
+        ids = rows.values_list("id" if each.holder is each.source else each.source.name, flat=True)
+        found.append(sorted(ids[:MOST_COUNTED]))
+    return found

@@ -16,8 +16,9 @@ from django_filters.filterset import FilterSet
 from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.lists import paged
-from laurels.desk.names.kinds import MODELS, Activity, activity, page
+from laurels.desk.names.kinds import Activity, activity, page
 from leagues.db import snapshot
+from leagues.history.kinds import NAMED
 from leagues.models import Board, League, Named, Role
 from leagues.names.search import aliases_holding, containing
 
@@ -64,7 +65,7 @@ class NameTable(tables.Table):
 
 @desk_view(Role.STAFF)
 def listing(request: DeskRequest, league: League, kind: str) -> HttpResponse:
-    records = MODELS[kind].objects.filter(league=league)
+    records = NAMED[kind]._default_manager.filter(league=league)
     found = NameFilter(request.GET, records, request=request)  # type: ignore[no-untyped-call]
     with snapshot():
         return page(request, "list", kind, form=found.form, table=paged(request, NameTable(league, kind, found.qs)))

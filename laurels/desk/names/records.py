@@ -13,14 +13,15 @@ from django.utils.translation import gettext_lazy as _
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import EditForm, carried_basis, refusals_on
 from laurels.desk.large_changes import perform, size_of
-from laurels.desk.names.kinds import MODELS, activity, page, record_at, stored_fields
+from laurels.desk.names.kinds import activity, page, record_at, stored_fields
 from laurels.jobs import tasks
 from leagues import limits, text
-from leagues.models import Action, Board, League, Named, Role
+from leagues.history.kinds import NAMED, kind_of
+from leagues.models import Action, Board, Faction, League, Named, Player, Role
 from leagues.names import changing
 from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
-from leagues.services.editing import Actor, editing, kind_of
+from leagues.services.editing import Actor, editing
 from leagues.services.league import games_placed_by_scores
 
 
@@ -35,14 +36,15 @@ class NameForm(EditForm, forms.Form):
     as_namesake = forms.BooleanField(label=_("This is a different person with the same name"), required=False)
 
     def __init__(self, data: QueryDict | None, record: Named) -> None:
-        super().__init__(
-            data, initial=forms.model_to_dict(record, stored_fields(record)) if record.pk else {"difficulty": 100}
-        )
+        super().__init__(data, initial=forms.model_to_dict(record, stored_fields(record)))
         self.is_player = record._meta.model_name == "player"
         if not record.pk:
             del self.fields["keep_old"]
+        self.fields |= forms.fields_for_model(type(record), stored_fields(record)[1:])
+        for field in self.fields.values():
+            if isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
+                field.queryset = field.queryset.filter(league=record.league_id)
         if isinstance(record, Board):
-            self.fields |= forms.fields_for_model(Board, ["difficulty", "lowest_wins"])
             self.fields["lowest_wins"].help_text = _("Changing this puts right the places that came from scores.")
         if record.pk:
             self.track_changes()
@@ -60,12 +62,12 @@ class AliasForm(forms.Form):
 
 @desk_view(Role.STAFF)
 def add(request: DeskRequest, league: League, kind: str) -> HttpResponse:
-    form = NameForm(request.POST or None, MODELS[kind]())
+    form = NameForm(request.POST or None, NAMED[kind](league=league))
     if form.is_valid():
         values = dict(form.cleaned_data)
         as_namesake = values.pop("as_namesake")
         with refusals_on(form), editing(league, request.actor, Action.ADD) as change:
-            record = changing.add(change, MODELS[kind](**values), as_namesake)
+            record = changing.add(change, NAMED[kind](**values), as_namesake)
         if not form.errors:
             messages.success(request, gettext("Added %(name)s.") % {"name": record})
             return redirect(f"desk:{kind}_edit", league.slug, record.pk)
@@ -85,15 +87,20 @@ def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespon
         messages.success(request, gettext("Saved."))
         return redirect(request.path)
     record = record_at(request, kind, pk)
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         # Any field may yet be changed, but only those that were can clash with a colleague's.
         "basis": str(Basis().add_fields(record, form.initial)),
         "outdated": Basis().add_fields(record, form.touched).differences(carried),
         "aliases": [alias for alias in changing.aliases_of(record) if alias.name],
         "activity": activity(kind, [pk])[pk],
-        "is_public": MODELS[kind].objects.public().filter(pk=pk).exists(),
+        "is_public": is_public(record),
     }
     return page(request, "edit", kind, record=record, form=form, alias_form=alias_form, **context)
+
+
+def is_public(record: Named) -> bool:
+    """These are the kinds that have public pages."""
+    return isinstance(record, Player | Board | Faction) and type(record).objects.public().filter(pk=record.pk).exists()
 
 
 def save(request: DeskRequest, record: Named, form: NameForm, carried: str | None) -> HttpResponse:
@@ -111,7 +118,7 @@ def save_record(
     league: League, actor: Actor, kind: str, pk: int, typed: dict[str, Any], basis: str | None, **options: bool
 ) -> str:
     with editing(league, actor) as change, collector_paused():
-        record = changing.current(change, MODELS[kind](pk=pk))
+        record = changing.stored(change, NAMED[kind], pk)
         Basis().add_fields(record, [name for name in typed if typed[name] != getattr(record, name)]).require(basis)
         changing.change(change, record, **{"name": record.name, **typed, **options})
     return gettext("Saved.")

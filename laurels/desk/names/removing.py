@@ -8,21 +8,21 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from laurels.anonymising import forget
 from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis, refusals_on
 from laurels.desk.large_changes import perform
-from laurels.desk.names.kinds import MODELS, Record, activity, page, record_at, result_ids, stored_fields
+from laurels.desk.names.kinds import activity, page, record_at, result_ids, stored_fields
 from laurels.hosting.backup.automatic import backups_naming
 from laurels.jobs import tasks
 from leagues.db import snapshot
-from leagues.history.anonymising.erasure import Erasure
-from leagues.history.anonymising.results import passages_to_erase
-from leagues.models import Action, Board, League, Player, Role
+from leagues.history.anonymising import forget, passages_to_erase
+from leagues.history.erasure import Erasure
+from leagues.history.kinds import NAMED, kind_of
+from leagues.models import Action, Board, League, Named, Player, Role
 from leagues.names import changing, merging
 from leagues.services.basis import Basis, Outdated
-from leagues.services.editing import Actor, editing, kind_of
+from leagues.services.editing import Actor, editing
 from ratings.seasons.merging import carry_over
 
 MOST_PASSAGES = 20
@@ -55,7 +55,7 @@ def merge(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespo
     return page(request, "merge", kind, record=duplicate, form=form, notes=notes, **context)
 
 
-def ending_basis(record: Record) -> Basis:
+def removal_basis(record: Named) -> Basis:
     """Who or what is about to go, and the results that name it."""
     kind = kind_of(record)
     results = activity(kind, [record.pk])[record.pk]
@@ -63,9 +63,9 @@ def ending_basis(record: Record) -> Basis:
     return Basis().add_fields(record, stored_fields(record)).add("results", label, result_ids(record), results)
 
 
-def merge_basis(duplicate: Record, kept: Record) -> Basis:
+def merge_basis(duplicate: Named, kept: Named) -> Basis:
     """The results of the one that is kept do not move, so it may go on playing."""
-    basis = ending_basis(duplicate).add("kept", _("The one to keep"), [kept.pk, kept.name], kept)
+    basis = removal_basis(duplicate).add("kept", _("The one to keep"), [kept.pk, kept.name], kept)
     return basis.add_fields(kept, [name for name in stored_fields(kept) if name != "name"], "kept-", kept.name)
 
 
@@ -83,7 +83,7 @@ def board_notes(duplicate: Board, kept: Board) -> Iterator[str]:
 @tasks.registered("merge")
 def merge_them(league: League, actor: Actor, kind: str, duplicate: int, kept: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.MERGE) as edit:
-        going, staying = (changing.current(edit, MODELS[kind](pk=pk)) for pk in (duplicate, kept))
+        going, staying = (changing.stored(edit, NAMED[kind], pk) for pk in (duplicate, kept))
         merge_basis(going, staying).require(basis)
         merging.merge(edit, going, staying, carry_over)
     return _("Merged. You can undo this from the history.")
@@ -95,19 +95,19 @@ def delete(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResp
     carried = carried_basis(request)
     if request.method == "POST":
         with suppress(Outdated):
-            ending_basis(record).require(carried)
+            removal_basis(record).require(carried)
             onward = reverse(f"desk:{kind}s", args=[league.slug])
             return perform(request, delete_it, results.size, onward, kind=kind, pk=pk, basis=carried)
     return page(
-        request, "delete", kind, record=record, activity=results, **basis_context(ending_basis(record), carried)
+        request, "delete", kind, record=record, activity=results, **basis_context(removal_basis(record), carried)
     )
 
 
 @tasks.registered("delete_record")
 def delete_it(league: League, actor: Actor, kind: str, pk: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.DELETE) as edit:
-        record = changing.current(edit, MODELS[kind](pk=pk))
-        ending_basis(record).require(basis)
+        record = changing.stored(edit, NAMED[kind], pk)
+        removal_basis(record).require(basis)
         changing.delete(edit, record)
     return _("Deleted. You can undo this from the history.")
 

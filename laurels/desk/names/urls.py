@@ -1,11 +1,12 @@
 from django.urls import path
 
 from laurels.desk.names import duplicates, lists, records, removing
+from leagues.history.kinds import NAMED
 
 urlpatterns = [
     path("players/<int:pk>/anonymise/", removing.anonymise, name="player_anonymise"),
 ]
-for kind in ("player", "board", "faction"):
+for kind in NAMED:
     urlpatterns += [
         path(f"{kind}s/", lists.listing, {"kind": kind}, name=f"{kind}s"),
         path(f"{kind}s/add/", records.add, {"kind": kind}, name=f"{kind}_add"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from leagues.history.anonymising.erasure import Erasure
+from leagues.history.erasure import Erasure
 
 # About a second's reading.
 MOST_BYTES_SEARCHED = 10_000_000

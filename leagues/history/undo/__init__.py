@@ -3,8 +3,9 @@
 from django.utils.translation import gettext as _
 
 from leagues.errors import NotAllowed, Refused
+from leagues.history.kinds import RECORDS, RESULTS, UNDOABLE
 from leagues.history.labels import change_label
-from leagues.history.log import RECORDS, RESULTS, items_about, origin, read
+from leagues.history.log import items_about, origin, read
 from leagues.history.undo import records, results, seasons
 from leagues.history.undo.preview import undo_basis
 from leagues.history.undo.undoing import Undoing
@@ -31,10 +32,12 @@ def undo(edit: Edit, change_id: int, carry_over: CarryOver = leave_closed, basis
     records.put_back(undoing)
     seasons.put_back(undoing)
     results.put_back(undoing, carry_over if origin(change).action == Action.MERGE else None)
-    obstacles = records.remove_added(undoing)
+    staying = records.remove_added(undoing)
+    if edit.change.pk is None and staying:
+        raise records.why_it_stays(undoing, staying[0])
     if edit.change.pk is None:
-        raise obstacles[0].refusal(undoing) if obstacles else Refused(_("Later changes have already taken this back."))
-    return [str(obstacle.record) for obstacle in obstacles]
+        raise Refused(_("Later changes have already taken this back."))
+    return list(map(str, staying))
 
 
 def require_undoable(change: Change, actor: Actor) -> None:
@@ -74,7 +77,7 @@ def why_permanent(change: Change, kinds: set[str]) -> str:
         return _("A rollover is not undone from here. Staff can reopen the season under Seasons.")
     if change.action == Action.REOPEN:
         return _("A reopening is not undone from here. Staff can close the season again under Seasons.")
-    if not kinds <= {*RESULTS, *RECORDS}:
+    if not kinds <= UNDOABLE.keys():
         return _("Access to the league is not undone from here. Staff can change it under Organisers or Tokens.")
     if "league" in kinds and items_about("league", [change.league_id]).filter(change=change, before="").exists():
         return _("Making the league cannot be undone.")

@@ -3,31 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.db.models import Model
 from pydantic_core import from_json
 
-from leagues.history.log import RECORDS, Step, items_about, read
+from leagues.history.kinds import RECORDS, RESULTS, values_of
+from leagues.history.log import State, Step, items_about, read
 from leagues.models import Change
-from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, columns
-from leagues.services.editing import as_json, values_of
+from leagues.results.entries import EventEntry, GameEntry
+from leagues.services.editing import as_json
 
-ENTRANTS = {"seats", "placings"}
-SHAPES = {"game": (GameEntry, "seats", SeatEntry), "event": (EventEntry, "placings", PlacingEntry)}
-
-State = dict[str, Any]
+ENTRANTS = {f"{kind.part.name}s" for kind in RESULTS.values()}
 Stored = Model | GameEntry | EventEntry
 
 
 def known(kind: str, values: State) -> State:
     """Without the columns that have since been dropped."""
-    return {field.attname: values[field.attname] for field in RECORDS[kind]._meta.fields if field.attname in values}
+    return {name: values[name] for name in RECORDS[kind].logged if name in values}
 
 
-def rebuilt(step: Step) -> Any:
+def rebuilt(step: Step) -> Model:
     """A deleted record. A column that it never had takes its default."""
-    return RECORDS[step.kind](**known(step.kind, step.before))
+    return RECORDS[step.kind].model(**known(step.kind, step.before))
 
 
 def altered_since(change: Change, steps: Sequence[Step], stored: Mapping[int, Stored]) -> list[int]:
@@ -72,9 +69,9 @@ def as_logged(record: Stored) -> str:
 
 def lacks_fields(step: Step) -> bool:
     """For an edit of a game or an event."""
-    (entry, rows, entrant), state = SHAPES[step.kind], from_json(step.logged_before)
-    pairs = [(entry, state), *((entrant, row) for row in state[rows][:1])]
-    return any(name not in values for shape, values in pairs for name in columns(shape))
+    kind, state = RESULTS[step.kind], from_json(step.logged_before)
+    pairs = [(kind, state), *((kind.part, row) for row in state[f"{kind.part.name}s"][:1])]
+    return any(name not in values for each, values in pairs for name in each.logged)
 
 
 def brought_up_to_date(step: Step, stored: Stored) -> Step:

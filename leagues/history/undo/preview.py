@@ -7,8 +7,9 @@ from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
 from leagues import text
-from leagues.history.log import MODELS, RESULTS, Steps, items_about, names_of
-from leagues.history.undo.records import OWNERS, USES, uses
+from leagues.history.kinds import UNDOABLE
+from leagues.history.log import Steps, items_about, names_of
+from leagues.history.undo.records import REMOVED
 from leagues.models import Board, Change, Event
 from leagues.services.basis import Basis
 from leagues.services.league import games_placed_by_scores
@@ -28,8 +29,8 @@ class Effect(NamedTuple):
 def undo_basis(change: Change) -> Basis:
     """Its facts that have words are for the page to list."""
     basis = Basis()
-    sizes = {kind: count for kind, (count, _last) in change.tally.items() if kind in MODELS}
-    steps = {kind: Steps(change, kind) for kind in MODELS if sizes.get(kind, 0) <= MOST_READ}
+    sizes = {kind: count for kind, (count, _last) in change.tally.items() if kind in UNDOABLE}
+    steps = {kind: Steps(change, kind) for kind in UNDOABLE if sizes.get(kind, 0) <= MOST_READ}
     for effect in (*later_changes(change, steps), *staying(steps), *replaced(steps), *rescored(steps)):
         basis.add(*effect)
     return basis
@@ -45,15 +46,15 @@ def later_changes(change: Change, steps: dict[str, Steps]) -> Iterator[Effect]:
 
 
 def staying(steps: dict[str, Steps]) -> Iterator[Effect]:
-    if not steps.keys() >= MODELS.keys():
+    if not steps.keys() >= UNDOABLE.keys():
         return
     names: dict[tuple[str, int], str] = {}
-    for kind in (*OWNERS, "season"):
+    for kind in (each.name for each in REMOVED):
         used: set[int] = set()
-        for (model, _path), (users, path) in zip(USES[kind], uses(kind, steps[kind].added), strict=True):
-            if steps[kind].added and model in RESULTS.values():
-                own = steps[str(model._meta.model_name)].first
-                used.update(users.exclude(id__among=own).values_list(path, flat=True).distinct())
+        for reference in UNDOABLE[kind].referrers:
+            if steps[kind].added and reference.source.entrants:
+                others = reference.users(steps[kind].added).exclude(id__among=steps[reference.source.name].first)
+                used.update(others.values_list(reference.path, flat=True).distinct())
         names |= {(kind, pk): name for pk, name in names_of(kind, sorted(used)).items()} if used else {}
     yield Effect("staying", _("Staying, because other results use them"), list(names), listed(list(names.values())))
 

@@ -1,35 +1,27 @@
-"""Undoing what a change did to settings, players, boards, factions and aliases."""
+"""Undoing what a change did to the records that are not results: settings, players, aliases and the like."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from copy import copy
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model
 
 from leagues.db import delete_rows
 from leagues.errors import Refused
-from leagues.history.log import ERASED_BY, RECORDS, Step, blame
+from leagues.history.kinds import RECORDS, Kind, kind_of, values_of
+from leagues.history.log import ERASED_BY, State, Step, blame
 from leagues.history.undo.logged import altered_since, known, rebuilt
 from leagues.history.undo.undoing import Undoing
-from leagues.models import Alias, Event, Game, Named, Player, Season
+from leagues.models import Alias, League, Named, Player, Season
 from leagues.names import changing, matching
-from leagues.names.merging import move_alias
-from leagues.services.editing import kind_of, values_of
 from leagues.services.league import change_settings
 
-OWNERS = ("player", "board", "faction")
-NAMES = (*OWNERS, "alias")
-# What can hold on to a record, and by which path.
-USES: dict[str, list[tuple[type[Model], str]]] = {
-    "alias": [],
-    "player": [(Game, "seats__player"), (Event, "placings__player"), (Alias, "player")],
-    "board": [(Game, "board"), (Alias, "board")],
-    "faction": [(Game, "seats__faction"), (Event, "placings__faction"), (Alias, "faction")],
-    "season": [(Event, "season")],
-}
+# Each comes back after those that it refers to. Settings and seasons have their own ways back.
+RESTORED = [kind for kind in sorted(RECORDS.values(), key=lambda k: k.depth) if kind.model not in (League, Season)]
+# Each goes before those that it refers to. Nothing keeps an alias, and a league is never unmade.
+REMOVED = [kind for kind in sorted(RECORDS.values(), key=lambda k: -k.depth) if kind.model not in (League, Alias)]
 
 
-def old_values(step: Step) -> dict[str, Any]:
+def old_values(step: Step) -> State:
     """Only what the change altered, so that a later change to another field stays."""
     return known(step.kind, {name: step.before[name] for name in step.altered})
 
@@ -47,7 +39,7 @@ def check(undoing: Undoing) -> None:
     require_merged_names_unmoved(undoing)
 
 
-def is_as_left(record: Model | None, step: Step, fields: dict[str, Any]) -> bool:
+def is_as_left(record: Model | None, step: Step, fields: State) -> bool:
     if record is None or step.after is None:
         return record is None and step.after is None
     return all(getattr(record, name) == step.after[name] for name in fields)
@@ -63,25 +55,23 @@ def require_merged_names_unmoved(undoing: Undoing) -> None:
 
 
 def put_back(undoing: Undoing) -> None:
-    remove(undoing, "alias", list(undoing.stored("alias", undoing.steps["alias"].added).values()))
-    for kind in NAMES:
-        steps = undoing.steps[kind]
+    remove(undoing, RECORDS["alias"], list(undoing.stored("alias", undoing.steps["alias"].added).values()))
+    for kind in RESTORED:
+        steps = undoing.steps[kind.name]
         restore(undoing, kind, [rebuilt(step) for step in steps.of(steps.deleted)])
-        stored = undoing.stored(kind, steps.edited)
+        stored = undoing.stored(kind.name, steps.edited)
         for step in steps.of(steps.edited):
-            revert(undoing, stored[step.pk], old_values(step))
+            revert(undoing, kind, stored[step.pk], old_values(step))
     for step in undoing.steps["league"].of(undoing.steps["league"].edited):
         change_settings(undoing.edit, **old_values(step))
 
 
-def restore(undoing: Undoing, kind: str, records: list[Any]) -> None:
-    if kind == "alias":
-        for owner in OWNERS:
-            undoing.require_present(owner, (getattr(alias, f"{owner}_id") for alias in records))
-    elif records:
-        require_free(undoing, records)
-    RECORDS[kind]._default_manager.bulk_create(records)
-    undoing.edit.log(kind, ((record.pk, None, values_of(record)) for record in records))
+def restore(undoing: Undoing, kind: Kind, records: Sequence[Model]) -> None:
+    undoing.require_present(kind, records)
+    if named := [record for record in records if isinstance(record, Named)]:
+        require_free(undoing, named)
+    kind.model._default_manager.bulk_create(records)
+    undoing.edit.log(kind.name, ((record.pk, None, values_of(record)) for record in records))
 
 
 def require_free(undoing: Undoing, records: list[Named]) -> None:
@@ -97,52 +87,44 @@ def require_free(undoing: Undoing, records: list[Named]) -> None:
                     raise undoing.in_the_way(holders.get(pk=pk))
 
 
-def revert(undoing: Undoing, record: Alias | Named, values: dict[str, Any]) -> None:
-    if isinstance(record, Alias):
-        for owner in OWNERS:
-            undoing.require_present(owner, [values.get(f"{owner}_id")])
-        move_alias(undoing.edit, record, **values)
-        return
+def revert(undoing: Undoing, kind: Kind, record: Model, values: State) -> None:
+    earlier = copy(record)
     for name, value in values.items():
-        setattr(record, name, value)
-    if "key" in values and not isinstance(record, Player):
-        for other in changing.others_called(undoing.edit, record, record.name):
-            raise undoing.changed_since(kind_of(record), other)
-    changing.save(undoing.edit, record)
+        setattr(earlier, name, value)
+    undoing.require_present(kind, [earlier])
+    if "key" in values and isinstance(earlier, Named) and not isinstance(earlier, Player):
+        for other in changing.others_called(undoing.edit, earlier, earlier.name):
+            raise undoing.changed_since(kind.name, other)
+    if isinstance(record, Alias):
+        undoing.edit.update([record], **values)
+    else:
+        changing.save(undoing.edit, earlier)
 
 
-@dataclass
-class Obstacle:
-    """A record that the change added and that must stay."""
-
-    record: Model
-
-    def refusal(self, undoing: Undoing) -> Refused:
-        users = (found.first() for found, _ in uses(kind_of(self.record), [self.record.pk]))
-        return undoing.in_the_way(next(filter(None, users), self.record))
-
-
-def uses(kind: str, ids: list[int]) -> Iterator[tuple[QuerySet[Any], str]]:
-    return ((model._default_manager.filter(Q((f"{path}__id__among", ids))), path) for model, path in USES[kind])
-
-
-def remove_added(undoing: Undoing) -> list[Obstacle]:
-    """Names and seasons go, unless someone has since used or changed them."""
-    obstacles = []
-    for kind in (*OWNERS, "season"):
-        stored = undoing.stored(kind, undoing.steps[kind].added)
-        staying = set(altered_since(undoing.change, undoing.steps[kind].of(list(stored)), stored))
-        for found, path in uses(kind, list(stored)):
-            staying.update(found.values_list(path, flat=True).distinct())
+def remove_added(undoing: Undoing) -> list[Model]:
+    """Names and seasons go, unless someone has since used or changed them. Returns those that stay."""
+    left = []
+    for kind in REMOVED:
+        steps = undoing.steps[kind.name]
+        stored = undoing.stored(kind.name, steps.added)
+        staying = set(altered_since(undoing.change, steps.of(list(stored)), stored))
+        for reference in kind.referrers:
+            staying.update(reference.users(stored).values_list(reference.path, flat=True).distinct())
         remove(undoing, kind, [record for pk, record in stored.items() if pk not in staying])
-        obstacles += [Obstacle(stored[pk]) for pk in sorted(staying)]
-    return obstacles
+        left += [stored[pk] for pk in sorted(staying)]
+    return left
 
 
-def remove(undoing: Undoing, kind: str, records: list[Model]) -> None:
-    undoing.edit.log(kind, ((record.pk, values_of(record), None) for record in records))
-    rows = RECORDS[kind]._default_manager.filter(id__among=[record.pk for record in records])
-    if RECORDS[kind] is Season:
+def why_it_stays(undoing: Undoing, record: Model) -> Refused:
+    references = sorted(RECORDS[kind_of(record)].referrers, key=lambda each: -each.source.depth)
+    users = (reference.users([record.pk]).first() for reference in references)
+    return undoing.in_the_way(next(filter(None, users), record))
+
+
+def remove(undoing: Undoing, kind: Kind, records: list[Model]) -> None:
+    undoing.edit.log(kind.name, ((record.pk, values_of(record), None) for record in records))
+    rows = kind.rows([record.pk for record in records])
+    if kind.model is Season:
         rows.delete()  # Which takes its tables too.
     else:
         delete_rows(rows)

@@ -7,13 +7,14 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Count, OuterRef, Subquery
 
-from leagues.history.log import RESULTS, Step, items_about, steps_since
+from leagues.history.kinds import EVENT, GAME, RESULTS
+from leagues.history.log import Step, entries, items_about, steps_since
 from leagues.history.undo.logged import altered_since, brought_up_to_date, lacks_fields
 from leagues.history.undo.returning import require_not_entered_again
 from leagues.history.undo.undoing import Undoing
-from leagues.models import ChangeItem, Event, Game, PlacesFrom
+from leagues.models import ChangeItem, Game, PlacesFrom
 from leagues.names.reassigning import CarryOver, batches, reassign_placings
-from leagues.results.entries import GameEntry, entrants_of, event_entries, game_entries
+from leagues.results.entries import GameEntry
 from leagues.services import events, games
 
 
@@ -24,19 +25,13 @@ def check(undoing: Undoing) -> None:
         for ids in batches(sorted(steps.first)):
             later = items_about(kind, ids).filter(change__gt=undoing.change).values_list("object_id", flat=True)
             suspects = sorted(set(later))
-            if altered := altered_since(undoing.change, steps.of(suspects), entries(kind, suspects)):
+            if altered := altered_since(undoing.change, steps.of(suspects), entries(RESULTS[kind], suspects)):
                 raise undoing.changed_since(kind, altered[0])
-
-
-def entries(kind: str, ids: Sequence[int]) -> dict[int, Any]:
-    if kind == "game":
-        return game_entries(Game.objects.filter(id__among=ids))
-    return event_entries(Event.objects.filter(id__among=ids))
 
 
 def edits(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Step]:
     steps = undoing.steps[kind].of(ids)
-    stored = entries(kind, old) if (old := [step.pk for step in steps if lacks_fields(step)]) else {}
+    stored = entries(RESULTS[kind], old) if (old := [step.pk for step in steps if lacks_fields(step)]) else {}
     return [brought_up_to_date(step, stored[step.pk]) if step.pk in stored else step for step in steps]
 
 
@@ -88,11 +83,7 @@ def earlier(undoing: Undoing, steps: list[Step]) -> list[Any]:
     """The results as they were, once it is known that all they rest on is still there."""
     results = [step.before for step in steps]
     played = [result for result in results if isinstance(result, GameEntry)]
-    entrants = [each for result in results for each in entrants_of(result)]
-    undoing.require_present("player", (each.player_id for each in entrants))
-    undoing.require_present("faction", (each.faction_id for each in entrants))
-    undoing.require_present("board", (game.board_id for game in played))
-    undoing.require_present("event", (game.event_id for game in played))
+    undoing.require_present(GAME if played else EVENT, results)
     if any(not game.has_time for game in played):
         require_unaltered(undoing, "league", undoing.edit.league.pk, "time_zone")
     for board in {game.board_id for game in played if game.board_id and game.places_from != PlacesFrom.GIVEN}:
@@ -123,4 +114,4 @@ def restorable(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Any]:
 def outdate_forms(kind: str, ids: Sequence[int]) -> None:
     """Every version of a result left an item in the history, so their count is a version that no open form holds."""
     items = ChangeItem.objects.filter(kind=kind, object_id=OuterRef("pk")).values("object_id")
-    RESULTS[kind].objects.filter(id__among=ids).update(version=Subquery(items.annotate(n=Count("*")).values("n")))
+    RESULTS[kind].rows(ids).update(version=Subquery(items.annotate(n=Count("*")).values("n")))

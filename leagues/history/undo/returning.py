@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
-from leagues.history.log import RESULTS
+from leagues.history.kinds import RESULTS
 from leagues.history.undo.undoing import Undoing
 from leagues.models import Action, ChangeItem
 from leagues.names.reassigning import entries_in_batches
@@ -28,7 +28,7 @@ def require_not_entered_again(undoing: Undoing, kind: str, results: list[Any]) -
 
 
 def with_same_keys(undoing: Undoing, kind: str, results: list[Any]) -> Iterator[Model]:
-    stored = RESULTS[kind].objects.filter(league=undoing.edit.league)
+    stored = RESULTS[kind].of(undoing.edit.league)
     for start in range(0, len(results), KEYS_AT_A_TIME):
         some = results[start : start + KEYS_AT_A_TIME]
         yield from stored.filter(uid__in=[result.uid for result in some])[:1]
@@ -38,10 +38,10 @@ def with_same_keys(undoing: Undoing, kind: str, results: list[Any]) -> Iterator[
 def entered_since(undoing: Undoing, kind: str) -> QuerySet[Any]:
     """One that stood beside the deleted result is no copy of it, however alike the two are."""
     if not undoing.edit.league.changes.filter(pk__gt=undoing.change.pk).exclude(action=Action.UNDO).exists():
-        return RESULTS[kind].objects.none()
+        return RESULTS[kind].rows([]).none()
     additions = ChangeItem.objects.filter(kind=kind, object_id=OuterRef("pk"), change__gt=undoing.change, before="")
     added = Exists(additions.exclude(change__action=Action.UNDO))
-    return RESULTS[kind].objects.filter(added, league=undoing.edit.league)
+    return RESULTS[kind].of(undoing.edit.league).filter(added)
 
 
 def games_like(undoing: Undoing, games: list[GameEntry]) -> Iterator[Model]:

@@ -1,7 +1,7 @@
 """Undoing what a change did to seasons. Events follow the dates, as they did the first time."""
 
 from leagues import text
-from leagues.history.undo.logged import altered_since, rebuilt
+from leagues.history.undo.logged import altered_since, known
 from leagues.history.undo.records import old_values
 from leagues.history.undo.undoing import Undoing
 from leagues.models import Season
@@ -22,7 +22,7 @@ def put_back(undoing: Undoing) -> None:
     for pk in steps.edited:
         make_room(undoing, plan, plan.season(pk))
     for step in steps.of(steps.deleted):
-        restore(undoing, plan, rebuilt(step))
+        restore(undoing, plan, Season(**known("season", step.before)))
     if undoing.has_results:  # Its seasons came with the results, so no dates move and an organiser may do it.
         for season in plan.changed:
             undoing.edit.save(season)

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from playwright.sync_api import expect
 
-from laurels.anonymising import forget
 from laurels.models import Invitation, Token
+from leagues.history.anonymising import forget
 from leagues.models import Membership
 from leagues.services.editing import COMMAND_LINE
 from tests.browsing import sign_in

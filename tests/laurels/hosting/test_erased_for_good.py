@@ -14,13 +14,13 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from laurels.accounts.invitations import invite
-from laurels.anonymising import forget
 from laurels.hosting import deleting, demo
 from laurels.hosting.backup.automatic import backups_naming
 from laurels.jobs import tasks
 from laurels.models import Job, Token
 from leagues.db import freed_space
-from leagues.history.anonymising.erasure import Erasure
+from leagues.history.anonymising import forget
+from leagues.history.erasure import Erasure
 from leagues.models import League, Reopening
 from leagues.names import changing
 from leagues.services.editing import COMMAND_LINE

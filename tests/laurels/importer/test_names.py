@@ -3,7 +3,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from laurels.anonymising import forget
+from leagues.history.anonymising import forget
 from leagues.models import Player
 from leagues.names import matching
 from leagues.names.merging import merge

@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from laurels.anonymising import forget
+from leagues.history.anonymising import forget
 from leagues.models import Board, Player
 from leagues.names import changing
 from leagues.services.editing import COMMAND_LINE

@@ -7,12 +7,13 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from leagues.history.kinds import values_of
 from leagues.history.undo import undo as take_back
 from leagues.models import Action, Player
 from leagues.names import merging
 from leagues.results.entries import event_entries, game_entries
 from leagues.services import events, games
-from leagues.services.editing import COMMAND_LINE, editing, values_of
+from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.recompute import catch_up
 from ratings.models import PackedPage, SeasonStanding
 from ratings.seasons.merging import carry_over

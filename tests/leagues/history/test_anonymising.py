@@ -3,10 +3,10 @@ from contextlib import suppress
 
 import pytest
 
-from laurels.anonymising import forget
 from leagues.errors import Refused
-from leagues.history.anonymising.mentions import Mentions
+from leagues.history.anonymising import forget
 from leagues.history.log import Depended
+from leagues.history.mentions import Mentions
 from leagues.models import Action, Player
 from leagues.names import changing, matching
 from leagues.services import games

@@ -1,7 +1,7 @@
 import pytest
 
-from laurels.anonymising import forget
 from leagues import text
+from leagues.history.anonymising import forget
 from leagues.models import Player
 from leagues.names import matching
 from leagues.services.editing import COMMAND_LINE

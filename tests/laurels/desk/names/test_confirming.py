@@ -2,11 +2,11 @@
 
 import pytest
 
-from laurels.anonymising import forget
 from laurels.desk import large_changes
 from laurels.hosting.backup.automatic import backups_folder
 from laurels.hosting.backup.taking import back_up
 from laurels.models import Job
+from leagues.history.anonymising import forget
 from leagues.models import Board, PlacesFrom, Player
 from leagues.names import changing, reassigning
 from leagues.services.editing import COMMAND_LINE, editing

@@ -10,9 +10,8 @@ from pydantic_core import from_json
 
 from leagues import limits, text
 from leagues.db import raw_rows
-from leagues.history.anonymising.mentions import Mentions
+from leagues.history.mentions import Mentions
 from leagues.models import ChangeItem, League, Player
-from leagues.names.matching import hidden_key
 
 # Random ids and hashes spell “Ada” or “Abe” only by chance.
 HEXADECIMAL = re.compile("[0-9a-fA-F-]{16,}")
@@ -46,10 +45,12 @@ class Erasure:
     def passage(self, passage: str, most: int = limits.NOTE_LENGTH) -> str:
         return self.mentions.replaced(passage, self.stand_in)[: max(most, len(passage))]
 
-    def settings(self, values: dict[str, Any]) -> dict[str, Any]:
-        """The league's own free text. A sheet may have had a column for each player."""
-        mapping = {header: field for header, field in values["column_mapping"].items() if not self.is_in(header)}
-        return {"description": self.passage(values["description"]), "column_mapping": mapping}
+    def headers(self, mapping: dict[str, str]) -> dict[str, str]:
+        """A sheet may have had a column for each player."""
+        return {header: field for header, field in mapping.items() if not self.is_in(header)}
+
+    def address(self, address: str) -> str:
+        return "" if self.is_in(address) else address
 
     def name(self, name: str) -> str:
         """For text that may be nothing but the name, however short."""
@@ -58,7 +59,7 @@ class Erasure:
 
     def identifier(self, identifier: str) -> str:
         is_telling = self.mentions.may_be_in(identifier) and self.is_in(HEXADECIMAL.sub(" ", identifier))
-        return hidden_key(self.league, identifier)[1:] if is_telling else identifier
+        return self.league.hidden_key(identifier)[1:] if is_telling else identifier
 
 
 def logged_states(league: League, kind: str) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -1,0 +1,162 @@
+"""Taking a player's name out of everything, for good. Their results stay, so no rating moves."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+from pydantic_core import from_json
+
+from leagues import text
+from leagues.db import freed_space
+from leagues.db.updating import update_rows
+from leagues.errors import Refused
+from leagues.history.erasure import Erasure
+from leagues.history.kinds import EVENT, KINDS, UNDOABLE, Kind, values_of
+from leagues.history.log import ERASED_BY, State, entries
+from leagues.models import Action, Alias, ChangeItem, Event, League, Player
+from leagues.names.addresses import Addresses
+from leagues.names.changing import aliases_of, current, require_named
+from leagues.results.entries import EventEntry
+from leagues.services.editing import Actor, Edit, as_json, editing
+from leagues.services.events import with_year
+
+# By id, the fields that change.
+Changes: TypeAlias = dict[int, State]
+
+
+def forget(league: League, actor: Actor, player: Player, check: Callable[[Player], None] | None = None) -> str:
+    """Returns what the player is called now. `check` sees them as they stand, and may refuse."""
+    with editing(league, actor, Action.ANONYMISE) as edit:
+        if check:
+            check(require_named(current(edit, player)))
+        return anonymise(edit, player)
+
+
+def anonymise(edit: Edit, player: Player) -> str:
+    player = current(edit, player)
+    if player.is_anonymised:
+        raise Refused(_("This player is already anonymised."))
+    erasure = Erasure(player)
+    hide_aliases(edit, player, erasure)
+    player.spell(erasure.stand_in)
+    player.slug = Addresses(edit.league, Player).claim(player.name)
+    player.uid, player.is_anonymised = erasure.identifier(player.uid), True
+    edit.save(player)
+    for kind in KINDS.values():
+        if kind.discarded:
+            kind.of(edit.league).delete()
+        elif kind.entrants:
+            erase_from_results(edit, erasure, kind)
+        elif not kind.entry:
+            update_rows(kind.model, changes_to(erasure, kind))
+    erase_from_history(edit, erasure)  # Last, because the player and the results are logged too.
+    freed_space.overwrite_after_commit()
+    return erasure.stand_in
+
+
+def hide_aliases(edit: Edit, player: Player, erasure: Erasure) -> None:
+    """Hashes of the names, and the ids of merged duplicates, are all that an old file needs to find the player."""
+    aliases = aliases_of(player)
+    for alias in aliases:
+        edit.delete(alias)
+    traces = {(key, "") for key in erasure.keys} | {(alias.key, erasure.identifier(alias.uid)) for alias in aliases}
+    made = Alias.objects.bulk_create(
+        Alias(league=edit.league, player=player, key=edit.league.hidden_key(key), uid=uid) for key, uid in traces
+    )
+    edit.log("alias", ((alias.pk, None, values_of(alias)) for alias in made))
+
+
+def erased(erasure: Erasure, kind: Kind, values: State) -> State:
+    """The fields that change. The same for a stored record and a logged one, so that they still agree afterwards."""
+    found: State = {}
+    for name, erase in kind.personal.items():
+        if (old := values.get(name)) and (new := erase(erasure, old)) != old:
+            most = getattr(kind.model._meta.get_field(name), "max_length", None)
+            found[name] = new[: max(most, len(old))] if most and isinstance(new, str) else new
+    return found
+
+
+def rewordings(erasure: Erasure, kind: Kind) -> Iterator[tuple[int, State, State]]:
+    """Each stored record that names the player: its id, its personal text, and what changes."""
+    if not kind.personal:
+        return
+    rows = kind.of(erasure.league)
+    if kind.entry:  # There may be millions, most of them blank.
+        rows = rows.exclude(**dict.fromkeys(kind.personal, ""))
+    for pk, *texts in rows.values_list("pk", *kind.personal).iterator(10_000):
+        if not kind.entry or erasure.may_be_in("\n".join(map(str, texts))):
+            old = dict(zip(kind.personal, texts, strict=True))
+            if new := erased(erasure, kind, old):
+                yield pk, old, new
+
+
+def changes_to(erasure: Erasure, kind: Kind) -> Changes:
+    return {pk: new for pk, _old, new in rewordings(erasure, kind)}
+
+
+def passages_to_erase(erasure: Erasure) -> dict[str, str]:
+    """What people typed into the league's records that would be reworded, with its new wording."""
+    kinds = [each for kind in UNDOABLE.values() for each in (kind, kind.entrants) if each and each.model is not League]
+    return {
+        old[name]: new[name]
+        for kind in kinds
+        for _pk, old, new in rewordings(erasure, kind)
+        for name in new
+        if name not in kind.unshown and getattr(kind.model._meta.get_field(name), "editable", False)
+    }
+
+
+def erase_from_results(edit: Edit, erasure: Erasure, kind: Kind) -> None:
+    """Only words change, so nothing is replayed, and a closed season is no obstacle."""
+    own, entrants = changes_to(erasure, kind), changes_to(erasure, kind.part)
+    ids = sorted({*own, *kind.part.rows(entrants).values_list(kind.name, flat=True)})
+    before = entries(kind, ids)
+    if kind is EVENT:
+        follow_names(edit, own, before)
+    update_rows(kind.model, own)
+    update_rows(kind.part.model, entrants)
+    kind.rows(ids).update(version=F("version") + 1)
+    edit.log(kind.name, ((pk, before[pk], after) for pk, after in entries(kind, ids).items()))
+
+
+def follow_names(edit: Edit, changes: Changes, stored: Mapping[int, EventEntry]) -> None:
+    """An event is searched for by its new name, and takes a new address if the old one had to go."""
+    addresses = Addresses(edit.league, Event)
+    for pk, new in changes.items():
+        event = replace(stored[pk], name=new.get("name", stored[pk].name))
+        new |= event.derived() | ({"slug": addresses.claim(with_year(event))} if "slug" in new else {})
+
+
+def erase_from_history(edit: Edit, erasure: Erasure) -> None:
+    """So that nobody can read the name there, and no undo can bring it back."""
+    kinds = [name for name, kind in KINDS.items() if kind.personal or kind.erased_apart or kind.entrants]
+    items = ChangeItem.objects.filter(change__league=edit.league, kind__in=kinds)
+    changes: Changes = {}
+    for pk, kind, name, *states in items.values_list("id", "kind", "name", "before", "after").iterator(10_000):
+        before, after = (state and without_name(edit, erasure, KINDS[kind], state) for state in states)
+        if [before, after] != states:
+            changes[pk] = {"before": before, "after": after, "name": name and from_json(after or before)["name"]}
+    update_rows(ChangeItem, changes)
+
+
+def without_name(edit: Edit, erasure: Erasure, kind: Kind, logged: str) -> str:
+    if kind.entrants and not erasure.may_be_in(logged):
+        return logged
+    state = from_json(logged)
+    new = state | erased(erasure, kind, state)
+    if kind.entrants:
+        new[f"{kind.part.name}s"] = [each | erased(erasure, kind.part, each) for each in state[f"{kind.part.name}s"]]
+    if kind.model in (Player, Alias) and is_theirs(erasure, state.get("player_id", state["id"]), state):
+        name = erasure.stand_in
+        new |= {"name": name, "key": text.name_key(name), "plain_name": text.plain(name), "slug": ""}
+        new |= {"uid": erasure.identifier(state["uid"]), ERASED_BY: edit.change.pk}
+    return logged if new == state else as_json(new)
+
+
+def is_theirs(erasure: Erasure, owner: int | None, state: State) -> bool:
+    """The name may also be on a player who was deleted, or who was given it by mistake."""
+    if owner is None or owner in erasure.namesakes or ERASED_BY in state:
+        return False
+    return owner in erasure.selves or state["key"] in erasure.keys or erasure.is_in(state["name"])
