@@ -44,7 +44,11 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
             tops[system] = Top(
                 system, season, rankings[system].lines(0, room * IN_THE_RACE if system is SEASON else LEADERS)
             )
-    moving = max((system for system in tops if system.figure), key=lambda system: system.precedence, default=None)
+    moving = max(
+        (system for system in tops if system.figure and ratings.has(system)),
+        key=lambda system: system.precedence,
+        default=None,
+    )
     race = tops.pop(SEASON, None)
     return show(
         request,

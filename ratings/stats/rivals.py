@@ -64,5 +64,5 @@ def side_by_side(
             for value, games in zip(system.values(standings), standings[system.counted.games], strict=True)
         ]
         for system in systems
-        if system.is_played
+        if system.is_played and ratings.has(system)
     }
