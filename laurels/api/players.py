@@ -48,7 +48,10 @@ def get_history(request: HttpRequest, league: str, player: str, offset: Offset =
     games = {game["id"]: game for game in games_shown(found, Game.objects.public().filter(id__among=listed.game_ids))}
     steps = {system.name: listed.steps(system) for system in ratings.systems if system.figure}
     items = [
-        {"game": games[pk], "changes": {name: column[row]._asdict() for name, column in steps.items()}}
+        {
+            "game": games[pk],
+            "changes": {name: {"before": each[row][0], "after": each[row][1]} for name, each in steps.items()},
+        }
         for row, pk in enumerate(listed.game_ids)
         if pk in games
     ]

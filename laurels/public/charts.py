@@ -8,23 +8,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil, floor, log10
 
+from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from laurels.web import wording
 from leagues.models import League
 from ratings.moments import moment_of
 from ratings.stats.career import Career
+from ratings.stats.forecast import Tenth
+from ratings.stats.win_rates import Periods
 from ratings.systems.base import System
 
 MOST_POINTS, MOST_FIGURES = 240, 10
-Figures = Sequence[Sequence[object]]  # A chart as text: a row of headings, then the rows.
 Ticks = list[tuple[float, str]]
 
 
 @dataclass
 class Chart:
     title: str
-    figures: Figures
+    figures: Sequence[Sequence[object]]  # The same as text: a row of headings, then the rows.
     y_ticks: Ticks
     x_ticks: Ticks
     line: str = ""
@@ -89,8 +91,12 @@ def year_ticks(league: League, first: dt.date, last: dt.date) -> dict[int, str]:
     return {moment_of(league.start_of(dt.date(year, 1, 1))): str(year) for year in years}
 
 
-def bar_chart(title: str, headings: tuple[str, str], labels: Sequence[str], values: Sequence[int]) -> Chart:
-    """One bar for each label, of which there is at least one."""
+def activity_chart(periods: Periods) -> Chart | None:
+    if not periods.games:
+        return None
+    by_year, by_month = (_("Games each year"), _("Year"), "Y"), (_("Games each month"), _("Month"), "M Y")
+    title, heading, pattern = by_year if periods.is_by_year else by_month
+    labels, values = [format_date(day, pattern) for day in periods.games], periods.games.values()
     y_ticks, tops = y_axis(round_ticks(0, max(values)), values)
     slot, rows = 100 / len(values), list(zip(labels, values, strict=True))
     width = min(slot * 0.76, 12)
@@ -100,13 +106,14 @@ def bar_chart(title: str, headings: tuple[str, str], labels: Sequence[str], valu
     ]
     every = ceil(len(labels) / 3)  # More labels than this run together on a phone.
     x_ticks = [(round(slot * (bar + 0.5), 1), labels[bar]) for bar in range(every // 2, len(labels), every)]
-    return Chart(title, [headings, *rows], y_ticks, x_ticks, bars=bars)
+    return Chart(title, [(heading, _("Games")), *rows], y_ticks, x_ticks, bars=bars)
 
 
-def calibration_chart(title: str, forecast: Sequence[float], happened: Sequence[float], figures: Figures) -> Chart:
+def calibration_chart(tenths: list[Tenth]) -> Chart:
     """Percentages against percentages, with the diagonal on which perfect forecasts would lie."""
-    ticks = range(0, 101, 25)
-    (y_ticks, ys), xs = y_axis(ticks, happened, "%"), across(forecast, 0, 100)
-    x_ticks = [(float(tick), f"{tick}%") for tick in ticks]
-    dots = list(zip(xs, ys, strict=True))
+    title = _("How often players won, against the chance that they were given")
+    figures = [(_("Forecast"), _("Won")), *((f"{tenth.said:.1f}%", f"{tenth.won:.1f}%") for tenth in tenths)]
+    ticks, xs = range(0, 101, 25), across((tenth.said for tenth in tenths), 0, 100)
+    y_ticks, ys = y_axis(ticks, (tenth.won for tenth in tenths), "%")
+    x_ticks, dots = [(float(tick), f"{tick}%") for tick in ticks], list(zip(xs, ys, strict=True))
     return Chart(title, figures, y_ticks, x_ticks, polyline(xs, ys), has_diagonal=True, dots=dots)

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,8 +9,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from laurels.public.paging import page_of
+from laurels.public.results import names_of
 from leagues.db.prepared import prepared
-from leagues.models import Board, Faction, Named, Player, Seat
+from leagues.models import Board, Faction, Player, Seat
 from ratings.engine.reading import Ratings
 from ratings.moments import day_at
 from ratings.outcomes import Outcome
@@ -23,8 +23,6 @@ GAMES_A_PAGE = 20
 RIVAL_GAMES, RIVAL_SEATS = 200, 2400
 RIVALS, OPPONENTS_NAMED = 6, 3
 
-Names = Mapping[int, tuple[str, str]]  # Name and slug, by id.
-NamedModel = type[Player | Board | Faction]
 SeatRow = tuple[int, int | None, int | None, str]  # Game, player, place and team.
 
 
@@ -132,14 +130,3 @@ def opponents_in(player: Player, seats: list[SeatRow]) -> dict[int, list[tuple[i
 @prepared
 def seats_in(game_ids: list[int]) -> QuerySet[Seat, SeatRow]:
     return Seat.objects.filter(game__id__among=game_ids).values_list("game_id", "player_id", "place", "team")
-
-
-@prepared
-def named(ids: Collection[int], *, model: NamedModel, must_be_public: bool) -> QuerySet[Named, tuple[int, str, str]]:
-    records = model.objects.public() if must_be_public else model.objects.all()
-    return records.filter(id__among=ids).order_by("plain_name").values_list("id", "name", "slug")
-
-
-def names_of(model: NamedModel, ids: Collection[int], must_be_public: bool = False) -> Names:
-    """In order of name."""
-    return {pk: (name, slug) for pk, name, slug in named(ids, model=model, must_be_public=must_be_public)}

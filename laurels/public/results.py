@@ -1,17 +1,20 @@
-"""Games and events as lists show them, in two queries each. The `game_list` macro draws the games."""
+"""Games, events and names as lists show them, in two queries at most. The `game_list` macro draws the games."""
 
 import datetime as dt
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from leagues.db import raw_rows
-from leagues.models import League, Placing, Seat
+from leagues.db.prepared import prepared
+from leagues.models import Board, Faction, League, Named, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
 from leagues.results.checks import DateCheck
 
 PODIUM = 3
+NamedModel = type[Player | Board | Faction]
 
 
 class SeatLine(NamedTuple):
@@ -95,3 +98,14 @@ def latest_events(league: League, count: int) -> list[EventLine]:
         if len(lines[event].podium) < 2 * PODIUM:  # Hundreds can share a place.
             lines[event].podium.append(Placed(*placed))
     return list(lines.values())
+
+
+@prepared
+def named(ids: Collection[int], *, model: NamedModel, must_be_public: bool) -> QuerySet[Named, tuple[int, str, str]]:
+    records = model.objects.public() if must_be_public else model.objects.all()
+    return records.filter(id__among=ids).order_by("plain_name").values_list("id", "name", "slug")
+
+
+def names_of(model: NamedModel, ids: Collection[int], must_be_public: bool = False) -> dict[int, tuple[str, str]]:
+    """Name and slug by id, in order of name."""
+    return {pk: (name, slug) for pk, name, slug in named(ids, model=model, must_be_public=must_be_public)}

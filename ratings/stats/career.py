@@ -44,11 +44,6 @@ class Change(NamedTuple):
     by: int
 
 
-class Step(NamedTuple):
-    before: float
-    after: float
-
-
 class Wins(NamedTuple):
     id: int
     games: int
@@ -60,12 +55,6 @@ class TableSize(NamedTuple):
     games: int
     wins: int
     h_rating: int  # In hundredths.
-
-
-class Promotion(NamedTuple):
-    level: int
-    moment: int
-    game: int
 
 
 @dataclass(frozen=True)
@@ -127,10 +116,10 @@ class Career:
         games = zip(before, after, system.counted.among(self.records).tolist(), strict=True)
         return [Change(new, new - old) if counts else None for old, new, counts in games]
 
-    def steps(self, system: System) -> list[Step]:
+    def steps(self, system: System) -> list[tuple[float, float]]:
         """Before and after each game, as data gives them."""
         before, after = (system.in_data(self.records[system.figure + end]).tolist() for end in ("_before", ""))
-        return list(map(Step, before, after))
+        return list(zip(before, after, strict=True))
 
     def marks(self, system: System, spread: int, with_trough: bool = False) -> list[Mark]:
         """So many evenly spread, from the first game to the last, and the peak."""
@@ -159,7 +148,7 @@ class Career:
         rating = h_rating.hundredths(*(np.bincount(size, credit) for credit in h_rating.credit(place, size, winners)))
         return [TableSize(*each, int(rating[each.id])) for each in sorted(counted.wins_by("size"))]
 
-    def promotions(self) -> list[Promotion]:
-        """Latest first."""
+    def promotions(self) -> list[tuple[int, int, int]]:
+        """Each level reached, with its moment and game, latest first."""
         risen = pick(self.records, self.records["level"] > self.records["level_before"])
-        return [Promotion(*each) for each in reversed(risen[["level", "moment", "game"]].tolist())]
+        return list(reversed(risen[["level", "moment", "game"]].tolist()))

@@ -8,7 +8,8 @@ from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.figures import activity_chart, top
+from laurels.public.charts import activity_chart
+from laurels.public.games.factions import top
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, league_page, show
 from laurels.public.results import latest_games

@@ -1,19 +1,21 @@
 """The list of factions, and each one's page."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.figures import activity_chart, most_wins, top
+from laurels.public.charts import activity_chart
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, league_page, show
-from laurels.public.results import latest_games
+from laurels.public.results import NamedModel, latest_games, names_of
 from leagues.models import Board, Faction, League, Placing, Player, Season
 from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.stats import win_rates
+from ratings.stats.win_rates import WinRate
 from ratings.systems.season import SEASON
 from ratings.tables import Choice
 
@@ -28,6 +30,18 @@ class AtEvents(NamedTuple):
     wins: int = 0
 
 
+def most_games(figures: WinRate) -> tuple[int, int]:
+    return -figures.games, -figures.wins
+
+
+def top(
+    model: NamedModel, rates: dict[int, WinRate], most: int, by: Callable[[WinRate], tuple[int, int]] = most_games
+) -> list[tuple[str, str, WinRate]]:
+    """The name, slug and figures of the first few of these players, boards or factions."""
+    names = names_of(model, sorted(rates, key=lambda pk: by(rates[pk]))[:most])
+    return [(*names[pk], rates[pk]) for pk in sorted(names, key=lambda pk: by(rates[pk]))]
+
+
 def public_placings(league: League) -> QuerySet[Placing]:
     return Placing.objects.filter(event__league=league, event__is_draft=False)
 
@@ -40,7 +54,7 @@ def factions(request: HttpRequest, league: League) -> HttpResponse:
     by_faction = public_placings(league).values_list("faction").annotate(**AT_EVENTS)
     at_events = {pk: AtEvents(entries, wins) for pk, entries, wins in by_faction if pk}
     lines = [
-        (name, slug, rates.get(pk, win_rates.WinRate()), at_events.get(pk, AtEvents()))
+        (name, slug, rates.get(pk, WinRate()), at_events.get(pk, AtEvents()))
         for pk, name, slug in league.factions.public().order_by("plain_name").values_list("id", "name", "slug")
     ]
     lines.sort(key=lambda line: (-line[2].games, -line[3].entries))
@@ -69,7 +83,7 @@ def faction(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         faction=found,
         total=own.rates_by("faction").get(found.pk),
         window=sample.is_partial and win_rates.MOST_GAMES,
-        players=top(Player, own.rates_by("player"), MOST_LINES, most_wins),
+        players=top(Player, own.rates_by("player"), MOST_LINES, lambda rate: (-rate.wins, rate.games)),
         boards=top(Board, own.rates_by("board"), MOST_LINES),
         rivals=top(Faction, sample.match_ups(found), MOST_MATCH_UPS),
         activity=activity_chart(own.activity(league)),

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from django.core.cache import caches
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 
 from laurels.hosting.throttle import costly
-from laurels.public.charts import Chart, calibration_chart
+from laurels.public.charts import calibration_chart
 from laurels.public.rendering import league_page, show
 from leagues.models import League
 from ratings.engine.reading import Ratings
@@ -53,14 +52,8 @@ def forecasts(request: HttpRequest, league: League) -> HttpResponse:
         "games/forecasts.html",
         fit=Fit.to(games),
         record=record,
-        chart=chart_of(telling),
+        chart=calibration_chart(telling),
         worst=max(telling, key=lambda tenth: abs(tenth.gap), default=None),
         limits=forecast,
         usual_scale=chances.USUAL_SCALE,
     )
-
-
-def chart_of(tenths: list[forecast.Tenth]) -> Chart:
-    figures = [(_("Forecast"), _("Won")), *((f"{tenth.said:.1f}%", f"{tenth.won:.1f}%") for tenth in tenths)]
-    title = _("How often players won, against the chance that they were given")
-    return calibration_chart(title, [tenth.said for tenth in tenths], [tenth.won for tenth in tenths], figures)
