@@ -1,6 +1,5 @@
 """Making a league, and changing the settings that ratings depend on."""
 
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
@@ -18,7 +17,7 @@ settings_changed = Signal()
 
 
 @transaction.atomic
-def create_league(actor: Actor, slug: str, **settings: Any) -> League:
+def create_league(actor: Actor, slug: str, **settings: object) -> League:
     league = League(slug=slug, **{"name": slug, **settings})
     check_fields(league)
     league.save()
@@ -27,7 +26,7 @@ def create_league(actor: Actor, slug: str, **settings: Any) -> League:
     return league
 
 
-def change_settings(edit: Edit, **settings: Any) -> None:
+def change_settings(edit: Edit, **settings: object) -> None:
     edit.require_staff()
     league, old = edit.league, League.objects.get(pk=edit.league.pk)
     for name, value in settings.items():

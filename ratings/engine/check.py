@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from leagues.db import snapshot
 from leagues.models import League, Named, Player
 from leagues.progress import Progress, collector_paused, quietly
-from ratings.engine.layout import KINDS, LAYOUT
-from ratings.engine.records import Kind
+from ratings.engine.layout import LAYOUT, PAGE_KINDS
+from ratings.engine.records import PageKind
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import SCOPES, Scope
 from ratings.engine.seats import games_from
@@ -48,9 +48,9 @@ def page_differences(league: League, progress: Progress) -> Iterator[str]:
     for fresh in Replay(league, systems, games_from(league, START)).pages(progress):
         pk, found = (stored[fresh.kind, fresh.owner] or [(None, None)]).pop(0)
         if found != fingerprint(fresh):
-            yield describe(KINDS[fresh.kind], fresh.owner, data_of(pk), fresh.data)
+            yield describe(PAGE_KINDS[fresh.kind], fresh.owner, data_of(pk), fresh.data)
     for (kind, owner), extra in stored.items():
-        yield from (describe(KINDS[kind], owner, data_of(pk), b"") for pk, _ in extra)
+        yield from (describe(PAGE_KINDS[kind], owner, data_of(pk), b"") for pk, _ in extra)
 
 
 def fingerprint(page: Packed) -> object:
@@ -61,7 +61,7 @@ def data_of(page_id: int | None) -> bytes:
     return bytes(PackedPage.objects.get(pk=page_id).data) if page_id else b""
 
 
-def describe(kind: Kind, owner: int, stored: bytes, fresh: bytes) -> str:
+def describe(kind: PageKind, owner: int, stored: bytes, fresh: bytes) -> str:
     size = kind.record.itemsize
     starts = range(0, max(len(stored), len(fresh)), size)
     at = next((at for at in starts if stored[at : at + size] != fresh[at : at + size]), 0)
@@ -76,11 +76,11 @@ def describe(kind: Kind, owner: int, stored: bytes, fresh: bytes) -> str:
     return f"{', '.join(filter(None, subject))}: {contrast(old, new)}"
 
 
-def group_of(scope: Scope, kind: Kind, record: dict[str, object]) -> object:
+def group_of(scope: Scope, kind: PageKind, record: dict[str, object]) -> object:
     return record.get("group" if kind.number in (scope.table_kind, scope.log_kind) else scope.name)
 
 
-def fields_of(kind: Kind, data: bytes) -> dict[str, object]:
+def fields_of(kind: PageKind, data: bytes) -> dict[str, object]:
     if len(data) < kind.record.itemsize:
         return {}
     record = np.frombuffer(data, kind.record)[0]

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from ratings.engine.records import AT_THE_TABLE, WHEN, Kind
+from ratings.engine.records import AT_THE_TABLE, WHEN, PageKind
 from ratings.engine.scopes import PLAYERS_IN_A_BLOCK, SCOPES, Scope
 from ratings.systems import SYSTEMS
 from ratings.systems.base import EVERY_GAME, Counted, Field, System
@@ -30,17 +30,17 @@ def standing_fields(scope: Scope) -> list[Field]:
     return fields + [field for system in systems for field in system.fields]
 
 
-def standings_kind(scope: Scope) -> Kind:
+def standings_kind(scope: Scope) -> PageKind:
     record = np.dtype([(field.name, field.dtype) for field in FIELDS[scope]])
     # Most pages of the site need all of an undivided scope, and a game changes little of it.
-    return Kind(scope.table_kind, f"{scope.name} standings", record, is_remembered=not scope.model)
+    return PageKind(scope.table_kind, f"{scope.name} standings", record, is_remembered=not scope.model)
 
 
-def log_kind(scope: Scope) -> Kind:
+def log_kind(scope: Scope) -> PageKind:
     """Each seat's whole standing before its game. Putting it back is all that a rewind takes."""
     record = np.dtype([*WHEN, ("place", "u1"), ("rated", "?"), ("before", STANDINGS[scope].record)])
     # A page holds more seats than the largest game, so no two pages end on the same one.
-    return Kind(scope.log_kind, f"{scope.name} history", record, 512, has_owners=False)
+    return PageKind(scope.log_kind, f"{scope.name} history", record, 512, has_owners=False)
 
 
 def career_fields(scope: Scope) -> list[tuple[str, str]]:
@@ -52,11 +52,11 @@ FIELDS = {scope: standing_fields(scope) for scope in SCOPES}
 STANDINGS = {scope: standings_kind(scope) for scope in SCOPES}
 LOGS = {scope: log_kind(scope) for scope in SCOPES}
 CAREER = np.dtype([*WHEN, *AT_THE_TABLE, *(field for scope in SCOPES for field in career_fields(scope))])
-CAREERS = Kind(6, "player history", CAREER, 32)  # Owned by a player.
+CAREERS = PageKind(6, "player history", CAREER, 32)  # Owned by a player.
 
 EVERY_KIND = [*STANDINGS.values(), *LOGS.values(), CAREERS, *(kind for each in SYSTEMS.values() for kind in each.kinds)]
-KINDS = {kind.number: kind for kind in EVERY_KIND}
-assert len(KINDS) == len(EVERY_KIND), "Two kinds of page have the same number."
+PAGE_KINDS = {kind.number: kind for kind in EVERY_KIND}
+assert len(PAGE_KINDS) == len(EVERY_KIND), "Two kinds of page have the same number."
 
 SHAPES = [(kind.number, kind.per_page, kind.record.descr) for kind in EVERY_KIND]
 LAYOUT = sha256(repr((SHAPES, [*FIELDS.values()], PLAYERS_IN_A_BLOCK)).encode()).hexdigest()[:16]

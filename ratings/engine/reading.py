@@ -14,7 +14,7 @@ from leagues.results.checks import DateCheck
 from ratings.engine.arrays import opaque, pick
 from ratings.engine.layout import CAREERS, LAYOUT, LOGS, STANDINGS
 from ratings.engine.memory import remembered
-from ratings.engine.records import Array, Kind
+from ratings.engine.records import Array, PageKind
 from ratings.engine.scopes import OVERALL, Scope, scope_of
 from ratings.engine.standings import before_the, distinct, rewound, slot, starting, taken_from
 from ratings.engine.store import Store, Summary, unpack
@@ -39,14 +39,14 @@ def state_of(league_id: int) -> QuerySet[League, object]:
 
 @prepared
 def pages_before(
-    league_id: int, generation: int, moment: int, *, log: Kind, count: int
+    league_id: int, generation: int, moment: int, *, log: PageKind, count: int
 ) -> QuerySet[PackedPage, object]:
     pages = Store(league_id, generation).pages(log).filter(moment__lt=moment)
     return pages.reverse().values_list("id", "stamp")[:count]
 
 
 @prepared
-def page_holding(league_id: int, generation: int, moment: int, *, log: Kind) -> QuerySet[PackedPage, object]:
+def page_holding(league_id: int, generation: int, moment: int, *, log: PageKind) -> QuerySet[PackedPage, object]:
     return Store(league_id, generation).pages(log).filter(moment__gte=moment).values_list("id", "stamp")[:1]
 
 
@@ -72,7 +72,7 @@ class Ratings:
         self.replayed = [each for each in wanted if layout != LAYOUT or each.name in stored.split()]
         self.is_updating = bool(pending) or layout not in (None, LAYOUT) or self.replayed != wanted
         self.is_as_stored = self.until == END
-        self.read: dict[tuple[Kind, int], Array] = {}
+        self.read: dict[tuple[PageKind, int], Array] = {}
 
     def has(self, system: System) -> bool:
         """Not one that is switched off, nor one just switched on, until the tables are rebuilt."""
@@ -146,7 +146,7 @@ class Ratings:
             found.update((owner, record) for record in records[records["game"] == game.pk])
         return found
 
-    def page_at(self, kind: Kind, owner: int, point: Point, pages: int = 1) -> Array:
+    def page_at(self, kind: PageKind, owner: int, point: Point, pages: int = 1) -> Array:
         """The records of the page of a history that holds this point, and of any more that are wanted after it."""
         rows = raw_rows(self.store.pages(kind, [owner], point).values_list("data")[:pages])
         return unpack(kind, (data for (data,) in rows))
@@ -172,7 +172,7 @@ class Ratings:
             log = pick(log, log["moment"] >= moment_of(self.league.start_of(first_day)))
         return before_the(of_group(log, board_id))
 
-    def latest(self, log: Kind, pages: int) -> Array:
+    def latest(self, log: PageKind, pages: int) -> Array:
         """The whole games in the last pages of a log, oldest first."""
         where = (self.store.league_id, self.store.generation, self.until.moment)
         rows = pages_before(*where, log=log, count=pages)[::-1]

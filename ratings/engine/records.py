@@ -37,7 +37,7 @@ SEAT = np.dtype(
 
 
 @dataclass(eq=False)
-class Kind:
+class PageKind:
     """A kind of page. A history fills pages of `per_page` records in game order; a table has one page per owner."""
 
     number: int

@@ -13,7 +13,7 @@ from leagues.progress import Progress, quietly
 from ratings.engine.arrays import opaque, pick, run_starts, stable_order
 from ratings.engine.batch import Batch
 from ratings.engine.layout import CAREERS, FIELDS, LOGS, STANDINGS
-from ratings.engine.records import AT_THE_TABLE, WHEN, Array, Kind
+from ratings.engine.records import AT_THE_TABLE, WHEN, Array, PageKind
 from ratings.engine.scopes import SCOPES, Scope
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
@@ -21,7 +21,7 @@ from ratings.engine.store import History, Packed, Store, table_pages, unpack
 from ratings.moments import START, Point
 from ratings.systems.base import System
 
-Take = Callable[[Kind, Array | None, Point], list[Packed]]
+Take = Callable[[PageKind, Array | None, Point], list[Packed]]
 
 
 def count_games(seats: Array) -> int:
@@ -121,7 +121,7 @@ class Replay:
         """
         taken: dict[Packed, int] = {}
 
-        def take(kind: Kind, owners: Array | None, since: Point) -> list[Packed]:
+        def take(kind: PageKind, owners: Array | None, since: Point) -> list[Packed]:
             taken.update(pages := store.pages_to_replace(kind, owners, since))
             return list(pages)
 

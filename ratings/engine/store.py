@@ -15,7 +15,7 @@ from leagues.db import insert_rows, raw_rows
 from leagues.db.prepared import prepared
 from ratings.engine.arrays import packed_runs, pick
 from ratings.engine.memory import remembered
-from ratings.engine.records import Array, Kind
+from ratings.engine.records import Array, PageKind
 from ratings.engine.scopes import Scope
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import END, START, Point
@@ -36,7 +36,7 @@ class Packed(NamedTuple):
         return hash(self[:4])  # No two stored pages share these, and the data can be megabytes.
 
 
-def unpack(kind: Kind, pages: Iterable[bytes]) -> Array:
+def unpack(kind: PageKind, pages: Iterable[bytes]) -> Array:
     return np.frombuffer(b"".join(pages), kind.record)
 
 
@@ -47,7 +47,7 @@ class Store:
     league_id: int
     generation: int
 
-    def pages(self, kind: Kind, owners: Owners = None, since: Point = START) -> QuerySet[PackedPage]:
+    def pages(self, kind: PageKind, owners: Owners = None, since: Point = START) -> QuerySet[PackedPage]:
         """In order. A page that is not full counts as ending at END, so `since` always finds it."""
         wanted = Q(league_id=self.league_id, generation=self.generation, kind=kind.number)
         if not kind.has_owners:
@@ -58,13 +58,13 @@ class Store:
             wanted &= Q(moment__gte=since.moment) & (Q(moment__gt=since.moment) | Q(game__gte=since.game))
         return PackedPage.objects.filter(wanted).order_by("owner", "moment", "game")
 
-    def read(self, kind: Kind, owners: Owners = None) -> Array:
+    def read(self, kind: PageKind, owners: Owners = None) -> Array:
         where = (self.league_id, self.generation, owners)
         if kind.is_remembered:
             return unpack(kind, remembered(page_columns(*where, kind=kind, columns=("id", "stamp"))))
         return unpack(kind, (data for (data,) in page_columns(*where, kind=kind, columns=("data",))))
 
-    def pages_to_replace(self, kind: Kind, owners: Owners, since: Point = START) -> dict[Packed, int]:
+    def pages_to_replace(self, kind: PageKind, owners: Owners, since: Point = START) -> dict[Packed, int]:
         """Pages that a replay is about to replace, with their ids."""
         rows = raw_rows(self.pages(kind, owners, since).values_list("id", *Packed._fields))
         return {Packed._make(row[1:]): row[0] for row in rows}
@@ -77,32 +77,32 @@ class Store:
 
 @prepared
 def page_columns(
-    league_id: int, generation: int, owners: Owners, *, kind: Kind, columns: tuple[str, ...]
+    league_id: int, generation: int, owners: Owners, *, kind: PageKind, columns: tuple[str, ...]
 ) -> QuerySet[PackedPage, object]:
     return Store(league_id, generation).pages(kind, owners).values_list(*columns)
 
 
-def published_pages(league_id: int, kind: Kind) -> QuerySet[PackedPage]:
+def published_pages(league_id: int, kind: PageKind) -> QuerySet[PackedPage]:
     generation = Subquery(TableStatus.objects.filter(league=league_id).values("generation"))
     return PackedPage.objects.filter(league=league_id, generation=generation, kind=kind.number)
 
 
 @dataclass(eq=False, kw_only=True)
-class Summary(Kind):
+class Summary(PageKind):
     """A table that a system draws from a scope's standings, with a page for each group."""
 
     scope: Scope
     of: Callable[[Array], Array]  # Its records come by group, which they give in a field named after the scope.
 
 
-def table_pages(kind: Kind, owners: Array, records: Array) -> Iterator[Packed]:
+def table_pages(kind: PageKind, owners: Array, records: Array) -> Iterator[Packed]:
     return (Packed(kind.number, owner, *END, data) for owner, data in packed_runs(owners, records))
 
 
 class History:
     """Adds records to the end of each owner's history. The pages come out the same however the records are batched."""
 
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: PageKind) -> None:
         self.kind = kind
         self.unfinished: dict[int, bytearray] = defaultdict(bytearray)
 
@@ -137,7 +137,7 @@ class History:
 class Follower(History, ABC):
     """A history that a system keeps for each group of a scope, by watching its standings change."""
 
-    kind: Kind
+    kind: PageKind
     scope: Scope
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from leagues.models import Game, League, Seat, Status
 from ratings.engine.batch import Batch
-from ratings.engine.records import Array, Kind
+from ratings.engine.records import Array, PageKind
 from ratings.engine.scopes import BY_BOARD, OVERALL, Scope
 from ratings.engine.store import Follower, Summary
 from ratings.explanations import Explanation, Passage, Strength
@@ -119,7 +119,7 @@ class System:
         return bool(getattr(league, self.switch))
 
     @property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[PageKind]:
         return [kind for kind in (self.summary, self.history.kind if self.history else None) if kind]
 
     @property

@@ -12,7 +12,7 @@ import numpy as np
 
 from leagues import limits
 from ratings.engine.arrays import opaque, pick, ranks_within, run_bounds, stable_order
-from ratings.engine.records import WHEN, Array, Kind
+from ratings.engine.records import WHEN, Array, PageKind
 from ratings.engine.scopes import BY_BOARD
 from ratings.engine.store import Follower, Packed, Summary, unpack
 from ratings.formulas import championship
@@ -23,7 +23,7 @@ HOLDER = np.dtype([("board", "<i4"), ("player", "<i4"), ("rank", "u1"), ("score"
 # What a board's score table is ordered by, as a game left it.
 ORDER = [("score", "<i4"), ("h_rating", "<i2"), ("last_scored", "<i8")]
 CONTENDER = np.dtype([*WHEN, ("board", "<i4"), ("player", "<i4"), *ORDER, ("is_carried_over", "?")])
-CONTENDERS = Kind(7, "Championship history", CONTENDER, 256)  # Owned by a board.
+CONTENDERS = PageKind(7, "Championship history", CONTENDER, 256)  # Owned by a board.
 
 # A page ends with a whole game, so this many players at most can move within it.
 MOST_MOVED = CONTENDERS.per_page + limits.SEATS
