@@ -14,8 +14,9 @@ from leagues.db.updating import update_rows
 from leagues.errors import Refused
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import EVENT, KINDS, UNDOABLE, Kind, values_of
-from leagues.history.log import ERASED_BY, State, entries
+from leagues.history.log import ERASED_BY, entries
 from leagues.models import Action, Alias, ChangeItem, Event, League, Player
+from leagues.models.history import State
 from leagues.names.addresses import Addresses
 from leagues.names.changing import aliases_of, current, require_named
 from leagues.results.entries import EventEntry

@@ -1,20 +1,23 @@
 """Every name that a player has gone by, and what takes its place."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from leagues import limits, text
 from leagues.db import raw_rows
-from leagues.history.mentions import Mentions
 from leagues.models import ChangeItem, League, Player
+from leagues.models.history import State
 
 # Random ids and hashes spell “Ada” or “Abe” only by chance.
 HEXADECIMAL = re.compile("[0-9a-fA-F-]{16,}")
+# A letter of a script that puts spaces between words. In Thai, Chinese or Japanese a name has no edges to look for.
+LETTER = r"[^\W\d_\u0e00-\u0eff\u2e80-\U0010ffff]"
+APOSTROPHE = re.compile(f"[{text.APOSTROPHES}]")
 
 
 class Erasure:
@@ -62,7 +65,7 @@ class Erasure:
         return self.league.hidden_key(identifier)[1:] if is_telling else identifier
 
 
-def logged_states(league: League, kind: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def logged_states(league: League, kind: str) -> Iterator[tuple[int, State]]:
     items = ChangeItem.objects.filter(kind=kind, change__league=league).values_list("object_id", "before", "after")
     return ((pk, from_json(state)) for pk, *states in raw_rows(items) for state in states if state)
 
@@ -84,3 +87,60 @@ def former_selves(player: Player, others_uids: set[str]) -> tuple[set[int], set[
         selves |= found
         found = {duplicate for pk in found for duplicate in merged[pk]} - selves
     return selves, {name for pk in selves for name in names[pk]}
+
+
+def spellings(name: str) -> set[tuple[str, ...]]:
+    """Each as its words. A name such as “7” or “A” is too like ordinary text to be looked for."""
+    if len(name) < 2 or not any(letter.isalpha() for letter in name):
+        return set()
+    forms = {tuple(form.split()) for form in (text.tidy(name), text.plain(name))}
+    if len(slug := text.slug_of(name)) > 1:
+        forms.add(tuple(slug.split("-")))
+    return {words for form in forms if form for words in (form, (form[-1], *form[:-1]))}
+
+
+def pattern_of(words: tuple[str, ...]) -> str:
+    start, end = edge(words[0][0]), edge(words[-1][-1])
+    spelt = APOSTROPHE.sub(APOSTROPHE.pattern, r"[\W_]*".join(map(re.escape, words)))
+    return (f"(?<!{start})" if start else "") + spelt + (f"(?!{end})" if end else "")
+
+
+def edge(character: str) -> str:
+    """What cannot stand beside this first or last character without making it part of something longer."""
+    return next((kind for kind in (LETTER, r"\d") if re.match(kind, character)), "")
+
+
+class Mentions:
+    """Finds a name in free text, however it was typed: “Ann Lee”, “LEE, ann”, “ann_lee.csv”."""
+
+    def __init__(self, names: Iterable[str], other_names: Iterable[str] = ()) -> None:
+        """Longer names that belong to others are spared: hiding “Jo” leaves “Jo Smith” alone."""
+        own = {words for name in names for words in spellings(name)}
+        self.clues = {max(re.findall(r"\w*", caseless(" ".join(words))), key=len) for words in own}
+        self.own = self.any = re.compile(alternatives(own), re.IGNORECASE)
+        longer = {words for name in other_names if self.found_in(name) for words in spellings(name)}
+        self.any = re.compile(alternatives(own | longer), re.IGNORECASE)
+
+    def may_be_in(self, passage: str) -> bool:
+        """Quick, and never wrongly no, even of JSON."""
+        folded = caseless(passage)
+        return any(clue in folded for clue in self.clues)
+
+    def found_in(self, passage: str) -> bool:
+        return self.replaced(passage, "") != passage
+
+    def replaced(self, passage: str, substitute: str) -> str:
+        if not self.may_be_in(passage):
+            return passage
+        composed = unicodedata.normalize("NFC", passage)
+        hidden = self.any.sub(lambda found: substitute if self.own.fullmatch(found[0]) else found[0], composed)
+        return passage if hidden == composed else hidden
+
+
+def caseless(passage: str) -> str:
+    return unicodedata.normalize("NFC", passage).replace("İ", "i").replace("ı", "i").replace("ʼ", "'").casefold()
+
+
+def alternatives(forms: Iterable[tuple[str, ...]]) -> str:
+    """Longest first, so that the whole of a name is matched."""
+    return "|".join(map(pattern_of, sorted(forms, key=lambda words: (-len("".join(words)), words))))

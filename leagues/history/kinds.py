@@ -80,7 +80,7 @@ class Kind:
         return [each.attname for each in self.model._meta.fields if each.name not in self.unlogged]
 
     @property
-    def keys(self) -> list[ForeignKey[Any, Any]]:
+    def keys(self) -> list[ForeignKey[Model, Model]]:
         return [each for each in self.model._meta.fields if isinstance(each, ForeignKey)]
 
     @cached_property
@@ -130,7 +130,7 @@ class Reference(NamedTuple):
 
     source: Kind
     holder: Kind
-    key: ForeignKey[Any, Any]
+    key: ForeignKey[Model, Model]
     target: Kind
 
     @property

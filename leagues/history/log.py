@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from django.db import models
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.lookups import Exact
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -18,14 +18,14 @@ from leagues.history.labels import change_label
 from leagues.models import Change, ChangeItem
 from leagues.results.entries import Entry, EventEntry, GameEntry, entrants_of, event_entries, game_entries
 
-# A logged record's fields, each of its own type.
-State: TypeAlias = dict[str, Any]
+# An entry or a `State`: which, only its kind says, and that is a column.
+Logged: TypeAlias = Any
 ENTRIES: dict[str, TypeAdapter[Entry]] = {"game": TypeAdapter(GameEntry), "event": TypeAdapter(EventEntry)}
 # In a logged record from which a name has been erased: the id of the change that erased it.
 ERASED_BY = "erased_by"
 
 
-def read(kind: str, logged: str) -> Any:
+def read(kind: str, logged: str) -> Logged:
     """A game or event as its entry, any other record as a dictionary of typed values, or None for no record."""
     if not logged:
         return None
@@ -41,7 +41,7 @@ def read(kind: str, logged: str) -> Any:
     return values
 
 
-def entries(kind: Kind, ids: Iterable[int]) -> dict[int, Any]:
+def entries(kind: Kind, ids: Iterable[int]) -> dict[int, Logged]:
     """Stored games or events, as `read` gives logged ones."""
     return game_entries(kind.rows(ids)) if kind is GAME else event_entries(kind.rows(ids))
 
@@ -56,11 +56,11 @@ class Step:
     logged_after: str
 
     @cached_property
-    def before(self) -> Any:
+    def before(self) -> Logged:
         return read(self.kind, self.logged_before)
 
     @cached_property
-    def after(self) -> Any:
+    def after(self) -> Logged:
         return read(self.kind, self.logged_after)
 
     @property
@@ -77,7 +77,7 @@ class Steps:
         self.first: dict[int, int] = {}
         self.last: dict[int, int] = {}
         existed, remains = set(), {}
-        columns: tuple[Any, ...] = ("id", "object_id", models.Q(before=""), models.Q(after=""))
+        columns = ("id", "object_id", Exact(F("before"), ""), Exact(F("after"), ""))
         items = raw_rows(change.items.filter(kind=kind).values_list(*columns)) if kind in change.tally else []
         for item, pk, is_new, is_gone in sorted(items):
             if self.first.setdefault(pk, item) == item and not is_new:

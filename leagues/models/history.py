@@ -1,9 +1,14 @@
+from typing import Any, TypeAlias
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from leagues.models.league import League
+
+# A logged record's fields, each of its own type.
+State: TypeAlias = dict[str, Any]
 
 
 class Action(models.TextChoices):

@@ -1,5 +1,4 @@
 from decimal import Decimal
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -79,7 +78,7 @@ class SeasonRules(models.Model):
     def points_by_place(self) -> tuple[Decimal, ...]:
         return tuple(Decimal(points) for points in self.points_table.split(",") if points.strip())
 
-    def rule_values(self) -> dict[str, Any]:
+    def rule_values(self) -> dict[str, object]:
         return {field.name: getattr(self, field.name) for field in SeasonRules._meta.fields}
 
     def clean(self) -> None:

@@ -4,7 +4,6 @@ import datetime as dt
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from typing import Any
 
 from django.db.models import Exists, OuterRef
 from rapidfuzz import fuzz
@@ -60,7 +59,7 @@ def differ(one: GameEntry, other: GameEntry, any_time: bool = False) -> bool:
     return any(ours[name] != theirs[name] for name in ours.keys() & theirs.keys())
 
 
-def particulars(game: GameEntry, any_time: bool) -> dict[Hashable, Any]:
+def particulars(game: GameEntry, any_time: bool) -> dict[Hashable, object]:
     facts = {
         "time": game.has_time and not any_time and int(game.played_at.timestamp()),
         "board": game.board_id,
@@ -68,7 +67,7 @@ def particulars(game: GameEntry, any_time: bool) -> dict[Hashable, Any]:
         "round": game.round,
         "reference": game.reference,
     }
-    given: dict[Hashable, Any] = {name: value for name, value in facts.items() if value}
+    given: dict[Hashable, object] = {name: value for name, value in facts.items() if value}
     for seat, place in placed(game):
         own = {"score": seat.score, "faction": seat.faction_id}
         given |= {(name, who(seat), place): value for name, value in own.items() if value is not None}

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise, repeat
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from django.db import connection
 from django.db.models import Field, Model
@@ -18,7 +18,7 @@ from leagues.services.editing import Edit
 Values: TypeAlias = Sequence[object]
 
 
-def other_fields(model: type[Model], columns: Sequence[str]) -> list["Field[Any, Any]"]:
+def other_fields(model: type[Model], columns: Sequence[str]) -> list["Field[object, object]"]:
     return [field for field in model._meta.fields if field.attname not in ("id", *columns)]
 
 

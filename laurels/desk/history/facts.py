@@ -1,11 +1,11 @@
-"""A logged record in words: names for ids, and only what somebody would want to read."""
+"""Logged records in words, before and after: names for ids, and only what somebody would want to read."""
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import Field, ForeignKey
@@ -13,15 +13,20 @@ from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from laurels.desk.results.lines import finishers
 from laurels.web.wording import place
 from leagues import text
 from leagues.history.kinds import KINDS, RESULTS
-from leagues.history.log import State, Step, names_of
+from leagues.history.log import Step, names_of
 from leagues.models import League, Status
+from leagues.models.history import State
+from leagues.services.editing import as_json
 
 ENTRY: TypeAdapter[object] = TypeAdapter(object)  # Many times as fast as `asdict`, which copies every value.
+# Where a page has several records, each shows only this many rows.
+MOST_ROWS = 14
 
 
 def as_state(logged: object) -> State:
@@ -36,7 +41,7 @@ def kind_name(kind: str, count: int = 1) -> str:
     return KINDS[kind].called(count) if kind in KINDS else kind
 
 
-def shown_fields(kind: str) -> list["Field[Any, Any]"]:
+def shown_fields(kind: str) -> list["Field[object, object]"]:
     """A later release may have logged a kind that this one lacks."""
     if kind not in KINDS:
         return []
@@ -104,7 +109,7 @@ class Describer:
             found[label] = ", ".join(self.showing(KINDS[kind].part.name, entrant))
         return found
 
-    def value(self, kind: str, field: "Field[Any, Any]", state: State) -> str:
+    def value(self, kind: str, field: "Field[object, object]", state: State) -> str:
         value = state[field.attname]
         if target := shown_keys(kind).get(field.attname):
             return self.name(target, value)
@@ -133,7 +138,7 @@ class Describer:
         )
 
 
-def is_shown(kind: str, field: "Field[Any, Any]", value: object) -> bool:
+def is_shown(kind: str, field: "Field[object, object]", value: object) -> bool:
     """A result's usual values go without saying."""
     return value not in (None, "") and (kind not in RESULTS or not field.has_default() or value != field.default)
 
@@ -146,3 +151,39 @@ def look_up(kind: str, ids: set[int]) -> dict[int, str]:
     if kind == "user":
         return dict(User.objects.filter(id__among=ids).values_list("id", "username"))
     return names_of(kind, ids)
+
+
+class Difference(NamedTuple):
+    step: Step
+    kind: str
+    title: str
+    rows: list[tuple[str, str, str]]
+    more: int
+
+
+def differences(league: League, steps: Sequence[Step]) -> list[Difference]:
+    is_alone = len(steps) == 1
+    shortened = [(step, 0) if is_alone or step.kind != "event" else abridged(step) for step in steps]
+    describer, found = Describer(league, (step for step, _left_out in shortened)), []
+    for step, left_out in shortened:
+        before, after = (describer.facts(step.kind, state) for state in (step.before, step.after))
+        every = [(label, before.get(label, ""), after.get(label, "")) for label in before | after]
+        rows = [row for row in every if row[1] != row[2]]
+        shown = rows if is_alone else rows[:MOST_ROWS]
+        kind = capfirst(kind_name(step.kind))
+        found.append(Difference(step, kind, describer.title(step), shown, len(rows) - len(shown) + left_out))
+    return found
+
+
+def abridged(step: Step) -> tuple[Step, int]:
+    """An event with only the first few of its changed placings, which may be 5,000, and how many that leaves out."""
+    states = [from_json(logged or "{}") for logged in (step.logged_before, step.logged_after)]
+    before, after = ({placing["player_id"]: placing for placing in entrants_of(state)} for state in states)
+    changed = [player for player in before | after if before.get(player) != after.get(player)]
+    logged = (
+        as_json(state | {"placings": [placings[each] for each in changed[:MOST_ROWS] if each in placings]})
+        if state
+        else ""
+        for state, placings in zip(states, (before, after), strict=True)
+    )
+    return Step(step.kind, step.pk, *logged), len(changed[MOST_ROWS:])

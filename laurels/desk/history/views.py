@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis
-from laurels.desk.history.differences import differences
+from laurels.desk.history.facts import differences
 from laurels.desk.history.headlines import counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
 from laurels.desk.large_changes import perform, size_of

@@ -27,7 +27,7 @@ class NameFilter(FilterSet):
     q = filters.CharFilter(label=_("Name or alias"), method="named", max_length=typed_names.LONGEST)
 
     def named(self, records: QuerySet[Named], name: str, typed: str) -> QuerySet[Named]:
-        known_as = aliases_holding(self.request.league, records.model, typed)  # type: ignore[union-attr]
+        known_as = aliases_holding(self.request.league, records.model, typed)
         return records.filter(containing(typed) | Q(id__among=known_as))
 
 

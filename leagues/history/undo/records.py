@@ -8,10 +8,10 @@ from django.db.models import Model
 from leagues.db import delete_rows
 from leagues.errors import Refused
 from leagues.history.kinds import RECORDS, Kind, kind_of, values_of
-from leagues.history.log import ERASED_BY, State, Step, blame
-from leagues.history.undo.logged import altered_since, known, rebuilt
-from leagues.history.undo.undoing import Undoing
+from leagues.history.log import ERASED_BY, Step, blame
+from leagues.history.undo.undoing import Undoing, altered_since, known, rebuilt
 from leagues.models import Alias, League, Named, Player, Season
+from leagues.models.history import State
 from leagues.names import changing, matching
 from leagues.services.league import change_settings
 

@@ -1,9 +1,8 @@
 """Undoing what a change did to seasons. Events follow the dates, as they did the first time."""
 
 from leagues import text
-from leagues.history.undo.logged import altered_since, known
 from leagues.history.undo.records import old_values
-from leagues.history.undo.undoing import Undoing
+from leagues.history.undo.undoing import Undoing, altered_since, known
 from leagues.models import Season
 from leagues.seasons.dates import require_open
 from leagues.seasons.plans import Plan, assign

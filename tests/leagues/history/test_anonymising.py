@@ -5,8 +5,8 @@ import pytest
 
 from leagues.errors import Refused
 from leagues.history.anonymising import forget
+from leagues.history.erasure import Mentions
 from leagues.history.log import Depended
-from leagues.history.mentions import Mentions
 from leagues.models import Action, Player
 from leagues.names import changing, matching
 from leagues.services import games

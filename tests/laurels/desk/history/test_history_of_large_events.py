@@ -1,6 +1,6 @@
 import datetime as dt
 
-from laurels.desk.history.differences import differences
+from laurels.desk.history.facts import differences
 from leagues.history.log import Step
 from leagues.models import Player
 from leagues.names import matching
