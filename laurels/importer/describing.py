@@ -54,7 +54,7 @@ class Describer:
             else {}
         )
 
-    def shown(self, row: Any, attribute: str) -> str:
+    def shown(self, row: object, attribute: str) -> str:
         value = getattr(row, attribute)
         if attribute in self.names:
             return self.names[attribute].get(value, "")
@@ -105,7 +105,7 @@ class Describer:
                 changes.append(f"{name}: {', '.join(self.change(each, old[name], new[name]) for each in altered)}")
         return changes
 
-    def change(self, attribute: str, before: Any, after: Any) -> str:
+    def change(self, attribute: str, before: object, after: object) -> str:
         label = attribute.removesuffix("_id").removeprefix("is_").replace("played_at", "date").replace("_", " ")
         return f"{label} {self.shown(before, attribute) or '–'} → {self.shown(after, attribute) or '–'}"
 

@@ -36,11 +36,12 @@ class Matches:
         self.as_imported = as_imported
         self.league, self.model, self.names, self.findings = league, model, roster.names, findings
         self.kind = str(model._meta.model_name)
-        self.records: QuerySet[Named] = model._default_manager.filter(league=league)
+        # Any, since Named is abstract and has neither an id nor a player's fields.
+        self.records: QuerySet[Any] = model._default_manager.filter(league=league)
         self.answers = findings.options.under(f"{self.kind}:")
         # From the file's id to the league's. One that is new keeps a negative id until it is saved.
         self.ids: dict[Any, int] = {}
-        self.fields: dict[int, dict[str, Any]] = {}  # Of new ones.
+        self.fields: dict[int, dict[str, object]] = {}  # Of new ones.
         self.by_uid = self.known_uids() if model is Player else {}
         self.found = matching.find(
             league, model, {name.name for name in self.names.values() if name.uid not in self.by_uid}

@@ -95,7 +95,7 @@ def likeliest(league: League, records: QuerySet[Named] | QuerySet[Event], typed:
     """That name, then names that start so, those with a word that does, those that hold it, and last aliases."""
     is_event = records.model is Event
     # Each query follows an index in order, so a common letter stops at the limit instead of sorting everyone.
-    listed = records.order_by("-date" if is_event else "plain_name", "id").values_list("id", "name", "slug")
+    listed = records.order_by("-date" if is_event else "plain_name", "pk").values_list("pk", "name", "slug")
     holding = listed.filter(containing(typed, "date" if is_event else ""))
     rows = raw_rows(holding[:most])
     if len(rows) == most:
@@ -105,7 +105,7 @@ def likeliest(league: League, records: QuerySet[Named] | QuerySet[Event], typed:
             rows += raw_rows(holding.filter(plain_name__contains=f" {text.plain(typed)}")[:most])
     rows.sort(key=lambda row: unlikeness(row[1], typed))
     if not is_event and len(rows) < most and (known_as := aliases_holding(league, records.model, typed)):
-        rows += [(*row, known_as[row[0]]) for row in raw_rows(listed.filter(id__among=known_as)[:most])]
+        rows += [(*row, known_as[row[0]]) for row in raw_rows(listed.filter(pk__among=known_as)[:most])]
     found: dict[int, Match] = {}
     for row in rows:
         found.setdefault(row[0], Match(*row))

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django import forms
 from django.http import QueryDict
@@ -17,16 +18,22 @@ from ratings.ranking import EVERYONE, Minimums, Ranking
 from ratings.systems.base import System
 from ratings.tables import Choice
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class CountFilter(Filter):
-    field_class = forms.IntegerField
+    field_class = forms.IntegerField  # type: ignore[assignment]
+
+    def __init__(self, column: str, label: "StrOrPromise") -> None:
+        super().__init__(column, label=label, method="at_least", min_value=0, max_value=10**9)  # type: ignore[no-untyped-call]
 
 
 class RankingFilters(FilterSet):
     """A ranking is not in the database, so its filters give it minimums, and `qs` is left empty."""
 
     def __init__(self, query: QueryDict, ratings: Ratings) -> None:
-        super().__init__(query if query.keys() & self.base_filters else None, Player.objects.none())
+        super().__init__(query or None, Player.objects.none())  # type: ignore[no-untyped-call]
         self.ratings = ratings
 
     def minimums(self) -> Minimums:
@@ -47,7 +54,7 @@ class RankingFilters(FilterSet):
 
 
 class GameFilters(RankingFilters):
-    min_games = CountFilter("games", label=_("Minimum games"), method="at_least", min_value=0, max_value=10**9)
+    min_games = CountFilter("games", label=_("Minimum games"))
     active = ChoiceFilter(
         "last_played",
         label=_("Played in"),
@@ -58,7 +65,7 @@ class GameFilters(RankingFilters):
 
 
 class EventFilters(RankingFilters):
-    min_events = CountFilter("events", label=_("Minimum events"), method="at_least", min_value=0, max_value=10**9)
+    min_events = CountFilter("events", label=_("Minimum events"))
 
 
 def filters_for(table: System) -> type[RankingFilters]:

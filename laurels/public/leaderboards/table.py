@@ -24,7 +24,6 @@ from ratings.tables import Cell, Column
 
 OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
 TEMPLATE = "ranking_table.html"
-PER_PAGE = 50
 ON_A_PHONE = ("games", "boards")  # Besides the value, and the column that the table is sorted by.
 
 
@@ -32,7 +31,7 @@ class RankingData(TableData):
     """Only the slice that is asked for is ever built."""
 
     def __init__(self, selection: Selection, with_movement: bool = False) -> None:
-        super().__init__(selection.ranking)
+        super().__init__(selection.ranking)  # type: ignore[no-untyped-call]
         self.ranking, self.minimums, self.with_movement = selection.ranking, selection.minimums, with_movement
         self.sort = "rank"
 
@@ -51,7 +50,8 @@ class RankingData(TableData):
 
 class FigureColumn(tables.Column):
     def __init__(self, column: Column, th: str = "num", td: str = "num") -> None:
-        super().__init__(column.label, attrs={"th": {"class": th}, "td": {"class": td}}, initial_sort_descending=True)
+        attrs = {"th": {"class": th}, "td": {"class": td}}
+        super().__init__(column.label, attrs=attrs, initial_sort_descending=True)  # type: ignore[no-untyped-call]
         self.shown = column.shown
 
     def render(self, record: Line) -> Cell:
@@ -73,6 +73,15 @@ class RankingTable(tables.Table):
     def lines(self) -> list[Line]:
         return [row.record for row in self.paginated_rows]
 
+    def turn_to(self, page: str | int, per_page: int) -> None:
+        """Nonsense gives the first page; too far, the last."""
+        try:
+            self.paginate(page=page, per_page=per_page)  # type: ignore[no-untyped-call]
+        except PageNotAnInteger:
+            self.turn_to(1, per_page)
+        except EmptyPage:
+            self.turn_to(self.paginator.num_pages, per_page)
+
     def render_rank(self, record: Line) -> Markup:
         return medal(record.rank)
 
@@ -86,7 +95,6 @@ class Leaderboard(RankingTable):
         template_name = TEMPLATE
         sequence = ("rank", "movement", "name", "...", "form")
         attrs = {"class": "leaderboard"}
-        per_page = PER_PAGE
 
     def __init__(self, selection: Selection, sort: str, with_movement: bool = True) -> None:
         figures = []
@@ -95,16 +103,7 @@ class Leaderboard(RankingTable):
             figures.append((name, FigureColumn(column, css, css)))
         exclude = () if selection.ranking.has("form") else ("movement", "form")
         data = RankingData(selection, with_movement)
-        super().__init__(data, order_by=[sort], extra_columns=figures, exclude=exclude)
-
-    def turn_to(self, page: str | int) -> None:
-        """Nonsense gives the first page; too far, the last."""
-        try:
-            self.paginate(page=page)
-        except PageNotAnInteger:
-            self.paginate(page=1)
-        except EmptyPage:
-            self.paginate(page=self.paginator.num_pages)
+        super().__init__(data, order_by=[sort], extra_columns=figures, exclude=exclude)  # type: ignore[no-untyped-call]
 
     def get_column_class_names(self, classes_set: set[str], bound_column: BoundColumn) -> set[str]:
         return classes_set - {"wide"} if bound_column.is_ordered else classes_set
@@ -126,7 +125,8 @@ class Embed(RankingTable):
         figures = figures_of(selection.table)
         main = figures.get(sort.removeprefix("-"), figures["value"])
         columns = {"value": FigureColumn(figures["value"]), main.name: FigureColumn(main, td="num value")}
-        super().__init__(RankingData(selection), [sort], extra_columns=columns.items(), show_header=len(columns) > 1)
+        super().__init__(RankingData(selection), order_by=[sort], extra_columns=columns.items())  # type: ignore[no-untyped-call]
+        self.show_header = len(columns) > 1
         self.orderable = False  # It stays sorted, but its headings are no links.
 
 

@@ -1,5 +1,6 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -10,7 +11,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from laurels.hosting.throttle import costly, count_as_costly
 from laurels.public.leaderboards.filters import Selection, filters_for
 from laurels.public.leaderboards.find import find
-from laurels.public.leaderboards.table import PER_PAGE, Embed, Leaderboard, figures_of
+from laurels.public.leaderboards.table import Embed, Leaderboard, figures_of
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.seasons.events import season_options
 from laurels.public.seasons.leaderboard import season_notes
@@ -25,8 +26,9 @@ from ratings.choosing import season_after
 from ratings.models import SeasonStanding
 from ratings.systems import SYSTEMS
 from ratings.systems.base import System
-from ratings.tables import Choice
+from ratings.tables import Cell, Choice
 
+PER_PAGE = 50
 LONGEST_MENU = 60  # With more boards than this, the board is typed.
 NEAR_MATCHES = 6
 
@@ -52,7 +54,7 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
         return no_such_table(request, league, table, refusal)
     found = find(selection, request.GET.get("find", ""))
     board = Leaderboard(selection, "rank" if found.listed else sort_in(request))
-    board.turn_to(request.GET.get("page") or found.position // PER_PAGE + 1)
+    board.turn_to(request.GET.get("page") or found.position // PER_PAGE + 1, PER_PAGE)
     lines, season = board.lines, selection.choice.season
     is_usual_season = season and not request.GET.keys() & {"season", "as_of"}
     return show(
@@ -94,7 +96,7 @@ def tabs(request: HttpRequest) -> list[tuple[System, str]]:
 
 def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
     names = ["board"] * table.by_board + ["season", "faction"] * table.by_season
-    names += ["as_of", *filters_for(table).base_filters]
+    names += ["as_of", *filters_for(table).get_filters()]  # type: ignore[no-untyped-call]
     if request.GET.get("sort", "").removeprefix("-") in ("rank", "name", *figures_of(table)):
         names.append("sort")
     return {name: request.GET.get(name) for name in names}
@@ -128,7 +130,8 @@ def factions_in(league_id: int, season_id: int) -> QuerySet[Faction, tuple[str, 
 def download(request: HttpRequest, league: League, name: str) -> StreamingHttpResponse:
     table = table_named(league, name)
     selection = Selection.of(league, table, request.GET)
-    rows = chain([table.header], map(table.row, Leaderboard(selection, sort_in(request), with_movement=False).data))
+    lines = Leaderboard(selection, sort_in(request), with_movement=False).data
+    rows: Iterable[Sequence[Cell]] = chain([table.header], map(table.row, lines))
     parts = (league.slug, name, *selection.choice, selection.ratings.as_of)
     filename = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{filename}.csv")}
@@ -142,5 +145,6 @@ def embed(request: HttpRequest, league: League, name: str) -> HttpResponse:
     count = min(max(int(top), 1), 100) if top.isdecimal() else 10
     meter(request)
     selection = Selection.of(league, table_named(league, name), request.GET)
-    board = Embed(selection, sort_in(request)).paginate(per_page=count)
+    board = Embed(selection, sort_in(request))
+    board.turn_to(1, count)
     return show(request, "embed.html", selection=selection, board=board, lines=board.lines)

@@ -1,6 +1,7 @@
 """The points for every place at an event of any size, under any season's rules."""
 
 from decimal import Decimal
+from functools import partial
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -42,15 +43,15 @@ def calculator(request: HttpRequest, league: League) -> HttpResponse:
     usual = {"players": USUAL_ENTRANTS, "rounds": max(season.minimum_rounds, 1), "days": 1, "weight": 1}
     given = request.GET.dict()
     form = EventShape(given if "players" in given else usual | given)
-    context: dict[str, object] = {"season": season, "seasons": season_options(league.pk), "form": form}
-    if season.is_closed and not given.get("season"):
-        context["next_season"] = season_after(league, season)
+    following = season_after(league, season) if season.is_closed and not given.get("season") else None
+    seasons, template = season_options(league.pk), "seasons/calculator.html"
+    shown = partial(show, request, template, season=season, seasons=seasons, form=form, next_season=following)
     if not form.is_valid():
-        return show(request, "seasons/calculator.html", explanation=None, **context)
+        return shown(explanation=None)
     explanation = Explanation.of(season, form.shape())
     page = page_of(request, range(1, explanation.field.entrants + 1), PLACES_ON_A_PAGE)
     earned = list(zip(page, explanation.points(*page), strict=True))
-    return show(request, "seasons/calculator.html", explanation=explanation, page=page, earned=earned, **context)
+    return shown(explanation=explanation, page=page, earned=earned)
 
 
 def chosen_season(league: League, name: str) -> Season:

@@ -96,9 +96,10 @@ def stored_scores(
 
 
 def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
-    rows = leading_lines(season.league_id, season.pk, must_be_public=ratings.is_updating)
+    stored = leading_lines(season.league_id, season.pk, must_be_public=ratings.is_updating)
+    rows = [(row[:4], Position(*row[4:])) for row in stored]
     by_rank = {player for (player,) in top_players(season.pk, season.qualifiers)} if rows else set()
-    return with_routes(season, [(*row[:4], Position(*row[4:])) for row in rows], by_rank)
+    return with_routes(season, rows, by_rank)
 
 
 def faction_leaders_as_of(ratings: Ratings, season: Season) -> list[Leader]:
@@ -109,17 +110,17 @@ def faction_leaders_as_of(ratings: Ratings, season: Season) -> list[Leader]:
     named = Faction.objects.public().filter(id__among=[each.faction_id for each in outcome.faction_leaders])
     factions = {row[0]: row[1:] for row in named.values_list("id", "name", "slug")}
     rows = [
-        (*factions[each.faction_id], *players[each.player_id], each)
+        (factions[each.faction_id] + players[each.player_id], each)
         for each in outcome.faction_leaders
         if each.faction_id in factions and each.player_id in players
     ]
     return with_routes(season, rows, {each.player_id for each in outcome.table if each.qualifies(season)})
 
 
-def with_routes(season: Season, rows: Iterable[tuple[str, str, str, str, Position]], by_rank: set[int]) -> list[Leader]:
+def with_routes(season: Season, rows: Iterable[tuple[Sequence[str], Position]], by_rank: set[int]) -> list[Leader]:
     """Each row is a Leader's names and slugs, and position."""
     leaders = []
-    for *names, position in rows:
+    for names, position in rows:
         route = "rank" if position.player_id in by_rank else "faction" if position.qualifies(season) else ""
         leaders.append(Leader._make((*names, position, route)))
     return sorted(leaders, key=lambda leader: (-leader.position.total, leader.faction, leader.player))
