@@ -1,11 +1,11 @@
 """A ranking as a django-tables2 table.
 
-ranking_table.html draws it by calling each column's `render` with the line. The stock template looks up each cell's
-value, attributes and arguments anew, which takes ten times as long.
+ranking_table.html draws it from `drawn_rows`, which works out each column's attributes and renderer once. The stock
+template does so for every cell, which takes ten times as long.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import django_tables2 as tables
 from django.core.paginator import EmptyPage, PageNotAnInteger
@@ -13,7 +13,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from django_tables2.columns import BoundColumn
 from django_tables2.data import TableData
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from laurels.public.leaderboards.filters import Selection
 from laurels.web.wording import language, medal
@@ -23,7 +23,6 @@ from ratings.systems.base import System
 from ratings.tables import Cell, Column
 
 OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
-TEMPLATE = "ranking_table.html"
 ON_A_PHONE = ("games", "boards")  # Besides the value, and the column that the table is sorted by.
 
 
@@ -69,9 +68,17 @@ class RankingTable(tables.Table):
     rank = tables.Column(_("Rank"))
     name = tables.Column(_("Player"))
 
-    @property
+    @cached_property
     def lines(self) -> list[Line]:
         return [row.record for row in self.paginated_rows]
+
+    def drawn_rows(self) -> Iterator[tuple[Line, Markup, Markup]]:
+        """Each line with its cells before and after the name, which is the row's heading."""
+        at = [column.name for column in self.columns].index("name")
+        columns = [(column.attrs["td"].as_html(), column.render) for column in self.columns if column.name != "name"]
+        for line in self.lines:
+            cells = [f"<td {attrs}>{escape(render(line))}</td>" for attrs, render in columns]
+            yield line, Markup("".join(cells[:at])), Markup("".join(cells[at:]))
 
     def turn_to(self, page: str | int, per_page: int) -> None:
         """Nonsense gives the first page; too far, the last."""
@@ -92,7 +99,6 @@ class Leaderboard(RankingTable):
     form = tables.Column(_("Form"), orderable=False, attrs={"cell": {"class": "num"}})
 
     class Meta:
-        template_name = TEMPLATE
         sequence = ("rank", "movement", "name", "...", "form")
         attrs = {"class": "leaderboard"}
 
@@ -102,24 +108,21 @@ class Leaderboard(RankingTable):
             css = "num value" if name == "value" else "num" if name in ON_A_PHONE else "num wide"
             figures.append((name, FigureColumn(column, css, css)))
         exclude = () if selection.ranking.has("form") else ("movement", "form")
-        data = RankingData(selection, with_movement)
+        data, self.language = RankingData(selection, with_movement), language()
         super().__init__(data, order_by=[sort], extra_columns=figures, exclude=exclude)  # type: ignore[no-untyped-call]
 
     def get_column_class_names(self, classes_set: set[str], bound_column: BoundColumn) -> set[str]:
         return classes_set - {"wide"} if bound_column.is_ordered else classes_set
 
     def render_movement(self, record: Line) -> str:
-        return arrow(record.movement, language())
+        return arrow(record.movement, self.language)
 
     def render_form(self, record: Line) -> str:
-        return form_guide(record["form"], language())
+        return form_guide(record["form"], self.language)
 
 
 class Embed(RankingTable):
     """The value and, where it is another, the figure that the table is sorted by. Only then does it need headings."""
-
-    class Meta:
-        template_name = TEMPLATE
 
     def __init__(self, selection: Selection, sort: str) -> None:
         figures = figures_of(selection.table)

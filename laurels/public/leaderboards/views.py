@@ -55,18 +55,17 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     found = find(selection, request.GET.get("find", ""))
     board = Leaderboard(selection, "rank" if found.listed else sort_in(request))
     board.turn_to(request.GET.get("page") or found.position // PER_PAGE + 1, PER_PAGE)
-    lines, season = board.lines, selection.choice.season
+    season = selection.choice.season
     is_usual_season = season and not request.GET.keys() & {"season", "as_of"}
     return show(
         request,
         "ranking.html",
         selection=selection,
         board=board,
-        lines=lines,
         found=found,
         tabs=tabs(request),
         menus=menus(league, table, selection.choice),
-        season_notes=season and season_notes(selection.ratings, selection.choice, lines),
+        season_notes=season and season_notes(selection.ratings, selection.choice, board.lines),
         next_season=season_after(league, season) if season and is_usual_season else None,
     )
 
@@ -147,4 +146,4 @@ def embed(request: HttpRequest, league: League, name: str) -> HttpResponse:
     selection = Selection.of(league, table_named(league, name), request.GET)
     board = Embed(selection, sort_in(request))
     board.turn_to(1, count)
-    return show(request, "embed.html", selection=selection, board=board, lines=board.lines)
+    return show(request, "embed.html", selection=selection, board=board)
