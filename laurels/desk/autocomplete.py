@@ -17,7 +17,8 @@ def suggest(request: DeskRequest, league: League, kind: str) -> JsonResponse:
         raise Http404
     model = typed_names.KINDS[kind]
     typed = typed_names.split(text.tidy(request.GET.get("q", "")[: typed_names.LONGEST]))[0]
-    found = {each.id: each.name for each in likeliest(league, model.objects.filter(league=league), typed, MOST)}
+    records = model._default_manager.filter(league=league)
+    found = {each.id: each.name for each in likeliest(league, records, typed, MOST)}
     labels = typed_names.labels(league, model, found)
     in_doubt = [pk for pk, name in found.items() if labels[pk] != name or model is Event]
     hints = typed_names.hints(league, model, in_doubt)

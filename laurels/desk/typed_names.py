@@ -16,11 +16,12 @@ from django.utils.translation import gettext as _
 
 from laurels.web.namesakes import all_results_of
 from leagues import limits, text
-from leagues.models import Board, Event, Faction, League, Player
+from leagues.history.kinds import NAMED
+from leagues.models import Event, League, Named, Player
 from leagues.names import matching
 
-Record = Player | Board | Faction | Event
-KINDS: dict[str, type[Record]] = {"player": Player, "board": Board, "faction": Faction, "event": Event}
+Record = Named | Event
+KINDS: dict[str, type[Record]] = {**NAMED, "event": Event}
 NEW = "new"
 NUMBERED = re.compile(rf"(.+) #([0-9]{{1,10}}|{NEW})")
 LONGEST = limits.NAME_LENGTH + 12
@@ -54,7 +55,7 @@ def look_up(league: League, model: type[Record], typed: Collection[str]) -> dict
 
 def labels(league: League, model: type[Record], ids: Iterable[int | None]) -> dict[int | None, str]:
     """For each id, the shortest text that means it and no other."""
-    records = model._default_manager.filter(league=league, id__among=set(ids) - {None})
+    records = model._default_manager.filter(league=league, pk__among=set(ids) - {None})
     spelt = dict(records.values_list("pk", "name"))
     found = going_by(league, model, set(spelt.values()))
     return {None: "", **{pk: name if found[name] == [pk] else f"{name} #{pk}" for pk, name in spelt.items()}}

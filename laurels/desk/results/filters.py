@@ -40,7 +40,7 @@ class ResultFilter(FilterSet):
         """Those with exactly that name, or else the best few with part of it."""
         typed = text.tidy(typed)
         exactly = typed_names.look_up(self.league, model, [typed])[typed]
-        records = model.objects.filter(league=self.league)
+        records = model._default_manager.filter(league=self.league)
         return exactly or [each.id for each in likeliest(self.league, records, typed, MOST_MATCHES)]
 
     def found(self) -> QuerySet[Any]:

@@ -72,12 +72,18 @@ class RankingTable(tables.Table):
     def lines(self) -> list[Line]:
         return [row.record for row in self.paginated_rows]
 
+    @cached_property
+    def drawn_columns(self) -> list[tuple[BoundColumn, str, str]]:
+        """Each with the class of its heading and of its cells."""
+        attributes = ((column, column.attrs) for column in self.columns)
+        return [(column, attrs["th"]["class"] or "", attrs["td"]["class"] or "") for column, attrs in attributes]
+
     def drawn_rows(self) -> Iterator[tuple[Line, Markup, Markup]]:
         """Each line with its cells before and after the name, which is the row's heading."""
         at = [column.name for column in self.columns].index("name")
-        columns = [(column.attrs["td"].as_html(), column.render) for column in self.columns if column.name != "name"]
+        columns = [(column.render, css) for column, _th, css in self.drawn_columns if column.name != "name"]
         for line in self.lines:
-            cells = [f"<td {attrs}>{escape(render(line))}</td>" for attrs, render in columns]
+            cells = [f'<td class="{css}">{escape(render(line))}</td>' for render, css in columns]
             yield line, Markup("".join(cells[:at])), Markup("".join(cells[at:]))
 
     def turn_to(self, page: str | int, per_page: int) -> None:
