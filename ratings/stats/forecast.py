@@ -21,6 +21,19 @@ ENOUGH_GAMES = 100
 ENOUGH_IN_A_TENTH = 30
 
 
+class Fit(NamedTuple):
+    scale: float
+    games: int
+
+    @property
+    def doubling_lead(self) -> float:
+        return chances.doubling_lead(self.scale)
+
+    @property
+    def is_rough(self) -> bool:
+        return self.games < ENOUGH_GAMES
+
+
 @dataclass(frozen=True)
 class Decided:
     """The ratings before games that had one winner, oldest first. Each game's winner comes first."""
@@ -37,6 +50,9 @@ class Decided:
 
     def scale(self) -> float:
         return chances.fitted_scale(self.ratings, self.bounds[:-1])
+
+    def fit(self) -> Fit:
+        return Fit(self.scale(), len(self))
 
     def forecasts(self, scale: float) -> Array:
         return np.asarray(chances.of_winning(self.ratings, self.bounds[:-1], scale))

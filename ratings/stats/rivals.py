@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leagues.db import whole_numbers
+from leagues.models import Player
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import OVERALL
@@ -45,24 +45,17 @@ class Meetings(NamedTuple):
         return {board.id: self.tally(self.first.records["board"] == board.id) for board in boards}
 
 
-def meetings(ratings: Ratings, first_id: int, second_id: int) -> Meetings:
-    first, second = ratings.career(first_id), ratings.career(second_id)
-    shared = np.intersect1d(first["game"], second["game"], assume_unique=True)
-    if ratings.is_updating:  # The careers may still hold a game that has just been hidden.
-        (shared,) = whole_numbers(ratings.league.games.counted().filter(id__among=shared), "id")
-    return Meetings(*(Career(records).where(np.isin(records["game"], shared)) for records in (first, second)))
+def meetings(ratings: Ratings, first: Player, second: Player) -> Meetings:
+    careers = Career.of(ratings, first), Career.of(ratings, second)
+    shared = np.intersect1d(careers[0].records["game"], careers[1].records["game"], assume_unique=True)
+    return Meetings(*(career.where(np.isin(career.records["game"], shared)) for career in careers))
 
 
-def side_by_side(
-    ratings: Ratings, systems: list[System], player_ids: list[int]
-) -> dict[System, list[int | Decimal | None]]:
-    """Each one's overall value in those systems that games move. None before a game that counts for it."""
-    standings = ratings.standings_of(OVERALL, 0, player_ids)
+def side_by_side(ratings: Ratings, systems: list[System], ids: list[int]) -> dict[System, list[int | Decimal | None]]:
+    """Each player's overall value in those systems that games move. None before a game that counts for it."""
+    standings = ratings.standings_of(OVERALL, 0, ids)
     return {
-        system: [
-            value if games else None
-            for value, games in zip(system.values(standings), standings[system.counted.games], strict=True)
-        ]
+        system: np.where(standings[system.counted.games], system.values(standings), np.array(None)).tolist()
         for system in systems
         if system.is_played and ratings.has(system)
     }

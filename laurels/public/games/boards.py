@@ -58,10 +58,8 @@ def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:
 @costly
 def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     found, ratings = at_address(league, Board, slug), Ratings(league)
-    # Two tables fill a row. Those with a running figure come first.
-    systems = sorted(
-        (each for each in with_sources(shown_by(league)) if each.by_board), key=lambda each: not each.figure
-    )
+    systems = [system for system in with_sources(shown_by(league)) if system.by_board]
+    systems.sort(key=lambda system: not system.figure)  # Two tables fill a row: running figures come first.
     rankings = {system: system.rank(ratings, Choice(found)) for system in systems[:2]}
     tops = [(system, ranking.lines(0, len(championship.POINTS))) for system, ranking in rankings.items()]
     periods, sample = win_rates.activity_on(league, found), win_rates.latest_of(found.games.all())

@@ -22,7 +22,7 @@ def head_to_head(request: HttpRequest, league: League) -> HttpResponse:
     first, second = (pick.player for pick in picks)
     if not (first and second):
         return show(request, "games/head_to_head.html", picks=picks, a=first, b=second)
-    met = meetings(ratings, first.pk, second.pk)
+    met = meetings(ratings, first, second)
     pager, by_board = page_of(request, met.first[::-1].game_ids, 15), met.by_board(MOST_BOARDS)
     boards = [(board, by_board[board.pk]) for board in Board.objects.filter(id__among=by_board)]
     return show(

@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.forecasts import Fit, current_fit
+from laurels.public.games.forecasts import current_fit
 from laurels.public.games.picking import pick_from_menu, pick_players
 from laurels.public.rendering import expire_at, league_page, show
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
 from ratings.moments import END, Point, moment_of
+from ratings.stats.forecast import Fit
 from ratings.stats.what_if import ImaginedGame
 from ratings.systems.elo import ELO
 
