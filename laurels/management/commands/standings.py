@@ -1,4 +1,5 @@
 from django.core.management import CommandParser
+from django.utils.text import get_text_list
 
 from laurels.management.base import LaurelsCommand, league_named
 from leagues.files.spreadsheet import csv_chunks
@@ -13,7 +14,8 @@ class Command(LaurelsCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
         parser.add_argument("table", choices=SYSTEMS)
-        parser.add_argument("--board", default="", help="for score, h-rating and elo")
+        by_board = [name for name, system in SYSTEMS.items() if system.by_board]
+        parser.add_argument("--board", default="", help=f"for {get_text_list(by_board, 'and')}")
         parser.add_argument("--season", default="", help="for season (default: the current one)")
         parser.add_argument("--faction", default="", help="for season")
         parser.add_argument("--as-of", default="", metavar="YYYY-MM-DD", help="at the end of that day")
