@@ -97,12 +97,11 @@ def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int
 
 def is_as_stored(ratings: Ratings, game: Game, played: Played) -> bool:
     rows = np.flatnonzero(played.seats["player"])
-    stored = ratings.at_game(game, played.seats["player"][rows].tolist())
-    careers = [stored[player] for player in played.seats["player"][rows].tolist()]
+    stored = ratings.at_game(game, players := played.seats["player"][rows].tolist())
     kept = (field.name for system in ratings.replayed for field in system.fields if field.in_careers)
     found = {field: played.after[field] for field in kept}
     found |= {field: played.seats[field] for field in ("place", "size", "winners", "scored", "rated")}
-    return all([career[field] for career in careers] == values[rows].tolist() for field, values in found.items())
+    return all([stored[pk][field] for pk in players] == values[rows].tolist() for field, values in found.items())
 
 
 def left_out_of(league: League, game: Game, leavers: Sequence[str]) -> Iterator[str]:

@@ -21,7 +21,7 @@ from laurels.desk.seasons.forms import RULES, changes_basis, field_changes, fiel
 from laurels.desk.waiting import job_of, waiting
 from laurels.jobs import tasks
 from laurels.models import Job
-from laurels.seasons import previews
+from laurels.seasons.previews import Comparison
 from leagues import text
 from leagues.db import snapshot
 from leagues.models import League, Role
@@ -41,6 +41,8 @@ MOST_GAMES_WHILE_WAITING = 3_000
 
 
 class SettingsForm(EditForm, forms.Form):
+    switches, rating_rules = SWITCHES, RATING_RULES
+
     def __init__(self, league: League, data: Mapping[str, object] | None = None) -> None:
         super().__init__(data, initial=model_to_dict(league, SETTINGS))
         self.league = league
@@ -59,12 +61,6 @@ class SettingsForm(EditForm, forms.Form):
                 setattr(trial, name, value)
             with refusals_on(self):
                 check_fields(trial)
-
-    def switches(self) -> list[forms.BoundField]:
-        return [self[name] for name in SWITCHES]
-
-    def rating_rules(self) -> list[forms.BoundField]:
-        return [self[name] for name in RATING_RULES]
 
     def systems_with_rules(self) -> str:
         return str(get_text_list([system.label for system in SYSTEMS.values() if system.settings], _("and")))
@@ -152,9 +148,8 @@ def settings_job(request: DeskRequest, league: League, id: int) -> HttpResponse:
     if not form.is_valid():
         return page(request, form)
     differences = {table: Differences.from_json(values) for table, values in (job.result or {}).items()}
-    return page(
-        request, form, differences, basis=job.arguments.get("basis") or Basis(), outdated=job.arguments.get("outdated")
-    )
+    basis, outdated = job.arguments.get("basis") or Basis(), job.arguments.get("outdated")
+    return page(request, form, differences, basis=basis, outdated=outdated)
 
 
 def page(
@@ -165,9 +160,7 @@ def page(
         context |= {
             "changes": field_changes(form, form.league),
             "consequences": consequences(set(form.changes())),
-            "comparisons": [
-                (SYSTEMS[table].label, previews.Comparison.of(each)) for table, each in differences.items()
-            ],
+            "comparisons": [(SYSTEMS[name].label, Comparison.of(each)) for name, each in differences.items()],
         }
     return render(request, "desk/seasons/settings.html", context)
 

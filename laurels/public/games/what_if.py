@@ -45,19 +45,19 @@ class Answer(NamedTuple):
 def what_if(request: HttpRequest, league: League) -> HttpResponse:
     ratings, form = Ratings(league), WhatIfForm(request.GET)
     form.fields["turns"].widget.attrs["placeholder"] = limits.USUAL_TURNS
+    if not any(system.uses_turns for system in ratings.systems):
+        del form.fields["turns"]
     picks = pick_players(ratings, request.GET, KEYS)
     board = pick_from_menu(league, Board, request.GET.get("board", ""))
     players, answer = [pick.player for pick in picks if pick.player], None
     if form.is_valid() and players and not board.problem and not any(pick.problem for pick in picks):
-        guests, turns = form.cleaned_data["guests"] or 0, form.cleaned_data["turns"] or limits.USUAL_TURNS
+        guests, turns = form.cleaned_data["guests"] or 0, form.cleaned_data.get("turns") or limits.USUAL_TURNS
         if len(players) + guests > MOST_SEATS:
             form.add_error("guests", _("There is room for %(most)s seats in all.") % {"most": MOST_SEATS})
         elif len(players) + guests > 1:
             answer = work_out(ratings_for_now(request, ratings), players, guests, board.chosen, turns)
     boxes = max([FIRST_BOXES, *(number for number, pick in enumerate(picks, 1) if pick.typed)])
-    choices = {"picks": picks, "boxes": boxes, "board": board, "form": form}
-    asks_turns = any(system.uses_turns for system in ratings.systems)
-    return show(request, "games/what_if.html", **choices, asks_turns=asks_turns, answer=answer)
+    return show(request, "games/what_if.html", picks=picks, boxes=boxes, board=board, form=form, answer=answer)
 
 
 def ratings_for_now(request: HttpRequest, ratings: Ratings) -> Ratings:
