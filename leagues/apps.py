@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.module_loading import autodiscover_modules
 
 
@@ -6,6 +7,7 @@ class LeaguesConfig(AppConfig):
     name = "leagues"
 
     def ready(self) -> None:
-        import leagues.db.prepared  # noqa: F401  Registers the `among` lookup.
+        from leagues.db import planning, prepared  # noqa: F401  The latter registers the `among` lookup.
 
+        post_migrate.connect(planning.gather_statistics, self)
         autodiscover_modules("kinds")

@@ -4,10 +4,11 @@ import datetime as dt
 from collections.abc import Iterator
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from leagues import limits, text
+from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
 from leagues.errors import Fault, Refused
 from leagues.history import log
@@ -114,7 +115,7 @@ def seasons_of(league_id: int) -> QuerySet[Season]:
 
 @prepared
 def seasons_with_tables(league_id: int) -> QuerySet[Season, tuple[int]]:
-    has_table = Exists(SeasonStanding.objects.filter(season=OuterRef("pk")))
+    has_table = is_in_any(SeasonStanding.objects.all(), "season")
     return Season.objects.filter(has_table, league=league_id).values_list("id")
 
 

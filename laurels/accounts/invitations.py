@@ -2,7 +2,6 @@
 
 import datetime as dt
 import secrets
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -22,7 +21,7 @@ SIGN_IN_LINK_LASTS = dt.timedelta(days=1)
 MOST_REMEMBERED = 100
 
 
-def new_link(lasts: dt.timedelta, secret: str = "", **purpose: Any) -> str:
+def new_link(lasts: dt.timedelta, secret: str = "", **purpose: object) -> str:
     secret, now = secret or new_secret(), timezone.now()
     Invitation.objects.filter(expires_at__lte=now).delete()
     Invitation.objects.get_or_create(digest=digest_of(secret), defaults={"expires_at": now + lasts, **purpose})

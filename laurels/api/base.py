@@ -23,7 +23,7 @@ class Json(Parser, JSONRenderer):
     def parse_body(self, request: HttpRequest) -> Any:
         return from_json(request.body, allow_inf_nan=False)
 
-    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+    def render(self, request: HttpRequest, data: object, *, response_status: int) -> bytes:
         return to_json(data)
 
 
@@ -59,7 +59,7 @@ def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
     return refused(request, Refused(*(type_fault(each["loc"], each["msg"]) for each in error.errors[:MOST_FAULTS])))
 
 
-def type_fault(location: tuple[Any, ...], message: str) -> Fault:
+def type_fault(location: tuple[str | int, ...], message: str) -> Fault:
     """A location is like ("query", "limit") or ("body", "game", "seats", 0, "place")."""
     field, *within = location[2:] or location[-1:]
     row = within[0] if within and isinstance(within[0], int) else None

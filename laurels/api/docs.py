@@ -1,12 +1,12 @@
 """The docs page, drawn on the server from the OpenAPI description, so it needs no script."""
 
 from functools import cache
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
+from ninja.openapi.schema import OpenAPISchema
 
 from laurels.api.base import api
 from laurels.web.links import in_full
@@ -14,13 +14,13 @@ from laurels.web.pages import render_page
 
 
 @cache
-def description() -> Any:
+def description() -> OpenAPISchema:
     return api.get_openapi_schema()
 
 
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
-    sections: dict[str, list[Any]] = {}
+    sections: dict[str, list[object]] = {}
     for path, methods in description()["paths"].items():
         for method, operation in methods.items():
             sections.setdefault(operation["tags"][0], []).append({"method": method.upper(), "path": path, **operation})

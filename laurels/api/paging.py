@@ -19,7 +19,7 @@ Before: TypeAlias = Annotated[str, Query(pattern="^(-?[0-9]{1,14}_[0-9]{1,10})?$
 Text: TypeAlias = Annotated[str, Query(pattern=r"^[^\x00]*$", max_length=200)]
 
 
-def page(request: HttpRequest, items: Sequence[Any], more: bool, **cursor: Any) -> dict[str, Any]:
+def page(request: HttpRequest, items: Sequence[object], more: bool, **cursor: object) -> dict[str, object]:
     query = request.GET.copy()
     for name, value in cursor.items():
         query[name] = str(value)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 from django.db.models import Q
 from django.http import HttpRequest
@@ -13,7 +13,7 @@ from laurels.api import schemas
 from laurels.api.entries import posted_as
 from laurels.api.paging import USUAL, Before, Limit, Text, page
 from laurels.api.reading import league_at, only, player_at, reads
-from laurels.api.showing import events_shown, games_shown, with_placings
+from laurels.api.showing import Shown, events_shown, games_shown, with_placings
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Game
 from ratings.choosing import named
@@ -31,11 +31,11 @@ def list_games(
     reference: Text = "",
     before: Before = "",
     limit: Limit = USUAL,
-) -> Any:
+) -> Shown:
     """Newest first. `reference` finds the game that was posted with it."""
     found = league_at(league)
     # Each of these is in the league, and leaving the league out lets the database use their index.
-    narrowed: dict[str, Any] = {"board": named(found, Board, board)} if board else {}
+    narrowed: dict[str, object] = {"board": named(found, Board, board)} if board else {}
     if event:
         narrowed["event"] = only(list(found.events.public().filter(pk=event)))
     if reference:
@@ -48,7 +48,7 @@ def list_games(
 
 
 @reads("/leagues/{slug:league}/games/{int:id}", schemas.Game, "Games")
-def get_game(request: HttpRequest, league: str, id: int) -> Any:
+def get_game(request: HttpRequest, league: str, id: int) -> Shown:
     found = league_at(league)
     return only(games_shown(found, found.games.public().filter(pk=id)))
 
@@ -61,7 +61,7 @@ def list_events(
     reference: Text = "",
     before: Before = "",
     limit: Limit = USUAL,
-) -> Any:
+) -> Shown:
     """Latest first, upcoming ones included. `player` is a slug; `reference` finds the event that was posted with it."""
     found = league_at(league)
     events = found.events.public().order_by("-date", "-id")
@@ -77,12 +77,12 @@ def list_events(
 
 
 @reads("/leagues/{slug:league}/events/{int:id}", schemas.Event, "Events")
-def get_event(request: HttpRequest, league: str, id: int) -> Any:
+def get_event(request: HttpRequest, league: str, id: int) -> Shown:
     """With all its placings."""
     return with_placings(only(events_shown(league_at(league).events.public().filter(pk=id))))
 
 
-def newest_first(request: HttpRequest, found: list[Any], limit: int, moment: Callable[[Any], int]) -> Any:
+def newest_first(request: HttpRequest, found: list[Shown], limit: int, moment: Callable[[Shown], int]) -> Shown:
     shown = found[:limit]
     return page(request, shown, len(found) > limit, before=shown and f"{moment(shown[-1])}_{shown[-1]['id']}")
 

@@ -1,11 +1,14 @@
 """Games and events as the API gives them, in two queries however many there are."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import F, QuerySet
 
 from leagues.db.prepared import prepared
 from leagues.models import Event, Game, League, Placing, Seat
+
+Shown = dict[str, Any]  # Its schema checks it on the way out.
 
 GAME = ("id", "version", "reference", "round", "counts", "turns", "difficulty", "note")
 EVENT = ("id", "version", "name", "slug", "date", "days", "rounds", "attendance", "weight", "venue", "link", "note")
@@ -20,12 +23,12 @@ SEAT = ("game_id", "guest_name", "place", "score", "status", "team", "turns_subm
 SEAT_COLUMNS = (*SEAT, *name_columns("player", "faction"))
 
 
-def name_in(row: dict[str, Any], relation: str) -> dict[str, Any] | None:
+def name_in(row: Shown, relation: str) -> Shown | None:
     pk = row[f"{relation}__id"]
     return pk and {"id": pk, "name": row[f"{relation}__name"], "slug": row[f"{relation}__slug"]}
 
 
-def games_shown(league: League, games: QuerySet[Game], with_drafts: bool = False) -> list[dict[str, Any]]:
+def games_shown(league: League, games: QuerySet[Game], with_drafts: bool = False) -> list[Shown]:
     """A public game can belong to a draft event, which only the token that saved the game is told."""
     columns = (*GAME, "played_at", "has_time", "event__is_draft", *name_columns("board", "event"))
     shown = {}
@@ -44,19 +47,19 @@ def games_shown(league: League, games: QuerySet[Game], with_drafts: bool = False
 
 
 @prepared
-def seats_of(game_ids: Any) -> QuerySet[Any, Any]:
+def seats_of(game_ids: Iterable[int]) -> QuerySet[Any, Any]:
     return Seat.objects.filter(game__id__among=game_ids).order_by("id").values_list(*SEAT_COLUMNS)
 
 
-def events_shown(events: QuerySet[Event]) -> list[dict[str, Any]]:
+def events_shown(events: QuerySet[Event]) -> list[Shown]:
     return [row | {"season": row["season__name"]} for row in events.values(*EVENT, "season__name", draft=F("is_draft"))]
 
 
-def with_placings(event: dict[str, Any]) -> dict[str, Any]:
+def with_placings(event: Shown) -> Shown:
     placings = Placing.objects.filter(event=event["id"]).order_by(F("place").asc(nulls_last=True), "id")
     rows = placings.values(*PLACING, *name_columns("player", "faction"))
     return event | {"placings": [with_names(row) for row in rows]}
 
 
-def with_names(row: dict[str, Any]) -> dict[str, Any]:
+def with_names(row: Shown) -> Shown:
     return row | {"player": name_in(row, "player"), "faction": name_in(row, "faction")}

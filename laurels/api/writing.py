@@ -1,8 +1,8 @@
 """Posting, correcting and withdrawing results. `editing` lines up a league's writers, so a repeat finds the first."""
 
 from collections.abc import Callable
-from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Status
 
@@ -10,7 +10,7 @@ from laurels.api import repeats, schemas
 from laurels.api.base import api, problems
 from laurels.api.entries import event_entry, game_entry, posted_as, require_points_used, require_winner_meant
 from laurels.api.reading import View, only
-from laurels.api.showing import events_shown, games_shown, with_placings
+from laurels.api.showing import Shown, events_shown, games_shown, with_placings
 from laurels.api.tokens import LeagueToken, editing_by_token
 from leagues.models import Action, Event, Game
 from leagues.results.entries import EventEntry, GameEntry, event_entries, game_entries
@@ -20,7 +20,7 @@ from leagues.services.guards import keep_identity
 from leagues.text import name_key
 
 
-def writes(method: str, path: str, responses: dict[int, Any], tag: str) -> Callable[[View], View]:
+def writes(method: str, path: str, responses: dict[int, type | None], tag: str) -> Callable[[View], View]:
     return lambda view: api.api_operation(
         [method],
         f"/leagues/{{slug:league}}/{path}",
@@ -32,7 +32,7 @@ def writes(method: str, path: str, responses: dict[int, Any], tag: str) -> Calla
 
 
 @writes("POST", "games", {200: schemas.Game, 201: schemas.Game}, "Games")
-def post_game(request: HttpRequest, response: HttpResponse, league: str, game: schemas.GameIn) -> Any:
+def post_game(request: HttpRequest, response: HttpResponse, league: str, game: schemas.GameIn) -> Status[Shown]:
     """201 for a new game. The same reference again is 200 with the first game, or 409 if the two differ."""
     with editing_by_token(request, league, Action.ADD) as edit:
         entry = game_entry(edit, game)
@@ -47,7 +47,7 @@ def post_game(request: HttpRequest, response: HttpResponse, league: str, game: s
 
 
 @writes("PUT", "games/{int:id}", {200: schemas.Game}, "Games")
-def correct_game(request: HttpRequest, league: str, id: int, game: schemas.GameIn) -> Any:
+def correct_game(request: HttpRequest, league: str, id: int, game: schemas.GameIn) -> Shown:
     """Replaces the whole game: a field that is left out goes back to its default."""
     with editing_by_token(request, league, Action.EDIT) as edit:
         before, entry = only(list(game_entries(edit.league.games.filter(pk=id)).values())), game_entry(edit, game)
@@ -57,14 +57,14 @@ def correct_game(request: HttpRequest, league: str, id: int, game: schemas.GameI
 
 
 @writes("DELETE", "games/{int:id}", {204: None}, "Games")
-def withdraw_game(request: HttpRequest, league: str, id: int) -> Any:
+def withdraw_game(request: HttpRequest, league: str, id: int) -> Status[None]:
     with editing_by_token(request, league, Action.DELETE) as edit:
         games.delete_games(edit, [existing(edit, Game, id)])
     return Status(204, None)
 
 
 @writes("POST", "events", {200: schemas.Event, 201: schemas.Event}, "Events")
-def post_event(request: HttpRequest, response: HttpResponse, league: str, event: schemas.EventIn) -> Any:
+def post_event(request: HttpRequest, response: HttpResponse, league: str, event: schemas.EventIn) -> Status[Shown]:
     """As for a game. Without a reference, an event is known by its name and date."""
     with editing_by_token(request, league, Action.ADD) as edit:
         entry = event_entry(edit, event)
@@ -80,7 +80,7 @@ def post_event(request: HttpRequest, response: HttpResponse, league: str, event:
 
 
 @writes("PUT", "events/{int:id}", {200: schemas.Event}, "Events")
-def correct_event(request: HttpRequest, league: str, id: int, event: schemas.EventIn) -> Any:
+def correct_event(request: HttpRequest, league: str, id: int, event: schemas.EventIn) -> Shown:
     """Replaces the whole event, placings included."""
     with editing_by_token(request, league, Action.EDIT) as edit:
         before, entry = only(list(event_entries(edit.league.events.filter(pk=id)).values())), event_entry(edit, event)
@@ -90,14 +90,14 @@ def correct_event(request: HttpRequest, league: str, id: int, event: schemas.Eve
 
 
 @writes("DELETE", "events/{int:id}", {204: None}, "Events")
-def withdraw_event(request: HttpRequest, league: str, id: int) -> Any:
+def withdraw_event(request: HttpRequest, league: str, id: int) -> Status[None]:
     """Its games stay, as games of no event."""
     with editing_by_token(request, league, Action.DELETE) as edit:
         events.delete_events(edit, [existing(edit, Event, id)])
     return Status(204, None)
 
 
-def same_events(edit: Edit, event: EventEntry, reference: str) -> Any:
+def same_events(edit: Edit, event: EventEntry, reference: str) -> QuerySet[Event]:
     if reference:
         return edit.league.events.filter(posted_as(reference))
     that_day = edit.league.events.filter(date=event.date).values_list("id", "name")
@@ -115,9 +115,9 @@ def existing(edit: Edit, model: type[Game] | type[Event], pk: int) -> int:
     return int(only(list(model.objects.filter(league=edit.league, pk=pk).values_list("id", flat=True))))
 
 
-def saved_game(edit: Edit, pk: int) -> dict[str, Any]:
+def saved_game(edit: Edit, pk: int) -> Shown:
     return only(games_shown(edit.league, Game.objects.filter(pk=pk), with_drafts=True))
 
 
-def saved_event(pk: int) -> dict[str, Any]:
+def saved_event(pk: int) -> Shown:
     return with_placings(only(events_shown(Event.objects.filter(pk=pk))))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
@@ -39,7 +38,7 @@ def desk_view(least: Role) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def guarded(request: DeskRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        def guarded(request: DeskRequest, slug: str, **arguments: object) -> HttpResponseBase:
             request.league = get_object_or_404(leagues_of(request.user), slug=slug)
             request.actor = actor_for(request.user, request.league)
             with timezone.override(request.league.zone):

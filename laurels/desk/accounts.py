@@ -7,8 +7,10 @@ from django.contrib.admin import ModelAdmin
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
 from laurels.accounts.invitations import new_secret, password_link, secret_for
@@ -58,24 +60,24 @@ class Accounts(ModelAdmin):  # type: ignore[type-arg]
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return User.objects.prefetch_related("memberships__league")
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+    def get_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
         """An owner cannot lock themselves out."""
         return ["username"] if obj == request.user else AccountForm.Meta.fields
 
-    def get_urls(self) -> list[Any]:
+    def get_urls(self) -> list[URLPattern]:
         """Accounts come by invitation, and are never deleted."""
         return [url for url in super().get_urls() if url.name in ("auth_user_changelist", "auth_user_change")]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any) -> Any:
         return super().render_change_form(request, context | {"once": new_secret()}, *args, **options)
 
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: User, form: Form, change: bool) -> None:
         obj.save(update_fields=form.changed_data)
         end_lapsed_rights(request, obj)
 

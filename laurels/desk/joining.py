@@ -1,6 +1,6 @@
 """The page that a one-time link opens. Only a POST uses the link up, so a chat's link preview does no harm."""
 
-from typing import Any
+from typing import TypeAlias
 
 from django.contrib import messages
 from django.contrib.auth import login
@@ -8,7 +8,7 @@ from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm, Use
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -55,7 +55,7 @@ class NewAccountForm(UsernameForm, BaseUserCreationForm):  # type: ignore[type-a
 class SameAccountForm(Form):
     """Nothing to fill in: the account is the one that is signed in."""
 
-    def __init__(self, account: User, data: Any) -> None:
+    def __init__(self, account: User, data: QueryDict | None) -> None:
         super().__init__(data)
         self.account = account
 
@@ -63,7 +63,10 @@ class SameAccountForm(Form):
         return self.account
 
 
-def form_for(request: HttpRequest, invitation: Invitation) -> Any:
+AccountForm: TypeAlias = "SetPasswordForm[User] | SameAccountForm | NewAccountForm"
+
+
+def form_for(request: HttpRequest, invitation: Invitation) -> AccountForm:
     data = request.POST if request.method == "POST" else None
     if invitation.account:
         return plain_password_help(SetPasswordForm(invitation.account, data))
@@ -74,9 +77,9 @@ def form_for(request: HttpRequest, invitation: Invitation) -> Any:
 
 
 @transaction.atomic
-def accept(invitation: Invitation, form: Any) -> User:
+def accept(invitation: Invitation, form: AccountForm) -> User:
     use_up(invitation)
-    account: User = form.save()
+    account = form.save()
     if invitation.league and invitation.made_by:
         with editing(invitation.league, actor_for(invitation.made_by, invitation.league), Action.ADD) as edit:
             admit(edit, account, Role(invitation.role))

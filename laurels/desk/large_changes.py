@@ -1,10 +1,9 @@
 """Changes that are usually instant but can be huge, such as an undo. A huge one goes to the worker."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -33,7 +32,7 @@ def perform(request: DeskRequest, action: Callable[..., str], size: int, onward:
     return redirect("desk:large_change", request.league.slug, job.pk)
 
 
-def size_of(records: QuerySet[Any]) -> int:
+def size_of(records: QuerySet[Model]) -> int:
     """Counted only as far as `perform` needs."""
     return records[: MOST_RECORDS_AT_ONCE + 1].count()
 

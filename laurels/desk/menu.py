@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import template
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -29,7 +27,7 @@ FOR_STAFF = {
 
 
 @register.inclusion_tag("desk/sections.html")
-def sections(request: DeskRequest) -> dict[str, Any]:
+def sections(request: DeskRequest) -> dict[str, object]:
     """The league's menu. The current section is the one with the longest address that this page is under."""
     names = FOR_ALL | FOR_STAFF if request.actor.is_staff else FOR_ALL
     links = {reverse(f"desk:{name}", args=[request.league.slug]): label for name, label in names.items()}

@@ -6,6 +6,7 @@ from django.contrib.admin import AdminSite
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.urls import URLPattern, URLResolver
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.accounts import Accounts
@@ -31,7 +32,7 @@ class Desk(AdminSite):
     def app_index(self, request: Any, app_label: str, extra_context: Any = None) -> Any:
         return front_door(request)
 
-    def get_urls(self) -> list[Any]:
+    def get_urls(self) -> list[URLPattern | URLResolver]:
         return [url for url in super().get_urls() if getattr(url, "name", "") not in UNUSED]
 
 

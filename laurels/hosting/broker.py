@@ -1,7 +1,6 @@
 """The embedded broker: Kombu's folder of messages, made safe against files that are only half written."""
 
 from queue import Empty
-from typing import Any
 
 from kombu.transport import filesystem
 
@@ -10,7 +9,7 @@ class Channel(filesystem.Channel):
     # Without fan-out there is no file of bindings for a killed process to leave broken.
     supports_fanout = False
 
-    def _get(self, queue: str, timeout: Any = None) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> object:
         try:
             return super()._get(queue)  # type: ignore[no-untyped-call]
         except ValueError:  # Kombu reads without waiting for the writer, and this would stop the worker.

@@ -1,7 +1,6 @@
 """Deleting a league and all that belongs to it. Accounts belong to the site, and stay."""
 
 from contextlib import suppress
-from typing import Any
 
 from django.core.cache import cache, caches
 from django.db import models, transaction
@@ -29,14 +28,14 @@ def paths_to_league(model: type[models.Model] = League, path: str = "") -> dict[
     return found
 
 
-def owner_of(model: type[models.Model]) -> Any:
+def owner_of(model: type[models.Model]) -> object:
     """Its league; or failing that, what it cannot be without, as a seat its game."""
     keys = [field for field in model._meta.fields if isinstance(field, models.ForeignKey)]
     owners = [key for key in keys if key.remote_field.on_delete is models.CASCADE and not key.null]
     return next((key for key in keys if key.related_model is League), owners[0] if owners else None)
 
 
-def belongings(league: League) -> list[models.QuerySet[Any]]:
+def belongings(league: League) -> list[models.QuerySet[models.Model]]:
     return [model._base_manager.filter(**{path: league.pk}).order_by() for model, path in paths_to_league().items()]
 
 

@@ -40,16 +40,6 @@ POSTGRES_SESSION = {
     "tcp_keepalives_idle": 30,
     "tcp_keepalives_interval": 10,
     "tcp_keepalives_count": 3,
-    # Every query has an index. The planner would rather bet on an early match in a scan of the whole table, and
-    # lose for a small league beside a large one.
-    "enable_seqscan": "off",
-    # Until it has statistics for a new import, it would fetch and sort all of a league's games to find the latest.
-    "enable_bitmapscan": "off",
-    # Compiling a query, or starting processes for it, takes longer than any page should.
-    "jit": "off",
-    "max_parallel_workers_per_gather": 0,
-    # Planning a page's queries takes longer than running them, so a plan is kept and used again.
-    "plan_cache_mode": "force_generic_plan",
 }
 
 

@@ -27,7 +27,7 @@ TRIAL = bytes(16384)
 NO_DATABASE = {"database": "down", "oldest_pending_seconds": None, "failing_leagues": None}
 
 # Each check has a thread, so one that hangs holds up neither the answer nor the others.
-threads: dict[Callable[[], Any], ThreadPoolExecutor] = {}
+threads: dict[Callable[[], object], ThreadPoolExecutor] = {}
 
 
 @never_cache
@@ -53,7 +53,7 @@ def outcome(check: Future[Any]) -> Any:
     return None if check.cancel() or not check.done() or check.exception() else check.result()
 
 
-def database_report() -> dict[str, Any]:
+def database_report() -> dict[str, object]:
     try:
         oldest = PendingWork.objects.aggregate(oldest=Min("created_at"))["oldest"]
         failing = TableStatus.objects.filter(failures__gt=0).count()

@@ -32,8 +32,8 @@ def loopback_only(get_response: Respond) -> Respond:
     def respond(request: HttpRequest) -> HttpResponseBase:
         is_local = False
         with suppress(DisallowedHost, ValueError):
-            is_direct = request.get_host() and "X-Forwarded-For" not in request.headers
-            is_local = is_direct and ip_address(request.META["REMOTE_ADDR"]).is_loopback
+            request.get_host()
+            is_local = ip_address(request.META["REMOTE_ADDR"]).is_loopback and "X-Forwarded-For" not in request.headers
         return get_response(request) if is_local else HttpResponseForbidden("LAURELS_DEBUG serves only loopback.")
 
     return respond

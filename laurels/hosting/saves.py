@@ -14,7 +14,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.db import Error, OperationalError, connection
@@ -76,7 +75,7 @@ class Writer:
         self.has_written = self.is_in_line = False
         self.slot, self.is_short_until = 0, 0.0
 
-    def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+    def __call__(self, execute: Callable[..., object], sql: str, *arguments: object) -> object:
         has_the_lock = connection.vendor == "sqlite" and connection.in_atomic_block  # From the transaction's beginning.
         run = partial(execute, sql, *arguments)
         result = self.in_turn(run) if waits_for_writers(sql) and not has_the_lock else run()
@@ -84,7 +83,7 @@ class Writer:
             worked_at[self.slot] = now
         return result
 
-    def in_turn(self, write: Callable[[], Any]) -> Any:
+    def in_turn(self, write: Callable[[], object]) -> object:
         self.has_written = True
         if not (was_in_line := self.is_in_line):
             self.join()
@@ -107,7 +106,7 @@ class Writer:
         self.places.close()
 
 
-def patiently(write: Callable[[], Any]) -> Any:
+def patiently(write: Callable[[], object]) -> object:
     deadline = time.monotonic() + SECONDS_OF_PATIENCE
     while True:
         try:

@@ -1,10 +1,12 @@
 """Carrying out a plan: all of it or none, as one change in the history."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
+from laurels.importer.outcomes import Outcome
 from laurels.importer.plan import Plan
+from leagues.files.contents import FileGame
 from leagues.models import League
+from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from leagues.services import events, games
 from leagues.services.editing import Edit
 
@@ -34,12 +36,12 @@ def commit(edit: Edit, plan: Plan, progress: Callable[[int, int], None]) -> None
     remember_mapping(edit.league, plan.contents.mapping_to_remember)
 
 
-def batches(outcomes: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
+def batches(outcomes: Sequence[Outcome[FileGame]]) -> Iterator[tuple[int, Sequence[Outcome[FileGame]]]]:
     return ((start, outcomes[start : start + GAMES_AT_A_TIME]) for start in range(0, len(outcomes), GAMES_AT_A_TIME))
 
 
-def save_names(edit: Edit, plan: Plan, played: list[Any], held: list[Any]) -> None:
-    entrants = [*(seat for game in played for seat in game.seats), *(each for event in held for each in event.placings)]
+def save_names(edit: Edit, plan: Plan, played: list[GameEntry], held: list[EventEntry]) -> None:
+    entrants = [each for results in (played, held) for result in results for each in entrants_of(result)]
     players = plan.players.save(edit, (each.player_id for each in entrants)).get
     factions = plan.factions.save(edit, (each.faction_id for each in entrants)).get
     boards = plan.boards.save(edit, (game.board_id for game in played)).get

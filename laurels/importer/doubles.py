@@ -10,11 +10,12 @@ from laurels.importer import events, games
 from laurels.importer.outcomes import Outcome
 from laurels.importer.sentences import Sentences
 from leagues.files.findings import Findings
+from leagues.results.entries import EventEntry, GameEntry
 
 MOST_DETAILS = 20
 REPLACE, ADD, EACH = "replace", "add", "each"
 HINT = "--update | --add"
-Speaker: TypeAlias = Callable[[Iterable[Any]], Sentences]
+Speaker: TypeAlias = Callable[[Iterable[GameEntry | EventEntry]], Sentences]
 
 
 def settle_repeats(comparison: games.Comparison, findings: Findings, speaker: Speaker) -> None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from laurels.importer import likeness
 from laurels.importer.keys import IMPORTED, ids_by, import_key, spelling
@@ -47,7 +47,7 @@ def in_order_of_entry(games: list[FileGame]) -> list[FileGame]:
     )
 
 
-def natural(reference: str) -> tuple[Any, ...]:
+def natural(reference: str) -> tuple[object, ...]:
     parts = re.split("([0-9]+)", reference.casefold())
     return tuple(int(part) if index % 2 else part for index, part in enumerate(parts))
 

@@ -47,7 +47,9 @@ def give_keys(league: League, contents: Contents) -> None:
         game.entry.import_key = key if seen[key] == 1 else f"{key}-{seen[key]}"
 
 
-def identity_in_file(game: FileGame, players: dict[Any, str], boards: dict[Any, str]) -> tuple[object, ...]:
+def identity_in_file(
+    game: FileGame, players: dict[int | None, str], boards: dict[int | None, str]
+) -> tuple[object, ...]:
     entry, event = game.entry, spelling(game.event.name) if game.event else ""
     if entry.uid:
         return (entry.uid,)

@@ -32,7 +32,7 @@ class Outcome(Generic[Source]):
         return self.state == State.NEW or (self.state == State.CHANGED and (update or self.is_copy))
 
 
-def keep_unstated(entry: Any, before: Any, attributes: dict[str, str], stated: set[str]) -> None:
+def keep_unstated(entry: Entry, before: Entry, attributes: dict[str, str], stated: set[str]) -> None:
     """What the file has no column for stays as the league has it."""
     for field, attribute in attributes.items():
         if field not in stated:
@@ -51,7 +51,7 @@ def differences(entry: Entry, before: Entry) -> list[str]:
     ]
 
 
-def comparable(value: Any) -> Any:
+def comparable(value: object) -> object:
     if isinstance(value, list):
         rows = [[comparable(getattr(row, each.name)) for each in fields(row)] for row in value]
         return sorted(rows, key=lambda row: [(cell is None, cell) for cell in row])

@@ -1,18 +1,20 @@
 """A plan in words and plain values, for the preview page and the command alike."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from heapq import nsmallest
-from typing import Any
+from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
 from laurels.importer.basis import Horizon
 from laurels.importer.describing import Describer, Result
-from laurels.importer.outcomes import State
+from laurels.importer.names import Matches
+from laurels.importer.outcomes import Outcome, State
 from laurels.importer.plan import Plan
 from leagues import text
-from leagues.files.contents import Contents
+from leagues.files.contents import Contents, FileEvent
 from leagues.files.findings import Problem, Question
 from leagues.files.layouts.mapping import Layout
 from leagues.results.entries import entrants_of
@@ -21,6 +23,7 @@ MOST_LISTED = 1_000
 MOST_GAMES_SHOWN = 100
 MOST_PLACINGS_SHOWN = 5_000
 MOST_LINES_NAMED = 12
+T = TypeVar("T")
 MOST_READ_OUT = 5
 
 
@@ -32,7 +35,7 @@ class Listing:
     count: int = 0
 
     @classmethod
-    def of(cls, things: list[Any], describe: Any) -> "Listing":
+    def of(cls, things: Sequence[T], describe: Callable[[T], str]) -> "Listing":
         return cls([describe(each) for each in things[:MOST_LISTED]], len(things))
 
     @property
@@ -191,10 +194,10 @@ def describe_results(report: Report, plan: Plan, describer: Describer) -> None:
     report.new_boards = new_names(plan.boards, {each.source.entry.board_id for each in plan.saved(plan.games)})
 
 
-def within_budget(events: list[Any]) -> list[Any]:
+def within_budget(events: list[Outcome[FileEvent]]) -> list[Outcome[FileEvent]]:
     rows = 0
     return [each for each in events if (rows := rows + max(len(each.source.entry.placings), 1)) <= MOST_PLACINGS_SHOWN]
 
 
-def new_names(matches: Any, used: set[int | None]) -> Listing:
+def new_names(matches: Matches, used: set[int | None]) -> Listing:
     return Listing.of([pk for pk in matches.new if pk in used], lambda pk: matches.names[pk].name)

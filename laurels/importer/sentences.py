@@ -43,7 +43,9 @@ def listed(names: Sequence[str], most: int) -> str:
 class Sentences:
     """For these results, which may be the file's or the league's."""
 
-    def __init__(self, results: Iterable[Any], players: Matches, boards: Matches, zone: dt.tzinfo) -> None:
+    def __init__(
+        self, results: Iterable[GameEntry | EventEntry], players: Matches, boards: Matches, zone: dt.tzinfo
+    ) -> None:
         results, self.zone = list(results), zone
         self.players = players.called(each.player_id for result in results for each in entrants_of(result))
         self.boards = boards.called(each.board_id for each in results if isinstance(each, GameEntry))

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
@@ -75,7 +76,7 @@ def proceed(upload: Upload, options: Options, confirmed: bool, basis: str = "") 
         work(upload.pk, confirmed, basis)
 
 
-def waiting(pk: int) -> Any:
+def waiting(pk: int) -> QuerySet[Upload]:
     return Upload.objects.filter(pk=pk, receipt__isnull=True)
 
 

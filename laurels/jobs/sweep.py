@@ -32,7 +32,7 @@ is_listening = threading.Event()
 class Listening(bootsteps.StartStopStep):
     """A broker that is back takes messages well before Celery next tries to connect to it."""
 
-    requires = ("celery.worker.consumer.tasks:Tasks",)
+    requires = ("celery.worker.consumer.tasks:Tasks",)  # type: ignore[assignment]
 
     def start(self, parent: object) -> None:
         is_listening.set()

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from itertools import compress
 
-from django.db.models import Exists, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 
+from leagues.db.planning import has_first
 from leagues.db.prepared import prepared
 from leagues.models import Board, Event, Faction, Game, League, PendingWork
 from ratings.systems import SYSTEMS
@@ -36,10 +37,11 @@ def facts_of(league_id: int) -> QuerySet[League, object]:
     """The Contents's facts in its order, and then whether each of SYSTEMS has results."""
     facts = (
         PendingWork.objects.filter(league=league_id),
-        *(model.objects.public().filter(league=league_id) for model in (Game, Event, Board, Faction)),
+        Game.objects.public().filter(league=league_id).in_order(),
+        *(model.objects.public().filter(league=league_id).order_by("slug") for model in (Event, Board, Faction)),
         *(system.results(league_id) for system in SYSTEMS.values()),
     )
-    named = {f"fact_{number}": Exists(fact) for number, fact in enumerate(facts)}
+    named = {f"fact_{number}": has_first(fact) for number, fact in enumerate(facts)}
     return League.objects.filter(pk=league_id).order_by().annotate(**named).values_list(*named)
 
 

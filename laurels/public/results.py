@@ -5,9 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from leagues.db import raw_rows
+from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
 from leagues.models import Board, Faction, League, Named, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
@@ -90,7 +91,7 @@ class EventLine(NamedTuple):
 
 def latest_events(league: League, count: int) -> list[EventLine]:
     """Public events that have results, latest first. As with games, none that is dated in the future."""
-    has_results = Exists(Placing.objects.filter(event=OuterRef("pk")))
+    has_results = is_in_any(Placing.objects.all(), "event")
     held = league.events.public().filter(has_results, date__lte=DateCheck(league).last_day).order_by("-date", "-id")
     lines = {row[0]: EventLine(*row, []) for row in held.values_list("id", "name", "slug", "date")[:count]}
     top = Placing.objects.filter(event__id__among=lines, place__lte=PODIUM).order_by("place", "player__plain_name")

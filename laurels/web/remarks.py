@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from leagues import text
+
+SAME, ANOTHER = "same", "another"
 
 
 class Option(NamedTuple):
@@ -60,3 +63,11 @@ def answered(data: Mapping[str, str], name: str) -> str:
     """An input's text, or the text that was chosen in its place."""
     typed = text.tidy(data.get(name, ""))
     return text.tidy(data.get(f"{name}={typed}", typed))
+
+
+def ask_if_repeated(remarks: Remarks, twins: Sequence[int], message: str, link: str = "") -> str:
+    """For a result that looks like one that is there already. Returns SAME, ANOTHER, or blank while unanswered."""
+    if not twins:
+        return ANOTHER
+    options = [Option(SAME, _("It is the same one: drop this copy")), Option(ANOTHER, _("It is another: keep both"))]
+    return remarks.ask("repeat", twins, message, options, link)

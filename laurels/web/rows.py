@@ -10,6 +10,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from django import forms
+from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -26,7 +27,7 @@ class Column:
     name: str
     field: forms.Field
     # The label of the switch that unfolds it. Without one it is always shown.
-    switch: Any = ""
+    switch: str | Promise = ""
 
     @property
     def is_a_name(self) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from django import forms
+from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -27,10 +27,10 @@ COLUMNS = (
 )
 ROWS_AT_A_TIME = 4
 AS_TYPED, BY_SCORES, AFTER_WINNERS = "", "on", "winners"
-WAYS: list[tuple[str, Any]] = [(AS_TYPED, _("As typed")), (BY_SCORES, _("By the scores"))]
+WAYS: list[tuple[str, str | Promise]] = [(AS_TYPED, _("As typed")), (BY_SCORES, _("By the scores"))]
 
 
-def way_field(*others: tuple[str, Any]) -> forms.ChoiceField:
+def way_field(*others: tuple[str, str | Promise]) -> forms.ChoiceField:
     return forms.ChoiceField(label=_("Places"), choices=[*WAYS, *others], required=False, widget=forms.RadioSelect)
 
 

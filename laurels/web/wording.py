@@ -2,8 +2,8 @@
 
 import datetime as dt
 from contextvars import ContextVar
+from decimal import Decimal
 from functools import lru_cache
-from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.dateformat import format as format_date
@@ -52,10 +52,10 @@ def whole(rating: float) -> int:
     return int(scaled(rating))
 
 
-def signed(number: Any) -> str:
+def signed(number: float | Decimal) -> str:
     return f"+{number}" if number > 0 else f"−{-number}" if number else "0"
 
 
-def figure(number: Any) -> str:
+def figure(number: float | Decimal | None) -> str:
     """At most two decimals, and no trailing zeros."""
     return "" if number is None else f"{number:.2f}".rstrip("0").rstrip(".").replace("-", "−")

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
-from django.db.backends.utils import CursorWrapper
-from django.db.models.fields.related_lookups import RelatedExact
+from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from numpy.typing import NDArray
+
+from leagues.db.planning import gather_statistics
 
 SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
@@ -19,16 +20,6 @@ SQLITE_OUTAGES = (
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 )
-
-
-@models.ForeignKey.register_lookup
-class Exact(RelatedExact):
-    """Tells SQLite that a league has many rows. It assumes ten, and would read them all to find one by its id."""
-
-    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        sql, params = self.as_sql(compiler, connection)
-        target = getattr(self.lhs, "target", None)
-        return f"likelihood({sql}, 0.01)" if target and target.name == "league" else sql, params
 
 
 @contextmanager
@@ -103,7 +94,7 @@ def plain_cursor() -> CursorWrapper:
     database.ensure_connection()
     cursor = psycopg.Cursor(database.connection)
     cursor.format = psycopg.pq.Format.BINARY
-    return (database.make_debug_cursor if database.queries_logged else database.make_cursor)(cursor)
+    return (CursorDebugWrapper if database.queries_logged else CursorWrapper)(cursor, database)
 
 
 def whole_numbers(rows: models.QuerySet[Any], *columns: Any) -> NDArray[np.int64]:
@@ -139,6 +130,7 @@ def insert_rows(
         if cursor.rowcount >= 1000:
             # Or every new key would be checked with a plan that was made when the table was tiny.
             cursor.execute("DISCARD PLANS")
+            transaction.on_commit(gather_statistics, robust=True)
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:

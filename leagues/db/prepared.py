@@ -13,7 +13,7 @@ arrive as they are and may shape the query, since its SQL is written again for e
 
 import json
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from numbers import Integral
 from typing import Any, Generic, NoReturn, ParamSpec, SupportsIndex
@@ -96,9 +96,12 @@ class prepared(Generic[P]):
         model, sql, params = self.filled(args, kwargs)
         return list(model._default_manager.raw(sql, params))
 
-    def filled(self, args: Iterable[object], shape: dict[str, object]) -> tuple[type[Model], str, list[object]]:
+    def filled(
+        self, args: Iterable[object], shape: dict[str, object]
+    ) -> tuple[type[Model], str, list[int | str | None]]:
         values = [as_parameter(each) for each in args]
-        model, sql, params = self.compiled(*(None if each is None else type(each) for each in values), **shape)
+        kinds: list[Hashable] = [None if each is None else type(each) for each in values]
+        model, sql, params = self.compiled(*kinds, **shape)
         return model, sql, [values[each.position] if type(each) is Parameter else each for each in params]
 
     def compile(self, /, *kinds: type | None, **shape: object) -> tuple[type[Model], str, tuple[Any, ...]]:

@@ -2,10 +2,11 @@ from typing import ClassVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits, text
+from leagues.db.planning import is_in_any
 from leagues.models.events import Placing
 from leagues.models.games import Game, Seat
 from leagues.models.league import League, new_token
@@ -43,8 +44,8 @@ class Named(Spelling):
 
 
 def in_public_results(field: str) -> Q:
-    seats = Seat.objects.filter(game__is_draft=False, game__is_private=False, **{field: OuterRef("pk")})
-    return Q(Exists(seats)) | Q(Exists(Placing.objects.filter(event__is_draft=False, **{field: OuterRef("pk")})))
+    seats = Seat.objects.filter(game__is_draft=False, game__is_private=False)
+    return is_in_any(seats, field) | is_in_any(Placing.objects.filter(event__is_draft=False), field)
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):
@@ -69,7 +70,7 @@ class Player(Named):
 
 class BoardQuerySet(models.QuerySet["Board"]):
     def public(self) -> "BoardQuerySet":
-        return self.filter(Exists(Game.objects.public().filter(board=OuterRef("pk"))))
+        return self.filter(is_in_any(Game.objects.public(), "board"))
 
 
 class Board(Named):

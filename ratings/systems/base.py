@@ -153,8 +153,8 @@ class System:
         return self.shown(standings[self.figure]).astype(object)
 
     def results(self, league_id: int) -> QuerySet[Model]:
-        """Its table has lines if any of these exists."""
-        return self.counted.stored(Game.objects.counted().filter(league=league_id))
+        """Its table has lines if any of these exists. They are in the order of an index."""
+        return self.counted.stored(Game.objects.counted().filter(league=league_id).in_order())
 
     def measures(self, standings: Array) -> Measures:
         """What its columns and its order read. "shown" is "value" as pages give it, where that differs."""

@@ -38,7 +38,7 @@ class Championship(System):
     )
 
     def results(self, league_id: int) -> QuerySet[Model]:
-        return published_pages(league_id, HOLDERS)
+        return published_pages(league_id, HOLDERS).order_by("owner")
 
     def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
         held = ratings.summary(HOLDERS)

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from leagues.db import whole_numbers
-from leagues.models import League, Scheme, SeasonRules
+from leagues.db.planning import is_in_any
+from leagues.models import League, Scheme, Season, SeasonRules
 from ratings.explanations import Passage, day, plainly, sentences
 from ratings.formulas.season import WEEKEND_DAYS, WEEKEND_ROUNDS
 from ratings.models import SeasonStanding
@@ -29,7 +30,7 @@ class SeasonPoints(System):
     columns = (hundredths("value", gettext_lazy("Points")), column("events", gettext_lazy("Events")))
 
     def results(self, league_id: int) -> QuerySet[Model]:
-        return SeasonStanding.objects.filter(season__league=league_id)
+        return Season.objects.filter(is_in_any(SeasonStanding.objects.all(), "season"), league=league_id)
 
     def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
         assert choice.season is not None

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.imports.sheet import SheetForm
 from laurels.importer.report import Report
-from laurels.web.typed import token_field
+from laurels.web.forms import token_field
 from leagues import limits, text
 from leagues.files.findings import HEADER_LINE, SKIP_LINES, Options, Question
 from leagues.files.layouts.headers import LABELS, seat_of

@@ -13,7 +13,7 @@ from laurels.importer import uploads
 from laurels.importer.report import Report
 from laurels.jobs.tasks import progress_of
 from laurels.models import Upload
-from laurels.web.typed import mark_saved
+from laurels.web.forms import mark_saved
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
 from leagues.models import League, Role
 

@@ -14,14 +14,13 @@ from laurels.desk.results.event_form import EventForm
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.game_form import GameForm
 from laurels.desk.results.lines import lines_of
-from laurels.desk.results.opened import unpacked
 from laurels.desk.results.questions import unmarked
 from laurels.desk.results.receipts import tell_saved
-from laurels.desk.results.rows import stored_rows
+from laurels.desk.results.rows import stored_rows, unpacked
 from laurels.desk.results.two_editors import differences, over_theirs
-from laurels.web.repeats import ANOTHER, SAME, ask_if_repeated
+from laurels.web.forms import mark_saved
+from laurels.web.remarks import ANOTHER, SAME, ask_if_repeated
 from laurels.web.rows import columns_used
-from laurels.web.typed import mark_saved
 from leagues.errors import Refused, Stale
 from leagues.models import Action, ChangeItem, League, Role, Season
 from leagues.results.entries import entrants_of
@@ -174,5 +173,5 @@ def second_editor(request: DeskRequest, form: ResultForm[Any], kind: str, refusa
     return page(request, merged, kind, differences=differences(type(form)(form.league, form.posted, stored)))
 
 
-def page(request: DeskRequest, form: ResultForm[Any], kind: str, **context: Any) -> HttpResponse:
+def page(request: DeskRequest, form: ResultForm[Any], kind: str, **context: object) -> HttpResponse:
     return render(request, f"desk/results/{kind}.html", {"form": form, "kind": kind, **context})

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
@@ -15,10 +14,9 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.pasting import DISQUALIFIED, is_table, pasted_rows
-from laurels.web.remarks import Option
-from laurels.web.repeats import ANOTHER, SAME
+from laurels.web.forms import DayInput
+from laurels.web.remarks import ANOTHER, SAME, Option
 from laurels.web.rows import FACTION, PLACE, PLAYER, Column, columns_used, is_blank
-from laurels.web.widgets import DayInput
 from leagues import limits, text
 from leagues.errors import Refused
 from leagues.models import Event, League, Player
@@ -103,7 +101,7 @@ class EventForm(ResultForm[EventEntry]):
     def entries(found: QuerySet[Event]) -> dict[int, EventEntry]:
         return event_entries(found)
 
-    def initial_from(self, stored: Stored[EventEntry]) -> dict[str, Any]:
+    def initial_from(self, stored: Stored[EventEntry]) -> dict[str, object]:
         entry = stored.entry
         initial = {name: getattr(entry, name) for name in self.base_fields if hasattr(entry, name)}
         return initial | {"weight": None if entry.weight == 1 else Decimal(text.trimmed(entry.weight))}

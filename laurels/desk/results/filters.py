@@ -4,12 +4,14 @@ import datetime as dt
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import QueryDict
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django_filters.filters import CharFilter, ChoiceFilter, DateFilter
 from django_filters.filterset import FilterSet
 
 from laurels.desk import typed_names
-from laurels.web.widgets import DayInput
+from laurels.web.forms import DayInput
 from leagues import text
 from leagues.models import Event, Game, League, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
@@ -21,16 +23,16 @@ MOST_MATCHES = 20
 FUTURE = ("future", _("Dated in the future"))
 
 
-def name_filter(label: Any, method: str) -> CharFilter:
+def name_filter(label: str | Promise, method: str) -> CharFilter:
     return CharFilter(label=label, method=method, max_length=typed_names.LONGEST)
 
 
-def day_filter(label: Any, **options: Any) -> DateFilter:
+def day_filter(label: str | Promise, **options: str) -> DateFilter:
     return DateFilter(label=label, widget=DayInput, validators=IN_RANGE, **options)
 
 
 class ResultFilter(FilterSet):
-    def __init__(self, league: League, data: Any, queryset: QuerySet[Any]) -> None:
+    def __init__(self, league: League, data: QueryDict, queryset: QuerySet[Any]) -> None:
         super().__init__(data, queryset)  # type: ignore[no-untyped-call]
         self.league = league
         for kind in typed_names.KINDS.keys() & self.form.fields.keys():

@@ -15,13 +15,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.desk.forms import add_refusal
-from laurels.desk.results.opened import Opened
 from laurels.desk.results.questions import TypedNames
-from laurels.desk.results.rows import finishing_order, stored_rows, who_is_in
+from laurels.desk.results.rows import Opened, finishing_order, stored_rows, who_is_in
 from laurels.reports.unknown_names import UnknownNames
 from laurels.web import rows
+from laurels.web.forms import token_field
 from laurels.web.remarks import Remarks
-from laurels.web.typed import token_field
 from leagues import limits
 from leagues.db import snapshot
 from leagues.errors import Refused
@@ -49,11 +48,11 @@ def as_posted(value: object) -> str:
 class NoteField(forms.CharField):
     widget = forms.Textarea({"rows": 3})
 
-    def to_python(self, value: Any) -> str:
+    def to_python(self, value: object) -> str:
         """A browser sends every line break as CR LF, which is no change."""
         return str(super().to_python(value)).replace("\r\n", "\n")
 
-    def has_changed(self, initial: Any, data: Any) -> bool:
+    def has_changed(self, initial: object, data: object) -> bool:
         return self.to_python(initial) != self.to_python(data)
 
 
@@ -108,7 +107,7 @@ class ResultForm(forms.Form, Generic[E]):
     def rows_from(self, stored: Stored[E]) -> list[rows.Row]:
         return stored_rows(self.league, entrants_of(stored.entry), self.columns)
 
-    def initial_from(self, stored: Stored[E]) -> dict[str, Any]:
+    def initial_from(self, stored: Stored[E]) -> dict[str, object]:
         raise NotImplementedError
 
     def check_result(self) -> None:

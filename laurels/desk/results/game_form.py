@@ -2,7 +2,6 @@
 
 import datetime as dt
 from dataclasses import replace
-from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
@@ -15,9 +14,9 @@ from laurels.desk.results.questions import TypedNames
 from laurels.reports import submissions
 from laurels.reports.unknown_names import unknown_names
 from laurels.web import seats
+from laurels.web.forms import DayInput
 from laurels.web.remarks import answered
 from laurels.web.rows import Row
-from laurels.web.widgets import DayInput
 from leagues import limits
 from leagues.db import snapshot
 from leagues.models import Board, Event, Game, League, PlacesFrom
@@ -80,7 +79,7 @@ class GameForm(ResultForm[GameEntry]):
                 row |= {"guest": "" if player else row["guest"], "faction": faction or row["faction"]}
         return found
 
-    def initial_from(self, stored: Stored[GameEntry]) -> dict[str, Any]:
+    def initial_from(self, stored: Stored[GameEntry]) -> dict[str, object]:
         entry = stored.entry
         local = entry.played_at.astimezone(self.league.zone)
         board = typed_names.labels(self.league, Board, [entry.board_id])[entry.board_id]

@@ -33,8 +33,11 @@ def publish(request: DeskRequest, kind: str, ids: Sequence[int]) -> HttpResponse
     try:
         with editing(request.league, request.actor) as edit:
             require_as_shown(edit.league, kind, ids, request.POST.get("basis"))
-            published = publish_games(edit, ids) if kind == "game" else publish_events(edit, ids)
-            pairs = games_repeated(edit, published) if kind == "game" else events_repeated(edit, published)
+            published: Mapping[int, Any]
+            if kind == "game":
+                pairs = games_repeated(edit, published := publish_games(edit, ids))
+            else:
+                pairs = events_repeated(edit, published := publish_events(edit, ids))
             if not {f"{pk} {like}" for pk, like in pairs.items()} <= set(request.POST.getlist("different")):
                 raise Repeats(pairs)
     except Repeats as repeats:
@@ -46,7 +49,7 @@ def publish(request: DeskRequest, kind: str, ids: Sequence[int]) -> HttpResponse
     return None
 
 
-def publish_games(edit: Edit, ids: Sequence[int]) -> dict[int, Any]:
+def publish_games(edit: Edit, ids: Sequence[int]) -> dict[int, GameEntry]:
     if edit.league.reports.waiting().filter(is_submission=True, game__in=ids).exists():
         raise Refused(_("A player sent in one of these games. Accept it under Reports, which adds its new names."))
     drafts = game_entries(edit.league.games.filter(id__among=ids, is_draft=True))
@@ -55,7 +58,7 @@ def publish_games(edit: Edit, ids: Sequence[int]) -> dict[int, Any]:
     return published
 
 
-def publish_events(edit: Edit, ids: Sequence[int]) -> dict[int, Any]:
+def publish_events(edit: Edit, ids: Sequence[int]) -> dict[int, EventEntry]:
     drafts = event_entries(edit.league.events.filter(id__among=ids, is_draft=True))
     published = {pk: replace(event, is_draft=False) for pk, event in drafts.items()}
     events.change_events(edit, published)

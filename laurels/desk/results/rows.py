@@ -1,7 +1,10 @@
 """A stored result as the rows of its form."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from django.core.signing import BadSignature, Signer
 
 from laurels.desk import typed_names
 from laurels.web.rows import Column, Row
@@ -10,6 +13,7 @@ from leagues.models import Faction, League, Player
 from leagues.results.entries import PlacingEntry, SeatEntry
 
 Who = tuple[str, int]
+SALT = "a result's form"
 
 
 def stored_rows(league: League, entrants: Sequence[SeatEntry | PlacingEntry], columns: Sequence[Column]) -> list[Row]:
@@ -43,3 +47,21 @@ def who_is_in(rows: Sequence[Row]) -> Iterator[Who]:
         name = text.name_key(row["player"])
         seen[name] += 1
         yield name, seen[name]
+
+
+class Opened(NamedTuple):
+    """What a form showed when it was opened, so that its user's changes can be told from someone else's."""
+
+    uid: str
+    fields: Mapping[str, str]
+    rows: Sequence[Row]
+
+    def packed(self) -> str:
+        return Signer(salt=SALT).sign_object(self, compress=True)
+
+
+def unpacked(packed: str) -> Opened | None:
+    try:
+        return Opened(*Signer(salt=SALT).unsign_object(packed))
+    except BadSignature:
+        return None

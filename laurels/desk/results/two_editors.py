@@ -10,8 +10,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from laurels.desk.results.form import ResultForm, Stored
-from laurels.desk.results.opened import Opened, unpacked
-from laurels.desk.results.rows import Who, who_is_in
+from laurels.desk.results.rows import Opened, Who, unpacked, who_is_in
 from laurels.web import rows
 from laurels.web.rows import Row
 

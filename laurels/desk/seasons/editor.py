@@ -56,7 +56,7 @@ def season_edit(request: DeskRequest, league: League, id: int) -> HttpResponse:
         return redirect("desk:season_reopen", league.slug, id)
     form, carried = SeasonForm(request.POST or None, season), confirmed_basis(request)
     form.track_changes()
-    context: dict[str, Any] = {"league": league, "season": season, "form": form}
+    context: dict[str, object] = {"league": league, "season": season, "form": form}
     if form.is_valid():
         with refusals_on(form):
             if carried is not None:
@@ -84,7 +84,7 @@ def save(request: DeskRequest, season_id: int, changes: dict[str, Any], carried:
 
 
 @snapshot()
-def preview(league: League, season_id: int, form: SeasonForm, carried: str | None) -> dict[str, Any]:
+def preview(league: League, season_id: int, form: SeasonForm, carried: str | None) -> dict[str, object]:
     plan, season = plan_season(league, season_id, **form.changes())
     tables = PlannedTables(plan)
     return {

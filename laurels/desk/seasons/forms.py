@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.forms import EditForm
 from laurels.seasons.basis import SEASON_FIELDS
-from laurels.web.widgets import DayInput
+from laurels.web.forms import DayInput
 from leagues import limits
 from leagues.models import Scheme, Season, SeasonRules
 from leagues.services.basis import Basis, field_words
@@ -33,7 +33,7 @@ def fields_of(model: type[models.Model], names: list[str]) -> dict[str, forms.Fi
 
 
 class SeasonForm(EditForm, forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None, season: Season) -> None:
+    def __init__(self, data: Mapping[str, object] | None, season: Season) -> None:
         super().__init__(data, initial=forms.model_to_dict(season, SEASON_FIELDS))
         self.fields.update(fields_of(Season, SEASON_FIELDS))
 
@@ -43,7 +43,7 @@ class EndForm(EditForm, forms.Form):
         label=_("Last day"), widget=DayInput, help_text=_("An earlier day ends the season early.")
     )
 
-    def __init__(self, data: Mapping[str, Any], season: Season) -> None:
+    def __init__(self, data: Mapping[str, object], season: Season) -> None:
         super().__init__(data, initial={"last_day": season.last_day})
         self.track_changes()
 
@@ -51,7 +51,7 @@ class EndForm(EditForm, forms.Form):
 class NextSeasonForm(SeasonForm):
     prefix = "next"
 
-    def __init__(self, data: Mapping[str, Any], offered: Season) -> None:
+    def __init__(self, data: Mapping[str, object], offered: Season) -> None:
         super().__init__(data, offered)
         self.initial["first_day"] = None
         self.fields["first_day"].required = False
@@ -68,7 +68,7 @@ class ReopenForm(forms.Form):
     )
 
 
-def changes_basis(record: models.Model, changes: Mapping[str, Any]) -> Basis:
+def changes_basis(record: models.Model, changes: Mapping[str, object]) -> Basis:
     """What was typed, and what it would replace."""
     return Basis().add("typed", _("What you typed"), sorted(changes.items())).add_fields(record, changes)
 

@@ -32,7 +32,7 @@ from ratings.seasons.rollover import roll_over
 class RolloverForms:
     """This season's end and, unless it is closed itself, the next season. What is left alone follows the offer."""
 
-    def __init__(self, data: Mapping[str, Any], league: League, season: Season) -> None:
+    def __init__(self, data: Mapping[str, object], league: League, season: Season) -> None:
         self.end = EndForm(data, season)
         offered = plan_rollover(league, season.pk)
         if self.end.is_valid() and self.end.changes():
@@ -69,10 +69,10 @@ def rollover(request: DeskRequest, league: League, id: int) -> HttpResponse:
 
 @snapshot()
 def preview(
-    data: Mapping[str, Any], league: League, season: Season, carried: str | None
-) -> tuple[RolloverForms, dict[str, Any]]:
+    data: Mapping[str, object], league: League, season: Season, carried: str | None
+) -> tuple[RolloverForms, dict[str, object]]:
     forms = RolloverForms(data, league, season)
-    context: dict[str, Any] = {"league": league, "season": season, "forms": forms}
+    context: dict[str, object] = {"league": league, "season": season, "forms": forms}
     if forms.is_valid():
         try:
             context |= described(league, plan_rollover(league, season.pk, **forms.values()), carried)
@@ -81,7 +81,7 @@ def preview(
     return forms, context
 
 
-def described(league: League, planned: Rollover, carried: str | None) -> dict[str, Any]:
+def described(league: League, planned: Rollover, carried: str | None) -> dict[str, object]:
     closing, following = planned.closing, planned.following
     final, unfinished = previews.FinalTable(planned), planned.unfinished()
     others = PlannedTables(planned.plan, apart_from=closing)

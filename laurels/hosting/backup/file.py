@@ -8,10 +8,10 @@ import os
 import tempfile
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
@@ -50,7 +50,7 @@ class Header(Stamp):
         return sum(table.rows for table in self.tables)
 
 
-def write(path: Path, header: Header, rows: Iterable[tuple[Any, ...]]) -> None:
+def write(path: Path, header: Header, rows: Iterable[Sequence[object]]) -> None:
     checksum, lines = hashlib.sha256(), bytearray(to_json(header) + b"\n")
     with replacing(path) as file, gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed:
         for row in rows:
@@ -64,7 +64,7 @@ def write(path: Path, header: Header, rows: Iterable[tuple[Any, ...]]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Any]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """An earlier file of that name stays until the new one is whole and on the disk."""
     try:
         clear_unfinished(path.parent)

@@ -49,7 +49,6 @@ def restore(path: Path, overwrite: bool = False, progress: Progress = quietly) -
                 fill(header, counted(rows, header.rows, progress))
             schema.skip_ids(header.last_ids)
             schema.migrate()
-            gather_statistics()
     return header
 
 
@@ -112,14 +111,7 @@ def slow_parts_last() -> Iterator[None]:
         connection.check_constraints()
 
 
-def gather_statistics() -> None:
-    """Without them PostgreSQL plans as if the tables were empty, until autovacuum comes round."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, schema.own_tables()))}")
-
-
-def fill(header: file.Header, rows: Iterator[list[Any]]) -> None:
+def fill(header: file.Header, rows: Iterator[list[object]]) -> None:
     stored = schema.models_after(header.migrations)
     for table in header.tables:
         fields = {field.column: field for field in stored[table.name]._meta.fields}
@@ -127,14 +119,16 @@ def fill(header: file.Header, rows: Iterator[list[Any]]) -> None:
         insert_rows(stored[table.name], table.columns, as_stored(islice(rows, table.rows), readers))
 
 
-def as_stored(rows: Iterator[list[Any]], readers: list[tuple[int, Callable[[Any], Any]]]) -> Iterator[list[Any]]:
+def as_stored(
+    rows: Iterator[list[object]], readers: list[tuple[int, Callable[[Any], object]]]
+) -> Iterator[list[object]]:
     for row in rows:
         for index, read in readers:
             row[index] = read(row[index])
         yield row
 
 
-def reader_for(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
+def reader_for(field: "models.Field[Any, Any]") -> Callable[[Any], object] | None:
     """From a value in the file to what the database takes, where they differ."""
     if isinstance(field, models.BinaryField):
         return lambda value: None if value is None else urlsafe_b64decode(value)

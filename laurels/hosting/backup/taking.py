@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from django.db import connection, models
 from django.utils import timezone
@@ -18,6 +18,8 @@ from leagues.progress import Progress, quietly
 
 # A session is a key to an account, and restoring one would undo a sign-out. An upload is only passing through.
 LEFT_OUT = ("django_session", "laurels_upload")
+
+Row = TypeVar("Row")
 
 
 def back_up(path: Path, progress: Progress = quietly) -> file.Header:
@@ -52,7 +54,7 @@ def describe(model: type[models.Model]) -> file.TableHeader:
     return file.TableHeader(name=model._meta.db_table, columns=columns, rows=model._base_manager.count())
 
 
-def rows_of(model: type[models.Model]) -> Iterator[tuple[Any, ...]]:
+def rows_of(model: type[models.Model]) -> Iterator[tuple[object, ...]]:
     fields = model._meta.fields
     kinds = {field.get_internal_type() for field in fields}
     # Fewer at a time where a row can be large, to bound memory.
@@ -60,7 +62,7 @@ def rows_of(model: type[models.Model]) -> Iterator[tuple[Any, ...]]:
     return model._base_manager.order_by("pk").values_list(*(field.attname for field in fields)).iterator(at_a_time)
 
 
-def counted(rows: Iterator[Any], total: int, progress: Progress) -> Iterator[Any]:
+def counted(rows: Iterator[Row], total: int, progress: Progress) -> Iterator[Row]:
     for done, row in enumerate(rows):
         if done % 10_000 == 0:
             progress(done, total)

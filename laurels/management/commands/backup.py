@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 from django.core.management import CommandParser
 
@@ -16,7 +15,7 @@ class Command(LaurelsCommand):
     def prepare_database(self) -> None:
         """The database is copied as it stands, whichever release it is from."""
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+    def handle(self, *args: str, file: Path, **options: object) -> None:
         with progress_bar("Backing up", "rows") as progress:
             header = back_up(file, progress)
         self.stderr.write(f"Backed up {header.rows:,} rows to {file} ({file.stat().st_size / 1e6:,.1f} MB).")

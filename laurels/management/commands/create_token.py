@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
@@ -17,7 +15,7 @@ class Command(LaurelsCommand):
         parser.add_argument("slug")
         parser.add_argument("name", help="what will use it; the history shows its changes under this name")
 
-    def handle(self, *args: Any, slug: str, name: str, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, name: str, **options: object) -> None:
         league = league_named(slug)
         form = TokenForm(league, {"name": name})
         if not form.is_valid():

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management import CommandParser
 
 from laurels.hosting.backup.automatic import automatic_backups
@@ -16,7 +14,7 @@ class Command(LaurelsCommand):
         parser.add_argument("slug")
         parser.add_argument("--yes", action="store_true", help="without it, nothing is deleted")
 
-    def handle(self, *args: Any, slug: str, yes: bool, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, yes: bool, **options: object) -> None:
         league = league_named(slug)
         held = (
             f"games: {league.games.count():,}, events: {league.events.count():,}, players: {league.players.count():,}"

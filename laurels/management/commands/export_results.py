@@ -1,5 +1,5 @@
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from django.core.management import CommandParser
 
@@ -19,7 +19,7 @@ class Command(LaurelsCommand):
         parser.add_argument("slug")
         parser.add_argument("folder", type=Path, help="made if need be")
 
-    def handle(self, *args: Any, slug: str, folder: Path, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, folder: Path, **options: object) -> None:
         league = league_named(slug)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -32,7 +32,7 @@ class Command(LaurelsCommand):
         self.stderr.write(f"Wrote {' and '.join(FILES)} in {folder}")
 
 
-def write(path: Path, chunks: Any) -> None:
+def write(path: Path, chunks: Iterable[str]) -> None:
     """An earlier export stays whole until the new one is."""
     partial = path.with_suffix(".partial")
     try:

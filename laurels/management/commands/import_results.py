@@ -72,7 +72,7 @@ class Command(LaurelsCommand):
         repeated("--match-board", type=match, metavar="NAME=BOARD")
         repeated("--match-faction", type=match, metavar="NAME=FACTION")
 
-    def handle(self, *args: Any, slug: str, file: str, dry_run: bool, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, file: str, dry_run: bool, **options: Any) -> None:
         league = league_named(slug)
         job = Import(
             league, COMMAND_LINE, bytes_of(file), options_from(options), Path(file).name, limits.FILE, progress_bar

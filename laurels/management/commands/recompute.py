@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management import CommandError, CommandParser
 
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
@@ -17,7 +15,7 @@ class Command(LaurelsCommand):
         parser.add_argument("slug", nargs="?", help="default: every league")
         parser.add_argument("--check", action="store_true", help="only compare, and fail on a difference")
 
-    def handle(self, *args: Any, slug: str | None, check: bool, **options: Any) -> None:
+    def handle(self, *args: str, slug: str | None, check: bool, **options: object) -> None:
         leagues = [league_named(slug)] if slug else list(League.objects.all())
         if not check:
             for league in leagues:

@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 from django.core.management import CommandParser
 
@@ -17,7 +16,7 @@ class Command(LaurelsCommand):
     def prepare_database(self) -> None:
         """Restoring makes the tables itself."""
 
-    def handle(self, *args: Any, file: Path, overwrite: bool, **options: Any) -> None:
+    def handle(self, *args: str, file: Path, overwrite: bool, **options: object) -> None:
         with progress_bar("Restoring", "rows") as progress:
             header = restore(file, overwrite, progress)
         self.stderr.write(f"Restored {header.rows:,} rows, as of {header.taken_at:%Y-%m-%d %H:%M} UTC.")

@@ -30,7 +30,7 @@ class Command(LaurelsCommand):
         parser.add_argument("--next-first-day", default="", metavar="DATE", help="default: the day after")
         parser.add_argument("--next-last-day", default="", metavar="DATE")
 
-    def handle(self, *args: Any, slug: str, season: str, dry_run: bool, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, season: str, dry_run: bool, **options: Any) -> None:
         league = league_named(slug)
         if not season.strip():  # Which elsewhere means the current season: too much to assume here.
             raise Refused(Fault(_("Name the season to close."), "season"))

@@ -30,7 +30,7 @@ class Command(LaurelsCommand):
     def prepare_database(self) -> None:
         """Only once the port is ours, so that a second `serve` cannot migrate underneath a running one."""
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
         with processes.listen(host, port) as listener:
             check_options(listener, options["web_processes"])
             with progress_bar("Backing up before the upgrade", "rows") as progress:

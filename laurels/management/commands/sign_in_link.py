@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandParser
@@ -17,7 +15,7 @@ class Command(LaurelsCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username", nargs="?", help="default: the site's owner")
 
-    def handle(self, *args: Any, username: str | None, **options: Any) -> None:
+    def handle(self, *args: str, username: str | None, **options: object) -> None:
         account = account_named(tidy(username)) if username else owners().first()
         path = password_link(account) if account else owner_link()
         purpose = _("set the password of %(name)s") % {"name": account} if account else _("make the owner's account")

@@ -1,6 +1,5 @@
 import os
 import threading
-from typing import Any
 
 from django.core.management import CommandParser
 
@@ -16,7 +15,7 @@ class Command(LaurelsCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--threads", type=int, default=4, help="leagues and jobs to work on at once (default 4)")
 
-    def handle(self, *args: Any, threads: int, **options: Any) -> None:
+    def handle(self, *args: str, threads: int, **options: object) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which most work has no use for.
         app.steps["consumer"].add(Listening)
         for chore in (Sweep().for_ever, overwrite_for_ever):

@@ -36,9 +36,10 @@ class BoardLine(NamedTuple):
 @league_page
 @costly
 def boards(request: HttpRequest, league: League) -> HttpResponse:
-    played = Game.objects.public().filter(board__league=league).values_list("board")
+    every = list(league.boards.order_by("plain_name").values_list("id", "name", "slug"))
+    played = Game.objects.public().filter(board__id__among=[row[0] for row in every]).values_list("board")
     totals = {pk: (games, last) for pk, games, last in played.annotate(Count("id"), Max("played_at"))}
-    listed = league.boards.filter(id__among=totals).order_by("plain_name").values_list("id", "name", "slug")
+    listed = [row for row in every if row[0] in totals]
     rows = page_of(request, sorted(listed, key=lambda row: -totals[row[0]][0]), 50)
     leading = leaders(Ratings(league), [row[0] for row in rows if league.uses_championship])
     lines = [BoardLine(name, slug, totals[pk][0], league.day_of(totals[pk][1]), leading[pk]) for pk, name, slug in rows]

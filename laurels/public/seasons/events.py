@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, DurationField, Exists, ExpressionWrapper, IntegerField, OuterRef, Q, QuerySet, Value
+from django.db.models import Count, DurationField, ExpressionWrapper, IntegerField, Q, QuerySet, Value
 from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse
 
@@ -13,6 +13,7 @@ from laurels.public.paging import page_of
 from laurels.public.rendering import league_page, show
 from leagues import limits
 from leagues.db import raw_rows
+from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
 from leagues.models import Event, League, Placing, Season
 from leagues.names.search import containing
@@ -32,7 +33,7 @@ def is_ahead(today: dt.date) -> Q:
     """An event with no placings is still to come until its last day is over."""
     length = ExpressionWrapper(Cast("days", IntegerField()) * dt.timedelta(days=1), DurationField())
     is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & Q(date__gt=Value(today) - length)
-    return Q(~Exists(Placing.objects.filter(event=OuterRef("pk"))), is_not_over)
+    return Q(~is_in_any(Placing.objects.all(), "event"), is_not_over)
 
 
 def asked_for(request: HttpRequest, league: League) -> tuple[QuerySet[Event], Season | None]:

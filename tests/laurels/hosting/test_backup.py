@@ -150,7 +150,7 @@ User.objects.create(username="a")
 User.objects.create(username="b").delete()
 """
 AFTER_THE_UPGRADE = """
-from laurels.backup.schema import unapplied_migrations
+from laurels.hosting.backup.schema import unapplied_migrations
 print(League.objects.get().slug, User.objects.create(username="c").pk, unapplied_migrations())
 """
 

@@ -21,7 +21,7 @@ MANY_LEAGUES = "League.objects.bulk_create(League(slug=f'l{n}', name='L') for n 
 SLOW_BACKUP = """
 import sys, time
 from pathlib import Path
-from laurels.backup.taking import back_up
+from laurels.hosting.backup.taking import back_up
 back_up(Path({path!r}), lambda *_: (print("writing", flush=True), time.sleep(600)))
 """
 

@@ -21,7 +21,7 @@ PASSWORD = "hunter,two;three+four@five:six%2F/#?é"
 EACH_PART = """
 import json
 from django.core.cache import cache
-from laurels.health import broker_answers
+from laurels.hosting.health import broker_answers
 from ratings.tasks import update_tables
 def works(part):
     try:

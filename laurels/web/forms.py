@@ -1,4 +1,4 @@
-"""static/web/typed.js keeps what is typed into a form until it hears that the form was saved."""
+"""What the desk's forms and the public ones share."""
 
 from django import forms
 from django.http import HttpResponse
@@ -12,5 +12,13 @@ def token_field() -> forms.CharField:
 
 
 def mark_saved(response: HttpResponse, form: forms.Form) -> HttpResponse:
+    """static/web/typed.js keeps what is typed into a form until it hears that the form was saved."""
     response.set_cookie("saved_form", form.cleaned_data["token"], max_age=600, samesite="Lax")
     return response
+
+
+class DayInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self, attrs: dict[str, str] | None = None) -> None:
+        super().__init__(attrs, format="%Y-%m-%d")
