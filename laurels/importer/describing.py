@@ -54,7 +54,7 @@ class Describer:
             else {}
         )
 
-    def shown(self, row: object, attribute: str) -> str:
+    def shown(self, row: Any, attribute: str) -> str:
         value = getattr(row, attribute)
         if attribute in self.names:
             return self.names[attribute].get(value, "")

@@ -41,7 +41,7 @@ class Matches:
         self.answers = findings.options.under(f"{self.kind}:")
         # From the file's id to the league's. One that is new keeps a negative id until it is saved.
         self.ids: dict[Any, int] = {}
-        self.fields: dict[int, dict[str, object]] = {}  # Of new ones.
+        self.fields: dict[int, dict[str, Any]] = {}  # Of new ones.
         self.by_uid = self.known_uids() if model is Player else {}
         self.found = matching.find(
             league, model, {name.name for name in self.names.values() if name.uid not in self.by_uid}

@@ -33,24 +33,8 @@ def environment(**options: Any) -> Environment:
     jinja = Environment(extensions=["jinja2.ext.i18n"], trim_blocks=True, lstrip_blocks=True, **options)
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.policies["ext.i18n.trimmed"] = True
-    jinja.globals.update(
-        _=gettext,
-        pgettext=pgettext,
-        url=url,
-        here=here,
-        in_full=in_full,
-        static=cache(static),
-        language=wording.language,
-    )
-    filters = (
-        wording.day,
-        wording.place,
-        wording.whole,
-        wording.signed,
-        wording.figure,
-        wording.medal,
-        two_places,
-        namesakes,
-    )
-    jinja.filters.update({each.__name__: each for each in filters})
+    jinja.globals.update(_=gettext, pgettext=pgettext, language=wording.language)
+    jinja.globals.update(url=url, here=here, in_full=in_full, static=cache(static))
+    words = (wording.day, wording.place, wording.whole, wording.signed, wording.figure, wording.medal)
+    jinja.filters.update({each.__name__: each for each in (*words, two_places, namesakes)})
     return jinja

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from django import forms
 from django.http import QueryDict
@@ -18,15 +17,11 @@ from ratings.ranking import EVERYONE, Minimums, Ranking
 from ratings.systems.base import System
 from ratings.tables import Choice
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
+COUNT = {"method": "at_least", "min_value": 0, "max_value": 10**9}
 
 
 class CountFilter(Filter):
     field_class = forms.IntegerField  # type: ignore[assignment]
-
-    def __init__(self, column: str, label: "StrOrPromise") -> None:
-        super().__init__(column, label=label, method="at_least", min_value=0, max_value=10**9)  # type: ignore[no-untyped-call]
 
 
 class RankingFilters(FilterSet):
@@ -54,7 +49,7 @@ class RankingFilters(FilterSet):
 
 
 class GameFilters(RankingFilters):
-    min_games = CountFilter("games", label=_("Minimum games"))
+    min_games = CountFilter("games", label=_("Minimum games"), **COUNT)  # type: ignore[no-untyped-call]
     active = ChoiceFilter(
         "last_played",
         label=_("Played in"),
@@ -65,7 +60,7 @@ class GameFilters(RankingFilters):
 
 
 class EventFilters(RankingFilters):
-    min_events = CountFilter("events", label=_("Minimum events"))
+    min_events = CountFilter("events", label=_("Minimum events"), **COUNT)  # type: ignore[no-untyped-call]
 
 
 def filters_for(table: System) -> type[RankingFilters]:

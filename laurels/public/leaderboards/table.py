@@ -81,7 +81,8 @@ class RankingTable(tables.Table):
     def drawn_rows(self) -> Iterator[tuple[Line, Markup, Markup]]:
         """Each line with its cells before and after the name, which is the row's heading."""
         at = [column.name for column in self.columns].index("name")
-        columns = [(column.render, css) for column, _th, css in self.drawn_columns if column.name != "name"]
+        others = [(column, css) for column, _th, css in self.drawn_columns if column.name != "name"]
+        columns = [(column.render, css) for column, css in others]  # type: ignore[attr-defined]
         for line in self.lines:
             cells = [f'<td class="{css}">{escape(render(line))}</td>' for render, css in columns]
             yield line, Markup("".join(cells[:at])), Markup("".join(cells[at:]))

@@ -18,27 +18,24 @@ ON_A_PROFILE = 30  # The best of what may be hundreds of scores.
 
 
 class SeasonResult(NamedTuple):
-    season: str
-    is_closed: bool
-    rank: int
-    total: int
+    """The player's line in a season's table, or in that of a faction which they lead."""
+
+    season: Season
+    position: Position
     events: int
-    route: str  # How they qualify: "rank", "faction" or blank.
-
-
-class Title(NamedTuple):
-    season: str
-    faction: str  # Blank for a season's champion.
-    faction_slug: str
+    scores_json: str
+    faction: str | None
+    faction_slug: str | None
 
 
 @dataclass
 class ProfileSeasons:
-    results: list[SeasonResult]  # Latest first.
+    results: list[SeasonResult]  # Overall, latest first.
+    routes: dict[int, str]  # By season, the way in which they qualify: "rank" or "faction".
+    titles: list[SeasonResult]
     latest: Season | None  # Of those that have begun.
     scores: Scores  # In that season.
     advice: str
-    titles: list[Title]
 
 
 SEASON_FIELDS = [field.attname for field in Season._meta.concrete_fields]
@@ -54,33 +51,12 @@ def lines_of(player_id: int) -> QuerySet[SeasonStanding, object]:
     return SeasonStanding.objects.filter(Q(faction=None) | Q(rank=1), player=player_id).values_list(*PROFILE_COLUMNS)
 
 
-class OwnLine(NamedTuple):
-    season: Season
-    position: Position
-    events: int
-    scores_json: str
-    faction: str | None
-    faction_slug: str | None
-
-
-def own_lines(player: Player) -> list[OwnLine]:
+def own_lines(player: Player) -> list[SeasonResult]:
     """Latest season first: the overall line, then any faction tables that the player leads."""
     rows = lines_of(player.pk)
     seasons = {row[8]: Season(*row[8:]) for row in rows if row[0] is None}
-    lines = [OwnLine._make((seasons[row[8]], Position(*row[:4]), *row[4:8])) for row in rows]
+    lines = [SeasonResult._make((seasons[row[8]], Position(*row[:4]), *row[4:8])) for row in rows]
     return sorted(lines, key=lambda line: (-line.season.first_day.toordinal(), line.faction or ""))
-
-
-def results_in(lines: list[OwnLine]) -> list[SeasonResult]:
-    routes: dict[int, str] = {}
-    for line in lines:
-        if line.position.qualifies(line.season):
-            routes.setdefault(line.season.pk, "faction" if line.faction else "rank")
-    return [
-        SeasonResult(season.name, season.is_closed, position.rank, position.total, events, routes.get(season.pk, ""))
-        for season, position, events, _, faction, _ in lines
-        if not faction
-    ]
 
 
 def profile_seasons(ratings: Ratings, player: Player) -> ProfileSeasons | None:
@@ -88,12 +64,13 @@ def profile_seasons(ratings: Ratings, player: Player) -> ProfileSeasons | None:
     lines = own_lines(player)
     if not lines:
         return None
-    won = [line for line in lines if line.season.is_closed and line.position.leads]
-    titles = [Title(line.season.name, line.faction or "", line.faction_slug or "") for line in won]
+    titles = [line for line in lines if line.season.is_closed and line.position.leads]
+    qualifying = (line for line in reversed(lines) if line.position.qualifies(line.season))
+    routes = {line.season.pk: "faction" if line.faction else "rank" for line in qualifying}
     today = ratings.league.today()
     begun = next((line for line in lines if line.season.first_day <= today), None)
     latest, scores = (begun.season, from_json(begun.scores_json)) if begun else (None, [])
     best = latest.best_overall if latest else None
     shown = split(scores[:ON_A_PROFILE], len(scores), best, event_names(scores[:ON_A_PROFILE]))
     advice = advice_for(ratings.league, latest, scores) if latest else ""
-    return ProfileSeasons(results_in(lines), latest, shown, advice, titles)
+    return ProfileSeasons([line for line in lines if not line.faction], routes, titles, latest, shown, advice)
