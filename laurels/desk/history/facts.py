@@ -41,6 +41,7 @@ def kind_name(kind: str, count: int = 1) -> str:
     return KINDS[kind].called(count) if kind in KINDS else kind
 
 
+@cache
 def shown_fields(kind: str) -> list["Field[object, object]"]:
     """A later release may have logged a kind that this one lacks."""
     if kind not in KINDS:
@@ -133,9 +134,10 @@ class Describer:
             "team": _("team %s"),
             "turns_submitted": _("%s turns submitted"),
         }
-        yield from (
-            phrase % figure(entrant[name]) for name, phrase in phrases.items() if entrant.get(name) not in (None, "")
-        )
+        for field in shown_fields(kind):
+            is_said = field.is_relation or field.name in ("guest_name", "place", "status", "award")
+            if not is_said and (value := entrant.get(field.name)) not in (None, ""):
+                yield phrases.get(field.name, f"{field.verbose_name} %s") % figure(value)
 
 
 def is_shown(kind: str, field: "Field[object, object]", value: object) -> bool:
