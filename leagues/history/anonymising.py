@@ -17,8 +17,8 @@ from leagues.history.kinds import EVENT, KINDS, UNDOABLE, Kind, values_of
 from leagues.history.log import ERASED_BY, entries
 from leagues.models import Action, Alias, ChangeItem, Event, League, Player
 from leagues.models.history import State
-from leagues.names.addresses import Addresses
 from leagues.names.changing import aliases_of, current, require_named
+from leagues.names.matching import Addresses
 from leagues.results.entries import EventEntry
 from leagues.services.editing import Actor, Edit, as_json, editing
 from leagues.services.events import with_year

@@ -1,16 +1,16 @@
-"""Finding and making players, boards and factions by name."""
+"""Finding and making players, boards and factions by name, and giving each an address."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import TypeVar
 
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.errors import Fault, Refused
 from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
-from leagues.names.addresses import Addresses
 from leagues.results.checks import text_faults
 from leagues.services.editing import Edit
 
@@ -50,6 +50,26 @@ def name_faults(model: type[Named], name: str) -> list[Fault]:
     if model is Player and text.name_key(name) in NO_PLAYER:
         return [Fault(_("A bye is not a player. Leave that seat out."), kind)]
     return text_faults(kind, text.tidy(name))
+
+
+class Addresses:
+    """Hands out readable slugs that nothing else of the kind has, or had before a merge."""
+
+    def __init__(self, league: League, model: type[Model]) -> None:
+        self.kind = str(model._meta.model_name)
+        self.taken = set(model._default_manager.filter(league=league).values_list("slug", flat=True))
+        if issubclass(model, Named):
+            aliases = Alias.objects.filter(league=league, **{f"{self.kind}__isnull": False})
+            self.taken.update(aliases.values_list("slug", flat=True))
+        self.last_number: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        slug = stem = text.slug_of(name) or self.kind
+        while slug in self.taken:
+            self.last_number[stem] = self.last_number.get(stem, 1) + 1
+            slug = f"{stem}-{self.last_number[stem]}"
+        self.taken.add(slug)
+        return slug
 
 
 def add_all(edit: Edit, records: Sequence[N]) -> Sequence[N]:

@@ -108,9 +108,6 @@ class Edit:
         if not self.actor.is_staff:
             raise NotAllowed(_("Only the league's staff can do this."))
 
-    def require_own(self, entered_by_id: int | None) -> None:
-        self.actor.require_own(entered_by_id)
-
     def require_in_league(self, kind: Kind, results: Sequence[object]) -> None:
         for target, ids in kind.referred_to(results):
             if ids and target.rows(ids).filter(league=self.league).count() != len(ids):

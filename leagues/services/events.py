@@ -11,14 +11,14 @@ from leagues.db.updating import update_rows
 from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Season
 from leagues.models.league import new_token
-from leagues.names.addresses import Addresses
+from leagues.names.matching import Addresses
 from leagues.results.checks import event_faults
 from leagues.results.entries import EventEntry, event_entries
 from leagues.seasons.dates import drop_unused, require_open, season_for
 from leagues.services import storing
 from leagues.services.editing import Edit
 from leagues.services.games import set_events
-from leagues.services.guards import keep_identity, require_all_found, require_played, require_sound, require_version
+from leagues.services.guards import keep_identity, require_own, require_played, require_sound, require_version
 
 
 def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()) -> list[Event]:
@@ -99,10 +99,7 @@ def prepare(edit: Edit, pairs: Sequence[tuple[EventEntry, EventEntry | None]]) -
 
 def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, EventEntry]:
     events = event_entries(Event.objects.filter(league=edit.league, id__among=ids))
-    require_all_found(ids, events, _("That event has been deleted."))
-    for event in events.values():
-        edit.require_own(event.entered_by_id)
-    return events
+    return require_own(edit, ids, events, _("That event has been deleted."))
 
 
 def touch_seasons_of(edit: Edit, ids: Collection[int]) -> list[Season]:

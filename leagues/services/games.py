@@ -17,7 +17,7 @@ from leagues.results.checks import game_faults
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services import storing
 from leagues.services.editing import Edit
-from leagues.services.guards import keep_identity, require_all_found, require_played, require_sound, require_version
+from leagues.services.guards import keep_identity, require_own, require_played, require_sound, require_version
 
 rated_facts, rated_seat = attrgetter(*GAME.rated), attrgetter(*SEAT.rated)
 
@@ -102,10 +102,7 @@ def prepare(edit: Edit, games: Sequence[GameEntry]) -> None:
 
 def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, GameEntry]:
     games = game_entries(Game.objects.filter(league=edit.league, id__among=ids))
-    require_all_found(ids, games, _("That game has been deleted."))
-    for game in games.values():
-        edit.require_own(game.entered_by_id)
-    return games
+    return require_own(edit, ids, games, _("That game has been deleted."))
 
 
 def write(edit: Edit, games: Mapping[int, GameEntry]) -> None:

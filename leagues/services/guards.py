@@ -1,6 +1,6 @@
 """Guards shared by games and events."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
@@ -44,9 +44,12 @@ def require_version(edit: Edit, model: type[Game] | type[Event], pk: int, versio
         )
 
 
-def require_all_found(wanted: Iterable[int], found: Collection[int], message: str) -> None:
-    if any(pk not in found for pk in wanted):
-        raise Stale(message)
+def require_own(edit: Edit, ids: Iterable[int], found: dict[int, R], if_gone: str) -> dict[int, R]:
+    if any(pk not in found for pk in ids):
+        raise Stale(if_gone)
+    for result in found.values():
+        edit.actor.require_own(result.entered_by_id)
+    return found
 
 
 def keep_identity(result: GameEntry | EventEntry, before: GameEntry | EventEntry) -> None:

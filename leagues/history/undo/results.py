@@ -109,7 +109,7 @@ def restorable(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Logged]:
     accounts = User.objects.filter(id__among={result.entered_by_id for result in results} - {None})
     remaining = set(accounts.values_list("id", flat=True))
     for result in results:
-        undoing.edit.require_own(result.entered_by_id)
+        undoing.edit.actor.require_own(result.entered_by_id)
         if result.entered_by_id not in remaining:
             result.entered_by_id = None
     return results
