@@ -1,8 +1,5 @@
 """Everything here is derived from the results and can be rebuilt, except the standings of a closed season."""
 
-import json
-from typing import NamedTuple
-
 from django.db import models
 
 from leagues.models import Faction, League, Player, Season
@@ -49,12 +46,6 @@ class PackedPage(models.Model):
         ]
 
 
-class EventScore(NamedTuple):
-    event_id: int
-    place: int | None
-    points: int  # In hundredths.
-
-
 class SeasonStanding(models.Model):
     """A player's line in a season's table, or in one faction's.
 
@@ -70,13 +61,9 @@ class SeasonStanding(models.Model):
     rank = models.PositiveIntegerField()
     total = models.PositiveBigIntegerField()  # In hundredths.
     events = models.PositiveIntegerField()
-    # JSON: every EventScore, highest first. The first `counting` of them make the total.
+    # JSON: every [event, place, points], highest first. The first `counting` of them make the total.
     scores_json = models.TextField()
     counting = models.PositiveIntegerField()
 
     class Meta:
         indexes = [models.Index(name="season_table", fields=["season", "faction", "rank", "player", "total", "events"])]
-
-    @property
-    def scores(self) -> list[EventScore]:
-        return [EventScore(*score) for score in json.loads(self.scores_json)]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import TypeAlias
 
 from django.utils.translation import gettext as _
+from pydantic_core import from_json
 
 from leagues.errors import SeasonClosed
 from leagues.models import Season
@@ -23,9 +24,9 @@ def carry_over(season: Season, events: Reassigned) -> None:
     }
     players, factions = defaultdict(set), defaultdict(set)
     for line in season.standings.all():
-        for score in line.scores:
+        for event, _place, _points in from_json(line.scores_json):
             stays = (line.player_id, line.faction_id)
-            player, faction = destinations.get((score.event_id, line.player_id), stays)
+            player, faction = destinations.get((event, line.player_id), stays)
             players[line.player_id].add(player)
             if line.faction_id:
                 factions[line.faction_id].add(faction)

@@ -15,7 +15,7 @@ from leagues.models import Event, Placing, Season, SeasonRules
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 
-Score: TypeAlias = tuple[int, int | None, int]  # As EventScore: event, place, points.
+Score: TypeAlias = tuple[int, int | None, int]  # Event, place, and points in hundredths.
 # By faction (None for overall), then by player.
 Scores: TypeAlias = Mapping[int | None, Mapping[int, list[Score]]]
 
