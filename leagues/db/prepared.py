@@ -13,7 +13,7 @@ arrive as they are and may shape the query, since its SQL is written again for e
 
 import json
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from numbers import Integral
 from typing import Any, Generic, NoReturn, ParamSpec, SupportsIndex
@@ -27,6 +27,7 @@ from django.db.models.sql.compiler import SQLCompiler
 from leagues.db import plain_cursor
 
 P = ParamSpec("P")
+Statement = tuple[type[Model], str, Sequence[Any]]  # With its SQL and parameters, which are the driver's to type.
 
 
 class IdList(str):
@@ -83,7 +84,7 @@ class Placeholder:
 class prepared(Generic[P]):
     def __init__(self, build: Callable[P, QuerySet[Any, Any]]) -> None:
         self.build: Callable[..., QuerySet[Any, Any]] = build
-        self.compiled = cache(self.compile)
+        self.compiled: Callable[..., Statement] = cache(self.compile)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
         _model, sql, params = self.filled(args, kwargs)
@@ -96,15 +97,12 @@ class prepared(Generic[P]):
         model, sql, params = self.filled(args, kwargs)
         return list(model._default_manager.raw(sql, params))
 
-    def filled(
-        self, args: Iterable[object], shape: dict[str, object]
-    ) -> tuple[type[Model], str, list[int | str | None]]:
+    def filled(self, args: Iterable[object], shape: dict[str, object]) -> Statement:
         values = [as_parameter(each) for each in args]
-        kinds: list[Hashable] = [None if each is None else type(each) for each in values]
-        model, sql, params = self.compiled(*kinds, **shape)
+        model, sql, params = self.compiled(*(None if each is None else type(each) for each in values), **shape)
         return model, sql, [values[each.position] if type(each) is Parameter else each for each in params]
 
-    def compile(self, /, *kinds: type | None, **shape: object) -> tuple[type[Model], str, tuple[Any, ...]]:
+    def compile(self, /, *kinds: type | None, **shape: object) -> Statement:
         query = self.build(*(kind and Placeholder(Parameter(at, kind)) for at, kind in enumerate(kinds)), **shape)
         sql, params = query.query.sql_with_params()
         if " LIKE " in sql:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -11,7 +12,6 @@ from laurels.desk import typed_names
 from laurels.desk.reports import submitted
 from laurels.desk.results.lines import LINES, Line, basis_of
 from laurels.models import Report
-from leagues.db.planning import is_in_any
 from leagues.history.log import names_of
 from leagues.models import League, Placing, Player, Seat
 from leagues.services.basis import Basis
@@ -84,7 +84,7 @@ def profiles(league: League, actor: Actor, ids: list[int]) -> dict[int, tuple[st
 
 def links_to(league: League, actor: Actor, ids: list[int]) -> dict[int, list[Link]]:
     labels, links = typed_names.labels(league, Player, ids), {}
-    has_rows = (is_in_any(model.objects.all(), "player") for model in (Seat, Placing))
+    has_rows = (Exists(model.objects.filter(player=OuterRef("pk"))) for model in (Seat, Placing))
     for pk, has_games, has_events in league.players.filter(id__among=ids).values_list("pk", *has_rows):
         theirs = {"player": labels[pk]}
         pages = [
