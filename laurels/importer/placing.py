@@ -6,8 +6,7 @@ from laurels.importer.names import Matches
 from leagues.files.contents import Contents, FileGame
 from leagues.files.findings import quoted
 from leagues.files.layouts.mapping import Layout
-from leagues.files.questions import agreement
-from leagues.files.questions.ordering import order_game
+from leagues.files.questions.ordering import check_agreement, counted_upwards, order_game, take_verdict
 from leagues.models import PlacesFrom
 from leagues.results.entries import spell_teams_alike
 from leagues.results.places import places_from_scores, team_places
@@ -23,9 +22,8 @@ def is_open_to_doubt(contents: Contents) -> bool:
 
 def scores_matter(game: FileGame, contents: Contents) -> bool:
     """They decide its places, or its places are checked against them."""
-    seats = game.entry.seats
     is_read = not contents.is_an_export and contents.layout != Layout.BG_STATS
-    return any(seat.score is not None for seat in seats) and (is_read or all(seat.place is None for seat in seats))
+    return game.has_scores and (is_read or not game.has_places)
 
 
 def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
@@ -34,7 +32,7 @@ def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
     stored = boards.records.filter(id__among=boards.ids.values()).values_list("id", "lowest_wins")
     lowest: dict[int | None, bool] = dict(stored)
     stated = {game.entry.board_id: game.lowest_wins for game in contents.games if game.lowest_wins is not None}
-    upwards = agreement.counted_upwards(contents) if is_open_to_doubt(contents) else set()
+    upwards = counted_upwards(contents) if is_open_to_doubt(contents) else set()
     by_score = {game.entry.board_id for game in contents.games if scores_matter(game, contents)}
     for pk, name in boards.names.items():
         match = boards.ids[pk]
@@ -73,7 +71,7 @@ def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
     for game in contents.games if has_teams else ():
         spell_teams_alike(game.entry.seats)
     if is_open_to_doubt(contents):
-        agreement.check_games(contents, lowest_wins)
+        check_agreement(contents, lowest_wins)
     for game in contents.games:
         if lacks_places(game, contents, lowest_wins(game)):
             if has_teams and are_mates_apart(game):
@@ -102,8 +100,8 @@ def lacks_places(game: FileGame, contents: Contents, lowest_wins: bool) -> bool:
     if contents.order:
         return not order_game(game, contents.order, lowest_wins)
     if game.verdicts:
-        agreement.take_verdict(game)
-    return all(seat.place is None for seat in game.entry.seats) and not is_exported_unplaced(game, contents)
+        take_verdict(game)
+    return not game.has_places and not is_exported_unplaced(game, contents)
 
 
 def are_mates_apart(game: FileGame) -> bool:

@@ -21,7 +21,7 @@ from laurels.jobs import tasks
 from laurels.models import Job, Upload
 from leagues import limits, text
 from leagues.files.findings import Options
-from leagues.files.sheets.workbooks import unpacked_size
+from leagues.files.sheets.rows import unpacked_size
 from leagues.models import League
 from leagues.progress import Progress
 from leagues.services.editing import actor_for

@@ -73,6 +73,14 @@ class FileGame:
     def day(self) -> dt.date:
         return self.entry.played_at.date()
 
+    @property
+    def has_places(self) -> bool:
+        return any(seat.place is not None for seat in self.entry.seats)
+
+    @property
+    def has_scores(self) -> bool:
+        return any(seat.score is not None for seat in self.entry.seats)
+
 
 @dataclass(slots=True, eq=False)
 class FileEvent:
@@ -96,6 +104,7 @@ class OrderKey(NamedTuple):
 @dataclass
 class Contents:
     findings: Findings
+    zone: dt.tzinfo
     layout: Layout | None = None
     encoding: str = ""
     is_cut_short: bool = True
@@ -138,10 +147,8 @@ class Contents:
         name = {"attendance": "players", "reference": "game", "name": "event"}.get(fault.field, fault.field)
         line, fields = result.line, [name, "first_name"] if name == "player" else [name]
         if fault.row is not None and isinstance(result, FileGame) and result.numbers:
-            fields = [
-                f"{each}_{result.numbers[fault.row]}"
-                for each in (*fields, "placed", "loser", "score", "place", "result")
-            ]
+            stems = (*fields, "placed", "loser", "score", "place", "result")
+            fields = [f"{stem}_{result.numbers[fault.row]}" for stem in stems]
         elif fault.row is not None and result.lines:
             line = result.lines[fault.row]
         self.findings.fault(fault.message, line, self.header_of(*fields))

@@ -5,7 +5,7 @@ import shlex
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -43,7 +43,7 @@ class Options:
         }
 
 
-def listed(headers: Iterable[str]) -> str:
+def order_answer(headers: Iterable[str]) -> str:
     """As an answer to ORDER_BY. Headers match whatever their punctuation, so they can do without their commas."""
     return ",".join(header.replace(",", " ") for header in headers)
 
@@ -130,10 +130,18 @@ class Findings:
         """The options that it gives in brackets mean nothing in the admin."""
         return advice if self.options.is_typed else re.sub(r" \(--[^()]*\)", "", advice)
 
-    def ask(self, key: str, text: str, hint: str, choices: list[tuple[str, str]], **more: Any) -> str:
+    def ask(
+        self,
+        key: str,
+        text: str,
+        hint: str,
+        choices: list[tuple[str, str]],
+        answer: str = "",
+        details: Iterable[str] = (),
+        suggestion: str = "",
+    ) -> str:
         """The answer, or blank while there is none."""
-        question = Question(key, text, hint, choices, **more)
-        question.details = list(map(self.for_audience, question.details))
+        question = Question(key, text, hint, choices, answer, list(map(self.for_audience, details)), suggestion)
         given = self.options.answers.get(key, "")
         if given and (not choices or given in dict(choices)):
             question.answer = given
@@ -143,15 +151,16 @@ class Findings:
     def choose(self, topic: str, text: str, choices: Mapping[str, str], details: Iterable[str] = ()) -> str:
         """Ask what the file means, where the command has no option of its own for the answer."""
         hint = " | ".join(f"--answer {topic}={choice}" for choice in choices)
-        return self.ask(READING + topic, text, hint, list(choices.items()), details=list(details))
+        return self.ask(READING + topic, text, hint, list(choices.items()), details=details)
 
     def ask_order(
         self, text: str, orders: Iterable[Sequence[str]], details: Iterable[str] = (), names: Mapping[str, str] = {}
     ) -> None:
         """Offer lists of headers, any of which could decide the order. `names` has better words for some headers."""
         choices = {
-            listed(order): _("By %(columns)s") % {"columns": _(", then ").join(names.get(each, each) for each in order)}
+            order_answer(order): _("By %(columns)s")
+            % {"columns": _(", then ").join(names.get(each, each) for each in order)}
             for order in orders
         }
         hint = " | ".join(f"--order-by {quoted(answer)}" for answer in choices)
-        self.ask(ORDER_BY, text, hint, list(choices.items()), details=list(details))
+        self.ask(ORDER_BY, text, hint, list(choices.items()), details=details)

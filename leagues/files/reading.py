@@ -1,12 +1,10 @@
 """From a file's bytes to its games or events, whatever its format and layout."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 
 from django.utils.translation import gettext as _
 
-from leagues import limits
 from leagues.files.contents import Contents
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Findings, Options, Stop, quoted
 from leagues.files.layouts.bgstats import read_bg_stats
@@ -16,40 +14,26 @@ from leagues.files.layouts.long_games import read_long_games
 from leagues.files.layouts.mapping import SHARED, Layout, apply_choices, columns_for, known_field
 from leagues.files.layouts.standings import read_standings
 from leagues.files.layouts.wide_games import read_wide_games
-from leagues.files.questions import sense
-from leagues.files.questions.advice import refuse_unused_columns, require_columns
+from leagues.files.questions.columns import refuse_unused_columns, require_columns, settle_rivals
 from leagues.files.questions.names import check_names
 from leagues.files.questions.ordering import named_columns, order_keys
-from leagues.files.questions.rivals import settle_rivals
+from leagues.files.questions.sense import check_sense
 from leagues.files.sheets import cells
-from leagues.files.sheets.heading import COUNTS, HeaderCounter, filled
-from leagues.files.sheets.rows import Sheet, Text, text_sheet
-from leagues.files.sheets.table import Table
+from leagues.files.sheets.rows import Sheet, Text, is_workbook, text_sheet, workbook_sheets
+from leagues.files.sheets.table import COUNTS, FieldCounter, Table, glimpse
 from leagues.files.sheets.values import PARSERS, Reader
-from leagues.files.sheets.workbooks import is_workbook, workbook_sheets
 from leagues.models import League
+from leagues.progress import Progress
 
-READERS = {
-    Layout.LONG: read_long_games,
-    Layout.WIDE: read_wide_games,
-    Layout.PLAYER_COLUMNS: read_wide_games,
-    Layout.STANDINGS: read_standings,
-}
 LINES_SHOWN = 20
 
 
-def read(
-    data: bytes,
-    league: League,
-    options: Options,
-    progress: Callable[[int, int], None],
-    most_unpacked: int = limits.UNPACKED,
-) -> Contents:
+def read(data: bytes, league: League, options: Options, progress: Progress, most_unpacked: int) -> Contents:
     """Never raises for a bad file: its findings say what is wrong, or what must be asked."""
-    contents = Contents(Findings(options))
+    contents = Contents(Findings(options), league.zone)
     findings = contents.findings
     with suppress(Stop):
-        known = HeaderCounter(league.column_mapping, findings)
+        known = FieldCounter(league.column_mapping, findings)
         if is_workbook(data):
             refuse_unused(findings, _("A workbook"), "encoding")
             sheet = choose_sheet(workbook_sheets(data, most_unpacked, findings), known, findings)
@@ -59,7 +43,7 @@ def read(
             text = Text.of(data, league.code_page, findings)
             contents.encoding = text.encoding
             if text.open().read(1000).lstrip("\ufeff \t\r\n").startswith(("{", "[{", "[\n")):
-                read_json(text, league, contents)
+                read_json(text, contents)
             else:
                 read_sheet(text_sheet(text, findings, known), known, league, contents, progress)
         findings.refuse_unasked()
@@ -78,52 +62,43 @@ def refuse_unused(findings: Findings, kind: str, *names: str) -> None:
             raise findings.fatal(_("%(kind)s has no use for --%(option)s.") % {"kind": kind, "option": name})
 
 
-def read_json(text: Text, league: League, contents: Contents) -> None:
-    refuse_unused(
-        contents.findings, _("A BG Stats export"), HEADER_LINE, LAYOUT, ORDER_BY, "column", "teams", "decimal"
-    )
+def read_json(text: Text, contents: Contents) -> None:
+    findings = contents.findings
+    refuse_unused(findings, _("A BG Stats export"), HEADER_LINE, LAYOUT, ORDER_BY, "column", "teams", "decimal")
     given = {}
-    for field, value in given_values(contents.findings).items():
+    for field, value in given_values(findings).items():
         if field not in ("event", "draft", "private"):
-            raise contents.findings.fatal(_("A BG Stats export can be given only event, draft or private."))
+            raise findings.fatal(_("A BG Stats export can be given only event, draft or private."))
         try:
             given[field] = PARSERS.get(field, cells.words)(value)
         except cells.BadCell as fault:
-            raise contents.findings.fatal(str(fault) % {"value": value}) from None
+            raise findings.fatal(str(fault) % {"value": value}) from None
     given = {field: value for field, value in given.items() if value}
-    read_bg_stats(text.open().read().removeprefix("\ufeff"), league.zone, given, contents)
+    read_bg_stats(text.open().read().removeprefix("\ufeff"), given, contents)
 
 
 def given_values(findings: Findings) -> dict[str, str]:
-    return {
-        known_field(name, findings): value.strip()
-        for name, value in findings.options.under("set:").items()
-        if value.strip()
-    }
+    typed = findings.options.under("set:")
+    return {known_field(name, findings): value.strip() for name, value in typed.items() if value.strip()}
 
 
-def choose_sheet(sheets: list[Sheet], known: HeaderCounter, findings: Findings) -> Sheet:
+def choose_sheet(sheets: list[Sheet], known: FieldCounter, findings: Findings) -> Sheet:
     """The one that looks like results. Where several do, it is a question."""
     if not sheets:
         raise findings.fatal(_("The file is empty."))
+    is_named = "sheet" in findings.options.answers
+    if len(sheets) == 1 and not is_named:
+        return sheets[0]
     named = {sheet.name: sheet for sheet in sheets}
     likely = [sheet for sheet in sheets if any(known(row) > 1 for _, row in sheet.top())] or sheets
-    if len(sheets) > 1 or "sheet" in findings.options.answers:
-        is_plain = len(likely) == 1 and "sheet" not in findings.options.answers
-        choices, hint = [(name, name) for name in named], " | ".join(f"--sheet {quoted(name)}" for name in named)
-        if not (
-            name := findings.ask(
-                "sheet", _("Which sheet holds the results?"), hint, choices, answer=likely[0].name * is_plain
-            )
-        ):
-            raise Stop
-        return named[name]
-    return sheets[0]
+    usual = likely[0].name if len(likely) == 1 and not is_named else ""
+    choices, hint = [(name, name) for name in named], " | ".join(f"--sheet {quoted(name)}" for name in named)
+    if not (name := findings.ask("sheet", _("Which sheet holds the results?"), hint, choices, answer=usual)):
+        raise Stop
+    return named[name]
 
 
-def read_sheet(
-    sheet: Sheet, known: HeaderCounter, league: League, contents: Contents, progress: Callable[[int, int], None]
-) -> None:
+def read_sheet(sheet: Sheet, known: FieldCounter, league: League, contents: Contents, progress: Progress) -> None:
     findings = contents.findings
     table, given = table_in(sheet, known, contents), given_values(findings)
     layout = map_columns(league, given, contents)
@@ -133,15 +108,16 @@ def read_sheet(
     reader = Reader(table, contents, given)
     if not contents.is_an_export:
         check_names(reader, league)
-    READERS[layout](table.rows(progress), reader, league.zone)
+    read_rows = {Layout.LONG: read_long_games, Layout.STANDINGS: read_standings}.get(layout, read_wide_games)
+    read_rows(table.rows(progress), reader)
     # A cell at fault leaves a gap, which would only raise false doubts.
     if not contents.is_an_export and not findings.problems:
-        sense.check_games(contents)
+        check_sense(contents)
 
 
-def table_in(sheet: Sheet, known: HeaderCounter, contents: Contents) -> Table:
+def table_in(sheet: Sheet, known: FieldCounter, contents: Contents) -> Table:
     findings = contents.findings
-    contents.top_lines = [(line, ", ".join(filled(row)[:8])) for line, row in sheet.top()[:LINES_SHOWN]]
+    contents.top_lines = [(line, glimpse(row)) for line, row in sheet.top()[:LINES_SHOWN]]
     if findings.options.answers.get(SKIP_LINES):
         sheet = sheet.without(findings.leave_out(line for line, _row in sheet.rows()))
     if not (top := sheet.top()):
@@ -187,7 +163,7 @@ def complete_given(layout: Layout, given: dict[str, str], contents: Contents) ->
             ask_for(field, given, contents)
     for field in COUNTS if layout == Layout.STANDINGS else ():
         if field in contents.facts and field not in in_columns:
-            offer(field, given, contents)
+            offer_fact(field, given, contents)
 
 
 def ask_for(field: str, given: dict[str, str], contents: Contents) -> None:
@@ -198,12 +174,11 @@ def ask_for(field: str, given: dict[str, str], contents: Contents) -> None:
         question, example, details = _("On what date was it played?"), "YYYY-MM-DD", []
     fact = contents.facts.get(field, "")
     hint = f"--set {field}={quoted(fact) if fact else example}"
-    contents.findings.ask(
-        f"set:{field}", question, hint, [], answer=given.get(field, ""), details=details, suggestion=fact
-    )
+    answer = given.get(field, "")
+    contents.findings.ask(f"set:{field}", question, hint, [], answer=answer, details=details, suggestion=fact)
 
 
-def offer(field: str, given: dict[str, str], contents: Contents) -> None:
+def offer_fact(field: str, given: dict[str, str], contents: Contents) -> None:
     """It is taken unless another value is given, or a blank one."""
     findings, fact = contents.findings, contents.facts[field]
     if field not in given and f"set:{field}" not in findings.options.answers:
@@ -212,6 +187,5 @@ def offer(field: str, given: dict[str, str], contents: Contents) -> None:
         message = _("%(label)s: %(value)s, as written above the header (--set %(field)s=).")
         findings.notes.append(findings.for_audience(message % {"label": LABELS[field], "value": fact, "field": field}))
     if field in given:
-        findings.ask(
-            f"set:{field}", str(LABELS[field]), f"--set {field}={fact}", [], answer=given[field], suggestion=fact
-        )
+        hint = f"--set {field}={fact}"
+        findings.ask(f"set:{field}", str(LABELS[field]), hint, [], answer=given[field], suggestion=fact)

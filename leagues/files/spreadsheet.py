@@ -4,14 +4,13 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|SPILL!)")
 # A name that already starts with an apostrophe before one of these gets another, so that unguarding is exact.
 RISKY = re.compile(rf"'*(?:[=+\-@\t\r\n]|{SPREADSHEET_ERROR.pattern}$)")
 
 
-def guard(cell: Any) -> Any:
+def guard(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and RISKY.match(cell) else cell
 
 
@@ -26,7 +25,7 @@ class Lines(list[str]):
         self.append(line.removesuffix("\r\n") + "\n")
 
 
-def csv_chunks(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+def csv_chunks(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     stream = iter(rows)
     while chunk := list(islice(stream, 1000)):
         lines = Lines()
@@ -34,7 +33,7 @@ def csv_chunks(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
         yield "".join(lines)
 
 
-def csv_file(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+def csv_file(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     """For a file or a download. Without the byte-order mark, Excel garbles accents."""
     yield "\ufeff"
     yield from csv_chunks(rows)

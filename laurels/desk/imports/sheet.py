@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from laurels.importer.report import Report
-from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options, listed
+from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options, order_answer
 from leagues.files.layouts.mapping import LAYOUTS, Layout
 
 LEAST_ORDERING = 3
@@ -75,6 +75,6 @@ def header_choices(report: Report) -> list[tuple[str, object]]:
 
 
 def order_choices(report: Report) -> list[tuple[str, object]]:
-    headers = [listed([header]) for header, _field, _cells in report.columns]
+    headers = [order_answer([header]) for header, _field, _cells in report.columns]
     lowest = [(header + LOWEST, _("%(header)s, lowest first") % {"header": header}) for header in headers]
     return [*((header, header) for header in headers), *lowest]

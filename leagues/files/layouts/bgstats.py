@@ -1,17 +1,17 @@
 """The BG Stats app's export. A play's number in the file stands in for a line."""
 
-import datetime as dt
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from math import isfinite, prod
-from typing import Annotated, Any
+from typing import Annotated
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from leagues.files.contents import Contents
-from leagues.files.layouts.games import game_from, require_room, seat_from
+from leagues.files.layouts.building import game_from, require_room, seat_from
 from leagues.files.layouts.mapping import Layout
 from leagues.files.sheets import cells, dates
 from leagues.files.sheets.values import Values
@@ -66,9 +66,9 @@ class Title(Record):
     def scoring(self) -> Scoring:
         if self.cooperative:
             return Scoring.CO_OPERATIVE
-        return (
-            Scoring.NO_POINTS if self.no_points else Scoring.LOWEST if self.highest_wins is False else Scoring.HIGHEST
-        )
+        if self.no_points:
+            return Scoring.NO_POINTS
+        return Scoring.LOWEST if self.highest_wins is False else Scoring.HIGHEST
 
 
 class Score(Record):
@@ -104,16 +104,15 @@ class Export(Record):
     games: Annotated[list[Title], FailFast()]
 
 
-def read_bg_stats(json: str, zone: dt.tzinfo, given: Values, contents: Contents) -> None:
+def read_bg_stats(json: str, given: Values, contents: Contents) -> None:
     contents.layout, contents.fields, findings = Layout.BG_STATS, FIELDS | given.keys(), contents.findings
     try:
         export = Export.model_validate_json(json)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
-        raise findings.fatal(
-            _("This is not a BG Stats export that can be read (%(cause)s).") % {"cause": cause}
-        ) from None
+        message = _("This is not a BG Stats export that can be read (%(cause)s).")
+        raise findings.fatal(message % {"cause": cause}) from None
     people, titles = {each.id: each for each in export.players}, {each.id: each for each in export.games}
     order = dates.settle_order(dict.fromkeys((play.play_date for play in export.plays), 0), findings)
     seen, left_out = set(), findings.leave_out(range(1, len(export.plays) + 1))
@@ -128,7 +127,7 @@ def read_bg_stats(json: str, zone: dt.tzinfo, given: Values, contents: Contents)
             seen |= {play.uuid} - {""}
             try:
                 facts = given | {"date": parsed(dates.when, play.play_date, order)}
-                add_play(play, number, titles[play.game_ref_id], people, zone, facts, contents)
+                add_play(play, number, titles[play.game_ref_id], people, facts, contents)
             except cells.BadCell as fault:
                 findings.fault(str(fault), number)
 
@@ -158,7 +157,7 @@ def is_automaton(score: Score, person: Person) -> bool:
     return bool(person.meta_data.is_npc or score.meta_data.is_npc)
 
 
-def parsed(parse: Any, cell: str | None, *arguments: str) -> Any:
+def parsed(parse: Callable[..., object], cell: str | None, *arguments: str) -> object:
     try:
         return parse(cell or "", *arguments)
     except cells.BadCell as fault:
@@ -166,25 +165,23 @@ def parsed(parse: Any, cell: str | None, *arguments: str) -> Any:
 
 
 def add_play(
-    play: Play, number: int, title: Title, people: dict[int, Person], zone: dt.tzinfo, given: Values, contents: Contents
+    play: Play, number: int, title: Title, people: dict[int, Person], given: Values, contents: Contents
 ) -> None:
-    seats = [
-        seat_of(score, people[score.player_ref_id], bool(play.uses_teams), number, contents)
-        for score in play.player_scores
-    ]
+    uses_teams = bool(play.uses_teams)
+    seats = [seat_for(each, people[each.player_ref_id], uses_teams, number, contents) for each in play.player_scores]
     require_room(seats, number, contents)
     facts = {
         "board": parsed(cells.words, title.name),
         "game_uid": parsed(cells.uid, play.uuid),
         "lowest_wins": title.highest_wins is False or None,
     }
-    game = game_from(given | {field: value for field, value in facts.items() if value}, number, seats, zone, contents)
+    game = game_from(given | {field: value for field, value in facts.items() if value}, number, seats, contents)
     game.winners = [bool(score.winner) for score in play.player_scores]
     scoring = play.scoring(title)
     # Where the board's own way of counting would give other places, they are settled here.
     is_own_way = scoring != (Scoring.LOWEST if game.lowest_wins else Scoring.HIGHEST)
     is_ranked = any(score.rank and not score.winner for score in play.player_scores)
-    if is_ranked or (is_own_way and any(seat.score is not None for seat in seats)):
+    if is_ranked or (is_own_way and game.has_scores):
         by_score = places_from_scores(totals(play, title), scoring == Scoring.LOWEST)
         merits = [
             (0, 0) if score.winner else (1, score.rank) if score.rank else (2, place or 0)
@@ -195,7 +192,7 @@ def add_play(
     contents.games.append(game)
 
 
-def seat_of(score: Score, person: Person, uses_teams: bool, number: int, contents: Contents) -> SeatEntry:
+def seat_for(score: Score, person: Person, uses_teams: bool, number: int, contents: Contents) -> SeatEntry:
     name = score.anonymous_name or score.meta_data.anonymous_name if person.is_anonymous else person.name
     values = {
         "guest": person.is_anonymous or is_automaton(score, person),

@@ -1,4 +1,4 @@
-"""Which layout a sheet has, going by its headers and by what is under them."""
+"""Which layout a sheet has, and what each column holds in it, going by the headers and by what is under them."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,27 +7,36 @@ from itertools import chain, count
 
 from django.utils.translation import gettext as _
 
+from leagues import text
 from leagues.files.findings import LAYOUT, Findings
 from leagues.files.layouts.headers import (
     EVENT_FIELDS,
     GAME_FIELDS,
     NAME_FIELDS,
+    ORDER_FIELDS,
     PLACING_FIELDS,
     SEAT_FIELDS,
+    recognise,
     seat_of,
     squeezed,
+    vocabulary,
 )
-from leagues.files.layouts.mapping import LAYOUTS, Column, Layout, columns_for
+from leagues.files.layouts.mapping import LAYOUTS, Column, Layout, columns_for, unchosen
 from leagues.files.layouts.player_columns import is_plainly_so, seat_players
-from leagues.files.layouts.sides import has_opponents, label_of, read_sides
-from leagues.files.questions.unusual_columns import read_by_cells
+from leagues.files.layouts.sides import has_opponents, label_of, read_sides, words_of
+from leagues.files.layouts.verdicts import SCORELINE
+from leagues.files.questions.remarks import PLAYED, subject_of
 from leagues.files.sheets import cells
-from leagues.files.sheets.dates import is_clock_time
+from leagues.files.sheets.dates import is_clock_time, is_date
 
 TWO_A_SIDE = ("player_1", "partner_1", "player_2", "partner_2")
 FOR_TWO = re.compile(r"\b(team|side|pair)\b|^\d+ ?[-–:] ?\d+", re.IGNORECASE)
 GRADE = re.compile(r"\d\d?[ -]?(k|d|p|kyu|dan)", re.IGNORECASE)  # A go player's rank.
 HALVES = {"1", "0", "0.5", ".5", "0,5", "1⁄2", "1/2"}
+WINNING = vocabulary("winner winners won wins win victor victory champion sieger gewinner ganador gagnant winnaar")
+# What is won besides the game.
+PRELUDES = vocabulary("toss roll lag flip coin bid first initiative break draw last previous predicted award bonus")
+SET_HEADER = re.compile(r"(set|game|frame|score|satz|s|g) ?_?\d|\d(st|nd|rd|th) (set|game)", re.IGNORECASE)
 
 
 def chosen_layout(findings: Findings) -> Layout | None:
@@ -53,13 +62,10 @@ def settle(columns: list[Column], given: Mapping[str, str], chosen: Layout | Non
         seat_players(columns, bool(chosen), findings)
     elif layout == Layout.STANDINGS:
         drop_asides(columns)
-    for column in (column for column in columns if not column.asked and not reads(layout, column.field)):
-        column.field = ""
+    for column in columns:
+        if not column.asked and not reads(layout, column.field):
+            column.field = ""
     return layout
-
-
-def unchosen(columns: list[Column]) -> list[Column]:
-    return [column for column in columns if not column.is_chosen]
 
 
 def drop_lookalikes(columns: list[Column]) -> None:
@@ -220,14 +226,10 @@ def read_lone_figures(columns: list[Column]) -> None:
     def is_halves(column: Column) -> bool:
         return all(cells.word(cell) in HALVES for cell in column.samples if cells.is_number(cell))
 
-    if len(seats) == 2 and len(scores) == 1 and not results and scores[0].holds_numbers and is_halves(scores[0]):
+    is_lone = len(scores) == 1 and scores[0].holds_numbers
+    if is_lone and len(seats) == 2 and not results and is_halves(scores[0]):
         scores[0].field = scores[0].field.replace("score", "result")
-    elif (
-        len(scores) == 1
-        and scores[0].holds_numbers
-        and has_opponents(columns)
-        and not columns_for(columns, "result", "winner")
-    ):
+    elif is_lone and has_opponents(columns) and not columns_for(columns, "result", "winner"):
         scores[0].field = f"score_{scores[0].seat or 1}"  # The other is on the opponent's own row.
     elif not scores and results[1:] and all(each.seat and each.holds_numbers for each in results):
         for column in () if all(map(is_halves, results)) else results:
@@ -243,3 +245,64 @@ def reads(layout: Layout, field: str) -> bool:
     if layout == Layout.PLAYER_COLUMNS:
         return field in (*GAME_FIELDS, "winner", "remark") or (seat > 0 and stem not in NAME_FIELDS)
     return field in (*GAME_FIELDS, "winner", "result", "score", "draw", "remark", "set") or seat > 0
+
+
+def read_by_cells(columns: list[Column]) -> None:
+    """Columns whose headers are not the usual ones, but whose cells say who won, or that a game was not played."""
+    read_sets(columns)
+    for column in (column for column in columns if not column.field and not column.is_chosen):
+        if is_a_remark(column, columns):
+            column.field = "remark"
+        elif not column.title and not columns_for(columns, "date") and column.mostly(is_date):
+            column.field = "date"
+        elif not columns_for(columns, "winner", "placed", "loser") and columns_for(columns, *ORDER_FIELDS):
+            column.field = verdict_in(column, columns)
+
+
+def read_sets(columns: list[Column]) -> None:
+    """Set 1, Set 2 and Set 3 are together the result."""
+    headed = [column for column in unchosen(columns) if SET_HEADER.fullmatch(column.title)]
+    sets = [column for column in headed if column.mostly(SCORELINE.match) or not column.samples]
+    if sets and sets[0].samples and set(columns_for(columns, "result", "score")) <= set(sets):
+        for column in sets:
+            column.field = "result" if column is sets[0] else "set"
+
+
+def is_a_remark(column: Column, columns: list[Column]) -> bool:
+    """As in Type over League, Cup and Walkover; Stage over Played and Scheduled; or is_forfeit."""
+    subject = subject_of(column)
+    if recognise(subject)[0] == "remark" and (subject in PLAYED or cells.status_word(subject)):
+        return is_flags(column) or names_a_seat(column, columns)
+    if column.holds_numbers or column.mostly(cells.ORDINAL.fullmatch):
+        return False
+    patterns = [cells.NOT_PLAYED.search]
+    # With no column of names, it may be a player's own.
+    patterns += [cells.SEAT_ENDINGS.match] if columns_for(columns, *NAME_FIELDS) else []
+    patterns += [cells.DRAWN.search] if columns_for(columns, "loser") else []
+    statuses = set(map(cells.status_word, column.samples))
+    is_progress = statuses >= {"finished", cells.UNPLAYED} and column.mostly(cells.status_word)
+    return is_progress or any(pattern(cell) for pattern in patterns for cell in column.samples)
+
+
+def is_flags(column: Column) -> bool:
+    return bool(column.samples) and all(cells.word(cell) in cells.FLAGS for cell in column.samples)
+
+
+def names_a_seat(column: Column, columns: list[Column]) -> bool:
+    names = {text.name_key(cell) for each in columns_for(columns, *NAME_FIELDS) for cell in each.samples}
+    return column.mostly(lambda cell: text.name_key(cell) in names)
+
+
+def verdict_in(column: Column, columns: list[Column]) -> str:
+    """The field, if it says who won, so that it is compared with the places or scores."""
+    words, written = set(words_of(column.title)), {cells.word(cell) for cell in column.samples}
+    if words & PRELUDES:
+        return ""
+    if words & WINNING and names_a_seat(column, columns):
+        return "winner"
+    if columns_for(columns, "result") or any(each.seat for each in columns_for(columns, "player")):
+        return ""  # In a row per game, nothing says whose a W is.
+    if len(words) == 1 and words & WINNING and is_flags(column):
+        return "winner"
+    outcomes = {cells.OUTCOMES.get(cell) for cell in written}
+    return "result" if {"yes", "no"} <= outcomes and None not in outcomes and not written & cells.FLAGS.keys() else ""

@@ -206,6 +206,10 @@ def seat_of(field: str) -> tuple[str, int]:
     return (stem, int(number)) if re.fullmatch("[0-9]{1,3}", number) else (field, 0)
 
 
+def seat_in(header: str) -> int:
+    return seat_of(recognise(header)[0])[1]
+
+
 def field_named(name: str) -> str:
     """A field as somebody typed it; blank if there is none such."""
     stem, seat = seat_of(name)

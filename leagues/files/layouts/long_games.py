@@ -10,21 +10,7 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.files.contents import FileGame
-from leagues.files.layouts.games import (
-    NAMELESS,
-    add_verdict,
-    game_from,
-    keep,
-    lacks_a_name,
-    outcome_in,
-    outcome_of,
-    require_room,
-    seat_from,
-    seat_outcome,
-    seats_named,
-    side_from,
-    weigh_outcomes,
-)
+from leagues.files.layouts import building
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
 from leagues.files.questions.remarks import remark_reader
 from leagues.files.sheets.rows import Row
@@ -37,9 +23,7 @@ key_of = lru_cache(1024)(text.name_key)
 
 
 @dataclass(slots=True)
-class Rows:
-    """Those of one game."""
-
+class GameRows:
     facts: Values
     line: int
     seats: list[SeatEntry] = field(default_factory=list)
@@ -49,30 +33,30 @@ class Rows:
     absent: tuple[tuple[int, bool], ...] = ()  # Each line, and whether a name is missing from it.
 
 
-def read_long_games(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None:
-    contents, games = reader.contents, gather(rows, reader, zone)
+def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
+    contents, games = reader.contents, gather(rows, reader)
     games.reverse()
     while games:  # Each is let go as it is used, to save memory.
         own = games.pop()
-        game = game_from(own.facts, own.line, own.seats, zone, contents)
+        game = building.game_from(own.facts, own.line, own.seats, contents)
         game.lines, game.tie_breaks = own.lines, own.tie_breaks
         columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False)
         unplayed = [read_verdict(game, name, written, reader) for name, written in columns if any(written)]
-        keep(game, len(own.absent), contents, max(unplayed, default=""))
+        building.keep_if_played(game, len(own.absent), contents, max(unplayed, default=""))
         for line, is_nameless in own.absent if len(own.seats) > 1 else ():
             if is_nameless:
-                reader.fault(str(NAMELESS), "", line, "player")
+                reader.fault(str(building.NAMELESS), "", line, "player")
             else:
                 contents.findings.skip(_("a bye, a blank name or a no-show"), line)
 
 
-def gather(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> list[Rows]:
-    read_game, add_seats = reader.of(GAME_FIELDS), seat_adder(reader)
+def gather(rows: Iterable[Row], reader: Reader) -> list[GameRows]:
+    read_game, add_seats = reader.fields(GAME_FIELDS), seat_adder(reader)
     game_cells = itemgetter(-1, *(column.index for column in reader.table.columns if column.field in GAME_FIELDS))
     has_references = bool(reader.contents.fields & {"game", "game_uid"})
     is_by_row = bool(reader.contents.lists) and not reader.contents.lists_are_teams  # Each lists all its players.
-    games: dict[object, Rows] = {}
-    game, above, last_line = Rows({}, 0), None, 0
+    games: dict[object, GameRows] = {}
+    game, above, last_line = GameRows({}, 0), None, 0
     for line, row in rows:
         # With no references, a blank line ends a game too.
         is_apart = not has_references and line > last_line + 1 + reader.table.skipped_between(last_line, line)
@@ -84,7 +68,8 @@ def gather(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> list[Rows]:
                 reader.require(values, "date", line)
                 if has_references:
                     reader.require(values, "game_uid" if "game_uid" in values else "game", line)
-                game = games.setdefault(line if is_by_row else identity(values, line, zone), Rows(values, line))
+                key = line if is_by_row else identity(values, line, reader.contents.zone)
+                game = games.setdefault(key, GameRows(values, line))
             if game.facts is not values:
                 reader.agree(game.facts, values, line, game.line)
         add_seats(game, line, row)
@@ -92,24 +77,26 @@ def gather(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> list[Rows]:
     return list(games.values())
 
 
-def seat_adder(reader: Reader) -> Callable[[Rows, int, list[str]], None]:
+def seat_adder(reader: Reader) -> Callable[[GameRows, int, list[str]], None]:
     """Called for every row of a large file, so it does nothing for columns that the file lacks."""
-    contents, read_seat, read_remark = reader.contents, reader.of(SEAT_FIELDS), remark_reader(reader)
-    read_partners, read_tie_breaks = reader.each("partner"), reader.each(TIE_BREAK)
+    contents, read_seat, read_remark = reader.contents, reader.fields(SEAT_FIELDS), remark_reader(reader)
+    read_partners, read_tie_breaks = reader.columns("partner"), reader.columns(TIE_BREAK)
     has_verdicts, has_remarks = bool(contents.fields.intersection(VERDICTS)), "remark" in contents.fields
     has_partners, has_tie_breaks = "partner" in contents.fields, TIE_BREAK in contents.fields
     has_sides = has_partners or bool(contents.lists)
 
-    def add(game: Rows, line: int, row: list[str]) -> None:
+    def add(game: GameRows, line: int, row: list[str]) -> None:
         values = read_seat(line, row)
         if has_remarks and (status := read_remark(line, row)):
             values["status"] = status
-        verdicts = [outcome_in(values, name, reader.names) for name in VERDICTS] if has_verdicts else ()
+        verdicts = [building.outcome_in(values, name, reader.names) for name in VERDICTS] if has_verdicts else ()
         if has_sides:
             partners = read_partners(line, row)
-            seats = side_from(values, partners, str(len({seat.team for seat in game.seats}) + 1), line, contents)
+            seats = building.side_from(
+                values, partners, str(len({seat.team for seat in game.seats}) + 1), line, contents
+            )
         else:
-            seats = [seat] if (seat := seat_from(values, line, contents)) else []
+            seats = [seat] if (seat := building.seat_from(values, line, contents)) else []
         for each in seats:
             game.seats.append(each)
             game.lines.append(line)
@@ -117,9 +104,9 @@ def seat_adder(reader: Reader) -> Callable[[Rows, int, list[str]], None]:
                 game.verdicts.append(verdicts)
             if has_tie_breaks:
                 game.tie_breaks += (read_tie_breaks(line, row),)
-        require_room(game.seats, line, contents)
+        building.require_room(game.seats, line, contents)
         if not seats and len(game.absent) < limits.SEATS:
-            game.absent += ((line, lacks_a_name(values)),)
+            game.absent += ((line, building.lacks_a_name(values)),)
 
     return add
 
@@ -141,18 +128,18 @@ def identity(values: Values, line: int, zone: dt.tzinfo) -> object:
 
 def read_verdict(game: FileGame, name: str, written: Sequence[str], reader: Reader) -> str:
     """Each cell says whether its own row won, or names whoever did. Returns any reason why the game is unplayed."""
-    if len(set(written)) == 1 and (named := seats_named(written[0], game, reader.contents)):
-        add_verdict(game, name, named)  # Even a player called D or X.
+    if len(set(written)) == 1 and (named := building.seats_named(written[0], game, reader.contents)):
+        building.add_verdict(game, name, named)  # Even a player called D or X.
         return ""
-    outcomes = [seat_outcome(cell, name) for cell in written]
+    outcomes = [building.seat_outcome(cell, name) for cell in written]
     if len(set(written) - {""}) == 1 and "draw" in outcomes and not all(written[1:]) and len(written) == 2:
         outcomes = ["draw"] * len(written)  # Said once, for the game.
     for cell, line in zip(written, game.lines, strict=True):
-        if outcome_of(cell):
+        if building.outcome_of(cell):
             continue
-        if named := seats_named(cell, game, reader.contents):
+        if named := building.seats_named(cell, game, reader.contents):
             outcomes = ["yes" if is_named else outcome for is_named, outcome in zip(named, outcomes, strict=True)]
-        elif all(each.place is None for each in game.entry.seats):
+        elif not game.has_places:
             message = _("“%(value)s” is not yes, no, draw or a player in this game. Is the column a place or a score?")
             reader.fault(message, cell, line, name)
-    return weigh_outcomes(game, name, outcomes, reader.contents)
+    return building.weigh_outcomes(game, name, outcomes, reader.contents)

@@ -158,3 +158,7 @@ def column_headed(header: str, columns: list[Column], findings: Findings) -> Col
 
 def columns_for(columns: Iterable[Column], *stems: str) -> list[Column]:
     return [column for column in columns if column.stem in stems]
+
+
+def unchosen(columns: Iterable[Column]) -> list[Column]:
+    return [column for column in columns if not column.is_chosen]

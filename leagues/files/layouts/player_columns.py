@@ -15,7 +15,7 @@ from leagues.files.layouts.sides import FILLERS, OWNED, SIDE_WORDS, Owned, owned
 from leagues.files.sheets import cells
 
 # No player is called this.
-ASIDES = vocabulary(
+NOT_NAMES = vocabulary(
     "total totals sum average avg mean median top best high highest low lowest margin spread diff difference gap "
     "duration length minutes mins minute seconds secs second hours clock time year month week season session night no"
     " nr num number id index count game games match round rounds turn turns generation generations player players "
@@ -24,6 +24,7 @@ ASIDES = vocabulary(
     " stake stakes fee cost hand deal leg frame set heat rubber hanchan spiel partie"
 )
 MOST_COMPARED = 10
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,9}([.,][0-9]+)?")
 NAME = re.compile(r"[^\W\d_][^\d?#%=]*")
 
 
@@ -35,7 +36,7 @@ def candidates(columns: list[Column], is_chosen: bool) -> Iterator[tuple[Column,
                 yield column, Owned(column.stem, owner)
         elif is_namesake(column):
             yield column, Owned("", owner)
-        elif column.field in (*GAME_FIELDS, "remark") or not owner or ASIDES.intersection(words_of(owner)):
+        elif column.field in (*GAME_FIELDS, "remark") or not owner or NOT_NAMES.intersection(words_of(owner)):
             continue
         elif stem and (column.field in ("", stem) or is_chosen):
             yield column, Owned(stem, owner)
@@ -71,15 +72,13 @@ def is_plainly_so(columns: list[Column]) -> bool:
         len(owners) > 1
         and all(NAME.fullmatch(owner) and (len(owner) > 1 or not owner.isascii()) for owner in owners)
         and not {*SIDES, *SIDE_WORDS, *FILLERS - {"s", "t", "p"}}.intersection(words)
-        and all(ASIDES.intersection(words_of(column.title)) for column in others)
+        and all(NOT_NAMES.intersection(words_of(column.title)) for column in others)
         and not has_odd_one_out([column for column, own in found.items() if not own.stem])
     )
 
 
 def numbers_in(column: Column) -> list[float]:
-    return [
-        float(cell.replace(",", ".")) for cell in column.samples if re.fullmatch(r"-?[0-9]{1,9}([.,][0-9]+)?", cell)
-    ]
+    return [float(cell.replace(",", ".")) for cell in column.samples if PLAIN_NUMBER.fullmatch(cell)]
 
 
 def has_odd_one_out(columns: list[Column]) -> bool:
@@ -91,9 +90,8 @@ def has_odd_one_out(columns: list[Column]) -> bool:
     is_apart = len(columns) > max(2, len(full)) and any(
         is_always_outside(column, columns) for column in full[:MOST_COMPARED]
     )
-    return (
-        is_counter or is_apart or any(not usual / 3 - 3 <= median(own) <= usual * 3 + 3 for own in numbers if usual > 0)
-    )
+    is_out_of_scale = usual > 0 and any(not usual / 3 - 3 <= median(own) <= usual * 3 + 3 for own in numbers)
+    return is_counter or is_apart or is_out_of_scale
 
 
 def is_always_outside(column: Column, columns: list[Column]) -> bool:

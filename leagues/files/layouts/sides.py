@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from leagues import text
 from leagues.files.layouts.headers import NAME_FIELDS, NUMBERS, SEAT_FIELD_OF, SIDES, vocabulary
-from leagues.files.layouts.mapping import Column, columns_for
+from leagues.files.layouts.mapping import Column, columns_for, unchosen
 
 WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|[0-9]{1,9}")
 TEAM_WORDS = frozenset({"team", "t", "side", "pair"})
@@ -73,7 +73,7 @@ def read_sides(columns: list[Column], is_wide: bool) -> None:
 def read_seats_columns(seats: dict[Label, int], columns: list[Column]) -> None:
     """As in A Score; or Home a second time, over numbers."""
     named = {column.field for column in columns_for(columns, "player") if column.holds_names}
-    for column in (column for column in columns if not column.is_chosen):
+    for column in unchosen(columns):
         stem, owner = owned(column.title)
         seat = seats.get(label_of(owner))
         if seat and stem and column.field in ("", stem) and (stem != "score" or column.holds_numbers):
@@ -178,10 +178,9 @@ def grouped(labels: dict[Column, Label], at: int) -> dict[str, list[Column]]:
 
 def seat_teams(teams: dict[str, list[Column]], columns: list[Column]) -> None:
     is_placed = all(side.startswith(("winn", "los")) for side in teams)
-    for column in (column for column in columns_for(columns, "player") if not column.is_chosen):
-        column.field = (
-            f"team_{column.seat}" if column.seat and len(label_of(column.title)) == 1 and column.holds_names else ""
-        )
+    for column in columns_for(unchosen(columns), "player"):
+        is_a_team = column.seat and len(label_of(column.title)) == 1 and column.holds_names
+        column.field = f"team_{column.seat}" if is_a_team else ""
     for seat, (side, (first, *others)) in enumerate(teams.items(), 1):
         first.field, first.owner = f"{'placed' if is_placed else 'player'}_{seat}", side
         for column in others:

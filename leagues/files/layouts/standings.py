@@ -1,6 +1,5 @@
 """A row per entrant."""
 
-import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -9,10 +8,9 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.files.contents import NO_DATE, Contents, FileEvent
-from leagues.files.layouts.games import NO_FIGURE, is_absent, take_ending
+from leagues.files.layouts.building import NO_FIGURE, is_absent, take_ending
 from leagues.files.layouts.headers import EVENT_FIELDS, PLACING_FIELDS, TIE_BREAK
-from leagues.files.questions.agreement import check_standings
-from leagues.files.questions.ordering import order_placings
+from leagues.files.questions.ordering import check_standings, order_placings
 from leagues.files.questions.remarks import entrant_status, remark_reader
 from leagues.files.sheets import cells
 from leagues.files.sheets.rows import Row
@@ -21,9 +19,7 @@ from leagues.results.entries import EventEntry, PlacingEntry
 
 
 @dataclass
-class Rows:
-    """Those of one event."""
-
+class EventRows:
     facts: Values
     line: int
     placings: list[PlacingEntry] = field(default_factory=list)
@@ -32,29 +28,26 @@ class Rows:
     disqualified: list[int] = field(default_factory=list)  # Which of the placings.
 
 
-def read_standings(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None:
+def read_standings(rows: Iterable[Row], reader: Reader) -> None:
     reader.parsers["status"] = entrant_status  # Any other, such as "paid", is no concern of the standings.
-    contents, read_event, read_placing = reader.contents, reader.of(EVENT_FIELDS), reader.of(PLACING_FIELDS)
-    read_remark, read_tie_breaks = remark_reader(reader), reader.each(TIE_BREAK)
-    events: dict[object, Rows] = {}
-    event = Rows({}, 0)
+    contents, read_event, read_placing = reader.contents, reader.fields(EVENT_FIELDS), reader.fields(PLACING_FIELDS)
+    read_remark, read_tie_breaks = remark_reader(reader), reader.columns(TIE_BREAK)
+    events: dict[object, EventRows] = {}
+    event = EventRows({}, 0)
     for line, row in rows:
         facts, values = read_event(line, row), read_placing(line, row)
         take_ending(values)
         if "date" in facts:
-            facts["date"] = facts["date"].at(zone).date()
+            facts["date"] = facts["date"].at(contents.zone).date()
         if not continues(event.facts, facts):
             reader.require(facts, "event", line)
             reader.require(facts, "date", line)
             identity = facts.get("event_uid") or (text.name_key(facts.get("event", "")), facts.get("date"))
-            event = events.setdefault(identity, Rows(facts, line))
+            event = events.setdefault(identity, EventRows(facts, line))
         reader.agree(event.facts, facts, line, event.line)
         if not is_absent(name_in(values), values, contents.byes):
-            if cells.DISQUALIFIED in (
-                values.get("status"),
-                values.get("score", NO_FIGURE).status,
-                read_remark(line, row),
-            ):
+            statuses = values.get("status"), values.get("score", NO_FIGURE).status, read_remark(line, row)
+            if cells.DISQUALIFIED in statuses:
                 event.disqualified.append(len(event.placings))
             event.tie_breaks.append(read_tie_breaks(line, row))
             add_placing(event, values, line, contents)
@@ -67,14 +60,13 @@ def read_standings(rows: Iterable[Row], reader: Reader, zone: dt.tzinfo) -> None
     settle_order([own for own in events.values() if own.placings], contents)
 
 
-def settle_order(events: list[Rows], contents: Contents) -> None:
+def settle_order(events: list[EventRows], contents: Contents) -> None:
     if contents.order:
         for own in events:
             order_placings(own.placings, contents.order, own.tie_breaks, own.disqualified)
     elif not contents.is_an_export:
-        check_standings(
-            [own.lines[at] for own in events for at in own.disqualified if own.placings[at].place], contents
-        )
+        still_placed = [own.lines[at] for own in events for at in own.disqualified if own.placings[at].place]
+        check_standings(still_placed, contents)
 
 
 def continues(above: Values, facts: Values) -> bool:
@@ -84,7 +76,7 @@ def continues(above: Values, facts: Values) -> bool:
     return bool(above) and is_blank_or_same and ("event" in facts or not {"date", FAULTY} & facts.keys())
 
 
-def add_placing(event: Rows, values: Values, line: int, contents: Contents) -> None:
+def add_placing(event: EventRows, values: Values, line: int, contents: Contents) -> None:
     if len(event.placings) == limits.ENTRANTS:
         message = _("An event can have at most %(most)s entrants.") % {"most": limits.ENTRANTS}
         raise contents.findings.fatal(message, line)
@@ -101,7 +93,7 @@ def add_placing(event: Rows, values: Values, line: int, contents: Contents) -> N
     event.lines.append(line)
 
 
-def event_from(rows: Rows) -> FileEvent:
+def event_from(rows: EventRows) -> FileEvent:
     get = rows.facts.get
     entry = EventEntry(
         get("event", "?"),

@@ -5,8 +5,8 @@ import re
 from django.utils.translation import gettext as _
 
 from leagues.files.contents import FileGame
-from leagues.files.layouts.games import UNPLAYED, add_verdict, seats_named
-from leagues.files.layouts.headers import recognise, seat_of
+from leagues.files.layouts.building import UNPLAYED, add_verdict, seats_named
+from leagues.files.layouts.headers import recognise, seat_in
 from leagues.files.layouts.mapping import columns_for
 from leagues.files.layouts.sides import label_of, seats_by_label
 from leagues.files.sheets import cells
@@ -32,8 +32,8 @@ class Verdicts:
     def __init__(self, reader: Reader) -> None:
         self.reader, self.contents = reader, reader.contents
         columns = self.contents.columns
-        self.read = reader.of(["winner", "result", "score"], as_text=True)
-        self.read_sets = reader.each("set")
+        self.read = reader.fields(["winner", "result", "score"], as_text=True)
+        self.read_sets = reader.columns("set")
         self.names_loser = recognise(self.contents.header_of("winner"))[0] == "loser"
         self.labels = seats_by_label(columns)
         self.numbers = self.meaning_of_numbers() if any(each.field == "result" for each in columns) else {}
@@ -86,14 +86,12 @@ class Verdicts:
                 return str(UNPLAYED)
             if cells.status_word(cell) != "finished":
                 unread.append(field)
-        seats = game.entry.seats
-        is_placed = any(seat.place is not None for seat in seats)
-        is_told = is_placed or game.verdicts or any(seat.score is not None for seat in seats)
+        is_told = game.has_places or game.verdicts or game.has_scores
         for field in unread:
-            if not is_told or (field != "score" and not is_placed and not game.verdicts):
+            if not is_told or (field != "score" and not game.has_places and not game.verdicts):
                 message = _("“%(value)s” is not a player in this game, a draw, or a score such as 3-1.")
                 self.reader.fault(message, told[field], game.line, field)
-        if is_told or unread or game.tie_breaks or any(seat.status != "finished" for seat in seats):
+        if is_told or unread or game.tie_breaks or any(seat.status != "finished" for seat in game.entry.seats):
             return ""
         return _("unplayed: it has no result")
 
@@ -120,7 +118,7 @@ class Verdicts:
         """Beside the seats' own scores, a scoreline only says who won."""
         firsts = game.winners if self.is_winner_first and game.winners else self.first_side(game)
         seats, own = game.entry.seats, [scores[not is_first] for is_first in firsts]
-        if field != "score" and any(seat.score is not None for seat in seats) and any(scores):
+        if field != "score" and game.has_scores and any(scores):
             game.verdicts += ((field, [score == max(scores) for score in own]),)
         for seat, score in zip(seats, own, strict=True):
             seat.score = score if seat.score is None else seat.score
@@ -131,11 +129,10 @@ class Verdicts:
             return sum(one > other for one, other in sets), sum(one < other for one, other in sets)
         if DETAILED.fullmatch(cell):
             cell = "-".join(re.findall(r"\d+", cell)[:2])
+        if not (found := SCORELINE.fullmatch(cell)):
+            return ()
         try:
-            found = SCORELINE.fullmatch(cell)
-            first, second = (
-                (cells.score(part, self.reader.mark).number for part in found.groups()) if found else (None, None)
-            )
+            first, second = (cells.score(part, self.reader.mark).number for part in found.groups())
         except cells.BadCell:
             return ()
         return () if first is None or second is None else (first, second)
@@ -152,11 +149,7 @@ class Verdicts:
         if outcome == "draw":
             return [True] * len(game.numbers)
         side = re.sub(r"^([bw])\+(?!f).*", r"\1", cells.word(name))  # Go's B+R and W+3.5.
-        number = (
-            self.labels.get(label_of(side))
-            or seat_of(recognise(side)[0])[1]
-            or seat_of(recognise(f"player {side}")[0])[1]
-        )
+        number = self.labels.get(label_of(side)) or seat_in(side) or seat_in(f"player {side}")
         if number in game.numbers and not cells.says_unplayed(cell):
             return [each == number for each in game.numbers]
         # W and L are told from the first player's side, and so are yes and no under Won.

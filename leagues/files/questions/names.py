@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.files.findings import quoted
-from leagues.files.layouts.games import BYES
+from leagues.files.layouts.building import BYES
 from leagues.files.layouts.headers import NAME_FIELDS, vocabulary
-from leagues.files.layouts.mapping import Column, Layout, columns_for
+from leagues.files.layouts.mapping import Column, Layout, columns_for, unchosen
 from leagues.files.layouts.sides import words_of
 from leagues.files.sheets import cells, dates
 from leagues.files.sheets.values import Reader, examples, shortened
@@ -62,17 +62,11 @@ def ask_about_figures(reader: Reader, league: League) -> None:
         if column.mostly(is_figure) and len(new_among(set(column.samples), league)) * 2 > len(set(column.samples))
     ]
     if columns:
-        contents = reader.contents
-        contents.findings.choose(
-            "names",
-            _("A column that is read as players holds numbers or results, not names. Are they players?"),
-            {"keep": _("Yes: that is what the players are called")},
-            [
-                *(f"{column.header}: {text.first_few(column.samples, MOST_SHOWN)}" for column in columns),
-                _("If not, say which column holds the names (--column %(field)s=HEADER).")
-                % {"field": columns[0].field},
-            ],
-        )
+        question = _("A column that is read as players holds numbers or results, not names. Are they players?")
+        details = [f"{column.header}: {text.first_few(column.samples, MOST_SHOWN)}" for column in columns]
+        advice = _("If not, say which column holds the names (--column %(field)s=HEADER).")
+        details.append(advice % {"field": columns[0].field})
+        reader.findings.choose("names", question, {"keep": _("Yes: that is what the players are called")}, details)
 
 
 def ask_about_byes(lines: dict[str, int], reader: Reader, league: League) -> None:
@@ -80,10 +74,7 @@ def ask_about_byes(lines: dict[str, int], reader: Reader, league: League) -> Non
     if names:
         choices = {"skip": _("Nobody: it is a bye"), "keep": _("A player")}
         question = _("Is “%(name)s” a player, or does it stand for nobody?") % {"name": shortened(names[-1])}
-        if (
-            reader.contents.findings.choose("byes", question, choices, examples({name: lines[name] for name in names}))
-            != "keep"
-        ):
+        if reader.findings.choose("byes", question, choices, examples({name: lines[name] for name in names})) != "keep":
             reader.contents.byes = set(names)
 
 
@@ -136,29 +127,19 @@ def ask_about_lists(lines: dict[str, int], reader: Reader, league: League) -> No
 def ask_about_unread(lines: dict[str, int], reader: Reader) -> None:
     """A column of the file's own players that is not read may be a partner or a third seat."""
     columns, players = reader.table.columns, {text.name_key(name) for name in lines}
-    rows = [
-        set(map(text.name_key, row))
-        for row in zip(*(each.top for each in columns_for(columns, *NAME_FIELDS)), strict=True)
-    ]
+    tops = (each.top for each in columns_for(columns, *NAME_FIELDS))
+    rows = [set(map(text.name_key, row)) for row in zip(*tops, strict=True)]
 
     def is_seat(column: Column) -> bool:
         names = [(text.name_key(cell), row) for cell, row in zip(column.top, rows, strict=True) if cell]
-        return (
-            bool(names)
-            and not any(name in row for name, row in names)
-            and 2 * sum(name in players for name, _row in names) >= len(names)
-        )
+        known = sum(name in players for name, _row in names)
+        return bool(names) and not any(name in row for name, row in names) and 2 * known >= len(names)
 
-    unread = [
-        each for each in columns if not (each.field or each.is_chosen or HELPERS.intersection(words_of(each.title)))
-    ]
+    unread = [each for each in unchosen(columns) if not each.field and HELPERS.isdisjoint(words_of(each.title))]
     if rows and (seats := [column for column in unread if is_seat(column)]):
         header, following = quoted(seats[0].header), max(column.seat for column in columns) + 1
         advice = _("If so, map it to a seat (--column partner_1=%(header)s, or --column player_%(seat)s=%(header)s).")
-        reader.contents.findings.choose(
-            "unread",
-            _("%(columns)s names players, but is not read. Did they play in these games?")
-            % {"columns": ", ".join(f"“{column.header}”" for column in seats)},
-            {"ignore": _("No: ignore it")},
-            [advice % {"header": header, "seat": following}],
-        )
+        question = _("%(columns)s names players, but is not read. Did they play in these games?")
+        question %= {"columns": ", ".join(f"“{column.header}”" for column in seats)}
+        details = [advice % {"header": header, "seat": following}]
+        reader.findings.choose("unread", question, {"ignore": _("No: ignore it")}, details)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 
 from django.utils.translation import gettext as _
 
@@ -37,7 +36,7 @@ def remark_reader(reader: Reader) -> Callable[[int, list[str]], str]:
             return DRAW
         return status_by_header(column, cell, layout == Layout.LONG) or status_of(cell, layout == Layout.STANDINGS)
 
-    read = reader.each("remark", lambda column: partial(status, column))
+    read = reader.columns("remark", status)
     return lambda line, row: next(filter(None, read(line, row)), "")
 
 
@@ -75,23 +74,17 @@ def ask_about_remarks(reader: Reader) -> set[str]:
     doubtful = {cell.strip(): line for cell, line in reader.remarks.items() if is_doubtful(cell)}
     if not doubtful:
         return set()
-    answer = contents.findings.choose(
-        "remarks",
-        _("Some remarks suggest that a game was not played to its end. Should those games count?"),
-        {"skip": _("No: leave them out"), "keep": _("Yes: as they stand")},
-        examples(doubtful),
-    )
+    question = _("Some remarks suggest that a game was not played to its end. Should those games count?")
+    choices = {"skip": _("No: leave them out"), "keep": _("Yes: as they stand")}
+    answer = contents.findings.choose("remarks", question, choices, examples(doubtful))
     return set(doubtful) if answer == "skip" else set()
 
 
 def ask_about_draws(reader: Reader) -> set[str]:
     """Winner and Loser have to be filled in even after a draw. Returns the remarks that make one."""
     remarks = reader.remarks if "placed" in reader.contents.fields else {}
-    doubtful = {
-        cell.strip(): line
-        for cell, line in remarks.items()
-        if cells.DRAWN.search(cell) and cells.word(cell) not in DRAWS
-    }
+    drawn = [cell for cell in remarks if cells.DRAWN.search(cell) and cells.word(cell) not in DRAWS]
+    doubtful = {cell.strip(): remarks[cell] for cell in drawn}
     question, choices = _("Some remarks speak of a draw. Were those games drawn?"), {"yes": _("Yes"), "no": _("No")}
-    is_drawn = doubtful and reader.contents.findings.choose("draws", question, choices, examples(doubtful)) == "yes"
+    is_drawn = doubtful and reader.findings.choose("draws", question, choices, examples(doubtful)) == "yes"
     return set(doubtful) if is_drawn else set()

@@ -1,11 +1,14 @@
-"""Whether a sheet's games, as they were read, make sense as results."""
+"""Whether a sheet's games, as they were read, make sense as results, each listed once."""
+
+from collections import defaultdict, deque
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from leagues import text
 from leagues.files.contents import Contents, FileGame, lines_of
 from leagues.files.layouts.mapping import Layout, columns_for
-from leagues.files.layouts.sides import words_of
+from leagues.files.layouts.sides import has_opponents, words_of
 
 DOUBTS = {
     "all-won": gettext_lazy("In some games everybody is marked as the winner. Were they draws?"),
@@ -16,9 +19,10 @@ DOUBTS = {
 }
 HIGH_SCORE = 10
 LEAST_DIFFICULTY = 10
+Pair = tuple[FileGame, FileGame]
 
 
-def check_games(contents: Contents) -> None:
+def check_sense(contents: Contents) -> None:
     weigh_nil_nils(contents)
     if not contents.order and (halves := list(filter(lacks_a_score, contents.games))):
         contents.doubts["no-score"] = halves
@@ -50,11 +54,8 @@ def lacks_a_score(game: FileGame) -> bool:
     if not seats or (seats[0].score is None) == (seats[-1].score is None):
         return False
     is_told = game.verdicts or any(seat.place or not seat.finished for seat in seats)
-    return (
-        not is_told
-        and game.entry.sides == 2
-        and len({seat.team or id(seat) for seat in seats if seat.score is not None}) == 1
-    )
+    scored = {seat.team or id(seat) for seat in seats if seat.score is not None}
+    return not is_told and game.entry.sides == 2 and len(scored) == 1
 
 
 def is_nil_nil(game: FileGame) -> bool:
@@ -112,13 +113,84 @@ def ask_about_high_places(contents: Contents) -> None:
 
 def ask_about_difficulty(contents: Contents) -> None:
     """An xls gives a cell shown as 200% as 2, and a sheet may rate difficulty out of five."""
-    if (
-        contents.headers_of("difficulty")
-        and 0 < max(each.entry.difficulty or 0 for each in contents.games) <= LEAST_DIFFICULTY
-    ):
+    difficulties = (each.entry.difficulty or 0 for each in contents.games)
+    if contents.headers_of("difficulty") and 0 < max(difficulties) <= LEAST_DIFFICULTY:
         choices = {"hundreds": _("100%: the cells are formatted as percentages"), "percent": _("1%")}
         details = [_("If the column holds something else, ignore it (--column difficulty=).")]
         question = _("Difficulty is a percentage, and these are very low. What is a difficulty of 1?")
         if contents.findings.choose("difficulty", question, choices, details) == "hundreds":
             for game in contents.games:
                 game.entry.difficulty = game.entry.difficulty and game.entry.difficulty * 100
+
+
+def drop_mirrors(contents: Contents) -> None:
+    """Pairing software often lists every game twice, once from each player's side.
+
+    Unasked only where there is an Opponent column and every row has its mirror, with the same result.
+    """
+    games = contents.games
+    is_one_sided = has_opponents(contents.columns)
+    if not games or not (is_one_sided or has_mirror(games[0], games)):
+        return
+    pairs = mirrored(games)
+    if len(contents.headers_of("score")) == 1 and contents.header_of("score_1"):
+        for one, other in pairs:
+            swap_scores(one, other)
+    alike = [(one, other) for one, other in pairs if told(one, 1) == told(other, -1)]
+    if is_one_sided and 2 * len(alike) == len(games):
+        is_once = True
+    elif is_one_sided:
+        is_once = bool(pairs) and are_one_game(pairs, len(pairs) - len(alike), contents)
+    else:
+        # Under other headers it may be a return game, unless every score comes twice.
+        is_once = 2 * len(alike) == len(games) and any(map(is_distinctive, games)) and are_one_game(pairs, 0, contents)
+    if is_once:
+        leave_out([other for _one, other in pairs], _("the same game from the opponent's side"), contents)
+
+
+def swap_scores(one: FileGame, other: FileGame) -> None:
+    """Where each row gives only its own side's score."""
+    for game, mirror in (one, other), (other, one):
+        for number, seat in zip(game.numbers, game.entry.seats, strict=True):
+            seat.score = seat.score if number == 1 else mirror.entry.seats[0].score
+
+
+def is_distinctive(game: FileGame) -> bool:
+    return bool(game.entry.round) or any((seat.score or 0) > 3 for seat in game.entry.seats)
+
+
+def meeting(game: FileGame, step: int) -> object:
+    sides: dict[int, set[int | None]] = defaultdict(set)
+    for number, seat in zip(game.numbers, game.entry.seats, strict=True):
+        sides[number].add(seat.player_id)
+    return game.when, game.entry.round, game.event, tuple(map(frozenset, sides.values()))[::step]
+
+
+def told(game: FileGame, step: int) -> object:
+    """Who won, or else the scores."""
+    return list(game.winners[::step]) or [(seat.place, seat.score) for seat in game.entry.seats[::step]]
+
+
+def has_mirror(first: FileGame, games: list[FileGame]) -> bool:
+    return any(game.when == first.when and meeting(game, -1) == meeting(first, 1) for game in games)
+
+
+def mirrored(games: list[FileGame]) -> list[Pair]:
+    awaited: dict[object, deque[FileGame]] = defaultdict(deque)
+    pairs = []
+    for game in games:
+        if earlier := awaited.get(meeting(game, 1)):
+            pairs.append((earlier.popleft(), game))
+        else:
+            awaited[meeting(game, -1)].append(game)
+    return pairs
+
+
+def are_one_game(pairs: list[Pair], differing: int, contents: Contents) -> bool:
+    lines = text.first_few([f"{one.line} + {other.line}" for one, other in pairs[:11]], 10)
+    details = [_("Lines %(lines)s.") % {"lines": lines}]
+    if differing:
+        details.append(_("Pairs of rows that give different results: %(count)s.") % {"count": differing})
+    choices = {"once": _("One game: keep the first row"), "twice": _("Two games")}
+    question = _("Some rows have the same players on the same day, the other way round. Is each pair one game, or two?")
+    return contents.findings.choose("mirrors", question, choices, details) == "once"

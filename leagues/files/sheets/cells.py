@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from leagues import limits, text
 from leagues.files.findings import Findings
 from leagues.files.layouts.headers import ORDINALS
-from leagues.files.sheets.workbook_cells import UNSAVED
+from leagues.files.sheets.workbook_process import UNSAVED
 from leagues.files.spreadsheet import SPREADSHEET_ERROR, unguard
 from leagues.models import PlacesFrom
 

@@ -1,18 +1,25 @@
-"""A file's bytes as numbered rows of text."""
+"""A file's bytes, of text or a workbook, as numbered rows of text."""
 
 import csv
 import io
 import re
+import subprocess
+import sys
+import zipfile
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TypeAlias
 
 from chardet import detect
 from django.utils.translation import gettext as _
+from pydantic_core import from_json
 
+from leagues import limits
 from leagues.files.findings import Findings
+from leagues.files.sheets.workbook_process import UNREADABLE
 
 Row: TypeAlias = tuple[int, list[str]]  # With its line number.
 
@@ -22,6 +29,9 @@ TOP_ROWS = 100
 MOST_BROKEN_LINES = 50
 # Pasted cells are not quoted, so a nickname such as "Big" Jim keeps its marks.
 NICKNAME = re.compile(r'(^|\t)"[^"\t]+" +[^\s"]')
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+BASE_MEMORY, MEMORY_PER_BYTE = 200 * limits.MB, 12
+BASE_SECONDS, SECONDS_PER_MB = 5, 1
 
 
 @dataclass
@@ -48,12 +58,10 @@ class Text:
     @classmethod
     def of(cls, data: bytes, code_page: str, findings: Findings) -> "Text":
         candidates = ["utf-8", "utf-8-sig", "utf-16", code_page]
-        encoding = (
-            findings.options.encoding
-            or detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)[
-                "encoding"
-            ]
-        )
+        encoding: str | None = findings.options.encoding
+        if not encoding:
+            found = detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)
+            encoding = found["encoding"]
         if not encoding:
             raise findings.fatal(_("This is not text, a spreadsheet (xlsx, xls, ods) or a BG Stats export."))
         try:
@@ -108,3 +116,46 @@ def split(text: Text, separator: str, is_quoted: bool, findings: Findings) -> It
             yield line, ["…"]  # It is being left out, so reading goes on from the next.
             line += 1
     raise findings.fatal(_("A quotation mark is not closed, or has text after it in the same cell."), line)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLE))
+
+
+def unpacked_size(data: bytes) -> int:
+    """What the file says that it holds. One that lies meets the limit on memory."""
+    try:
+        return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OverflowError):
+        return len(data)
+
+
+def workbook_sheets(data: bytes, most_unpacked: int, findings: Findings) -> list[Sheet]:
+    """Reads xlsx, xls and ods, in a process of limited memory.
+
+    A few hundred bytes can describe a sheet of billions of cells, and the library would try to hold them all.
+    """
+    size = unpacked_size(data)
+    if size > most_unpacked:
+        message = _("Unpacked, the file is larger than the limit of %(most)s MB. Split it, or save it as CSV.")
+        raise findings.fatal(message % {"most": most_unpacked // limits.MB})
+    allowance = BASE_MEMORY + MEMORY_PER_BYTE * size, BASE_SECONDS + SECONDS_PER_MB * size // limits.MB
+    command = [sys.executable, "-m", "leagues.files.sheets.workbook_process", *map(str, allowance)]
+    done = subprocess.run(command, input=data, capture_output=True, check=False, cwd=Path(__file__).parents[3])
+    if done.returncode == UNREADABLE:
+        raise findings.fatal(_("The spreadsheet is damaged, has a password, or is not xlsx, xls or ods."))
+    if done.returncode:
+        message = _("A sheet is too large to read. Delete any cells far from the results, or save them as CSV.")
+        raise findings.fatal(message)
+    sheets: dict[str, list[bytes]] = {}
+    for line in done.stdout.splitlines():
+        if line.startswith(b'"'):
+            rows = sheets[from_json(line)] = []
+        else:
+            rows.append(line)
+    return [Sheet(partial(map, numbered, rows), len(rows), name) for name, rows in sheets.items() if rows]
+
+
+def numbered(line: bytes) -> Row:
+    number, cells = from_json(line)
+    return number, cells

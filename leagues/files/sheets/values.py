@@ -15,12 +15,13 @@ from leagues.files.layouts.mapping import Column
 from leagues.files.sheets import cells, dates
 from leagues.files.sheets.table import Table
 
-# By field. Blank cells are left out, and those at fault are FAULTY.
+# By field, each of which has a type of its own. Blank cells are left out, and those at fault are FAULTY.
 Values: TypeAlias = dict[str, Any]
+Parser: TypeAlias = Callable[[str], object]
 FAULTY = "faulty"
 MOST_EXAMPLES = 8
 
-PARSERS: dict[str, Callable[[str], Any]] = {
+PARSERS: dict[str, Parser] = {
     **dict.fromkeys(["game", "team"], cells.label),
     **dict.fromkeys(["game_uid", "player_uid", "event_uid"], cells.uid),
     **dict.fromkeys(["note", "link"], cells.long_text),
@@ -34,11 +35,11 @@ PARSERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-class Memo(dict[str, Any]):
-    def __init__(self, parse: Callable[[str], Any], default: str) -> None:
+class Memo(dict[str, object]):
+    def __init__(self, parse: Parser, default: str) -> None:
         self.parse, self.default = parse, default
 
-    def __missing__(self, cell: str) -> Any:
+    def __missing__(self, cell: str) -> object:
         written = cell.strip() or self.default
         if written.startswith("#") and self.parse is not cells.long_text:
             cells.require_value(written)
@@ -48,14 +49,14 @@ class Memo(dict[str, Any]):
 
 class Reader:
     def __init__(self, table: Table, contents: Contents, given: Mapping[str, str]) -> None:
-        self.table, self.contents, self.given = table, contents, given
+        self.table, self.contents, self.findings, self.given = table, contents, contents.findings, given
         # Every different cell of each kind, with the first line that it is on.
         days, numbers, self.names, self.results, self.remarks = table.distinct(
             ("date",), ("score", "weight", "season_points", TIE_BREAK), NAME_FIELDS, ("result",), ("remark",)
         )
         order = dates.settle_order(days | ({given["date"]: 0} if "date" in given else {}), table.findings)
         self.mark = cells.settle_mark(numbers, table.sheet.separator, table.findings)
-        self.parsers: dict[str, Callable[[str], Any]] = {
+        self.parsers: dict[str, Parser] = {
             **PARSERS,
             **dict.fromkeys(["date", "event_first_day"], partial(dates.when, order=order)),
             "weight": partial(cells.factor, mark=self.mark),
@@ -71,21 +72,20 @@ class Reader:
             except cells.BadCell as fault:
                 raise table.findings.fatal(f"{field}: {str(fault) % {'value': value}}") from None
 
-    def of(self, fields: Iterable[str], suffix: str = "", as_text: bool = False) -> Callable[[int, list[str]], Values]:
+    def fields(
+        self, fields: Iterable[str], suffix: str = "", as_text: bool = False
+    ) -> Callable[[int, list[str]], Values]:
         """A function that reads these fields from a row."""
         indexes = {column.field: column.index for column in self.table.columns}
+        parsers = {} if as_text else self.parsers
         wanted = [
-            (
-                field,
-                indexes.get(name, -1),
-                Memo(cells.words if as_text else self.parsers.get(field, cells.words), self.given.get(name, "")),
-            )
+            (field, indexes.get(name, -1), Memo(parsers.get(field, cells.words), self.given.get(name, "")))
             for field in fields
             if (name := field + suffix) in indexes or name in self.given
         ]
 
         def read(line: int, row: list[str]) -> Values:
-            values = {}
+            values: Values = {}
             for field, index, memo in wanted:
                 try:
                     if (value := memo[row[index]]) is not None:
@@ -97,29 +97,30 @@ class Reader:
 
         return read
 
-    def each(
-        self, field: str, parser_for: Callable[[Column], Callable[[str], Any]] | None = None
+    def columns(
+        self, field: str, parse: Callable[[Column, str], str] | None = None
     ) -> Callable[[int, list[str]], list[Any]]:
         """A function that reads from a row every column of a field that several may hold."""
         usual = self.parsers.get(field, cells.words)
         columns = sorted((each for each in self.table.columns if each.field == field), key=lambda each: each.rank)
-        wanted = [(column, Memo(parser_for(column) if parser_for else usual, "")) for column in columns]
+        wanted = [(column, Memo(partial(parse, column) if parse else usual, "")) for column in columns]
 
-        def value(column: Column, memo: Memo, line: int, cell: str) -> Any:
+        def value(column: Column, memo: Memo, line: int, cell: str) -> object:
             try:
                 return memo[cell]
             except cells.BadCell as fault:
-                return self.table.findings.fault(worded(str(fault), cell), line, column.header)
+                self.findings.fault(worded(str(fault), cell), line, column.header)
+                return None
 
         return lambda line, row: [value(column, memo, line, row[column.index]) for column, memo in wanted]
 
     def fault(self, message: str, value: str, line: int, *fields: str) -> None:
-        self.table.findings.fault(worded(message, value), line, self.contents.header_of(*fields))
+        self.findings.fault(worded(message, value), line, self.contents.header_of(*fields))
 
     def require(self, values: Values, field: str, line: int) -> None:
         if field not in values and field not in values.get(FAULTY, ()):
             message = _("The %(field)s is missing.") % {"field": field}
-            self.table.findings.fault(message, line, self.contents.header_of(field))
+            self.findings.fault(message, line, self.contents.header_of(field))
 
     def agree(self, facts: Values, values: Values, line: int, first_line: int) -> None:
         """Add a later row's values to what is known of its game or event."""
@@ -128,7 +129,7 @@ class Reader:
             is_spelling = isinstance(value, str) and text.name_key(value) == text.name_key(str(known))
             if known != value and field != FAULTY and not is_spelling:
                 message = _("This differs from line %(line)s, which is part of the same result.") % {"line": first_line}
-                self.table.findings.fault(message, line, self.contents.header_of(field))
+                self.findings.fault(message, line, self.contents.header_of(field))
 
 
 def worded(message: str, value: str) -> str:

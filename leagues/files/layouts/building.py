@@ -1,6 +1,5 @@
 """Building a game from its values, whether they came in a row per seat or a row per game."""
 
-import datetime as dt
 from collections.abc import Container, Sequence, Set
 from functools import lru_cache
 
@@ -20,13 +19,13 @@ NO_FIGURE = cells.Figure()
 BYES = frozenset({"", "bye", "(bye)", "*bye*", "* bye *", "-bye-", "- bye -", "[bye]", "-", "--", "---", "–", "—"})
 
 
-def game_from(values: Values, line: int, seats: list[SeatEntry], zone: dt.tzinfo, contents: Contents) -> FileGame:
+def game_from(values: Values, line: int, seats: list[SeatEntry], contents: Contents) -> FileGame:
     get, when = values.get, when_in(values) or NO_DATE
     board = contents.boards.id_of(values["board"], line) if "board" in values else None
     if board and "board_difficulty" in values:
         contents.board_difficulty[board] = values["board_difficulty"]
     entry = GameEntry(
-        when.at(zone),
+        when.at(contents.zone),
         seats,
         has_time=when.has_time,
         round=get("round", 0),
@@ -54,9 +53,8 @@ def event_in(values: Values) -> EventName | None:
 def is_absent(name: str, values: Values, byes: Set[str]) -> bool:
     """A bye, a blank or a no-show."""
     statuses = values.get("status"), values.get("place", NO_FIGURE).status, values.get("score", NO_FIGURE).status
-    if cells.ABSENT in statuses or (
-        byes and not byes.isdisjoint(map(values.get, ("player", "first_name", "last_name")))
-    ):
+    is_a_bye = byes and not byes.isdisjoint(map(values.get, ("player", "first_name", "last_name")))
+    if cells.ABSENT in statuses or is_a_bye:
         return True
     return not values.get("guest") and (not name if "player_uid" in values else text.name_key(name) in BYES)
 
@@ -154,8 +152,7 @@ def weigh_outcomes(game: FileGame, field: str, outcomes: list[str], contents: Co
         contents.findings.fault(message, game.line, contents.header_of(field, f"{field}_1"))
     if game.entry.sides > 1 and kinds == {"yes"} and scores == {None}:
         contents.doubts.setdefault("all-won", []).append(game)
-    is_unplaced = all(seat.place is None for seat in game.entry.seats)
-    if len(outcomes) > 1 and kinds == {"no"} and is_unplaced and (len(scores) > 1 or None in scores):
+    if len(outcomes) > 1 and kinds == {"no"} and not game.has_places and (len(scores) > 1 or None in scores):
         contents.doubts.setdefault("all-lost", []).append(game)
     if any(winners):
         add_verdict(game, field, winners)
@@ -174,24 +171,20 @@ def require_room(seats: list[SeatEntry], line: int, contents: Contents) -> None:
 
 def seats_named(name: str, game: FileGame, contents: Contents) -> list[bool]:
     """Which seats a Winner cell names: a player, by any one of their names; a team; or several players."""
-    known = [
-        (
-            contents.players.names[seat.player_id].key if seat.player_id else text.name_key(seat.guest_name),
-            text.name_key(seat.team),
-        )
-        for seat in game.entry.seats
-    ]
+    seats, roster = game.entry.seats, contents.players.names
+    players = [roster[seat.player_id].key if seat.player_id else text.name_key(seat.guest_name) for seat in seats]
+    known = [(player, text.name_key(seat.team)) for player, seat in zip(players, seats, strict=True)]
     key = text.name_key(name)
     listed = key.replace(" and ", ",").replace("&", ",").replace("/", ",").replace(";", ",").split(",")
     for keys in {key}, {part.strip() for part in listed} - {""}:
         if keys and all(any(each in names for names in known) for each in keys):
             return [not keys.isdisjoint(names) for names in known]
-    by_one_word = [key in player.split() for player, _team in known]
+    by_one_word = [key in player.split() for player in players]
     return by_one_word if sum(by_one_word) == 1 and len(key) > 1 and key.isalpha() and not outcome_of(name) else []
 
 
-def keep(game: FileGame, byes: int, contents: Contents, unplayed: str = "") -> None:
-    """Unless it was never played, as when a bye leaves it with one seat."""
+def keep_if_played(game: FileGame, byes: int, contents: Contents, unplayed: str = "") -> None:
+    """It was not, if a bye leaves it with one seat."""
     if byes and game.entry.sides < 2:
         contents.findings.skip(_("a bye"), game.line)
     elif reason := unplayed or settle_statuses(game.entry):
