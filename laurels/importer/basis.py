@@ -1,14 +1,13 @@
 """What an import's preview rests on, so that confirming it saves what was shown or nothing."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from laurels.importer.names import Matches
-from laurels.importer.outcomes import Outcome, State
+from laurels.importer.outcomes import AnyOutcome, State
 from laurels.importer.plan import Plan
 from leagues.models import Board, Event, Faction, Game, Player
 from leagues.services.basis import Basis
@@ -29,13 +28,12 @@ class Horizon(NamedTuple):
 
     @classmethod
     def now(cls) -> "Horizon":
-        models: list[Any] = [Game, Event, Player, Board, Faction]
-        return cls(*(model.objects.aggregate(last=Max("id", default=0))["last"] for model in models))
+        tables = Game.objects, Event.objects, Player.objects, Board.objects, Faction.objects
+        return cls(*(rows.aggregate(last=Max("id", default=0))["last"] for rows in tables))
 
 
 def basis_of(plan: Plan, horizon: Horizon) -> Basis:
-    outcomes: Sequence[Outcome[Any]] = plan.games or plan.events
-    last = horizon.game if plan.games else horizon.event
+    outcomes, last = plan.outcomes, horizon.game if plan.games else horizon.event
     new = [each for each in outcomes if each.state == State.NEW or (each.state == State.UNCHANGED and each.pk > last)]
     changed = [each for each in outcomes if each.pk and each.state != State.UNCHANGED]
     lowest = [name.key for pk, name in plan.boards.names.items() if plan.lowest_wins.get(plan.boards.ids[pk])]
@@ -78,7 +76,7 @@ def meanings(matches: Matches, last: int) -> list[list[int]]:
     return [sorted(pk for pk in ids if pk <= last) for ids in found]
 
 
-def add_seasons(basis: Basis, plan: Plan, outcomes: list[Outcome[Any]]) -> None:
+def add_seasons(basis: Basis, plan: Plan, outcomes: list[AnyOutcome]) -> None:
     days = sorted({each.source.entry.date for each in outcomes})
     seasons = [plan.seasons.on(day) for day in days]
     names = [season.name for season in seasons]

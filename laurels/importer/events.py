@@ -1,17 +1,20 @@
-"""Which of a file's events the league already has, has differently, or seems to have under another name or date."""
+"""Which of the league's events a file means, by its standings or by its games, and which it may be repeating."""
 
+import datetime as dt
+from bisect import bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from laurels.importer.grouping import Calendar
 from laurels.importer.keys import event_key
 from laurels.importer.outcomes import Outcome, keep_unstated
-from leagues.files.contents import Contents, FileEvent
-from leagues.models import Placing
+from leagues import text
+from leagues.files.contents import Contents, EventName, FileEvent, FileGame
+from leagues.models import League, Placing
 from leagues.results.entries import EventEntry, event_entries
 from leagues.results.repeats import finishing_order, similar_events
 
+WEEK = dt.timedelta(days=7)
 EventOutcome: TypeAlias = Outcome[FileEvent]
 EVENT_ATTRIBUTES = {
     **{name: name for name in ("rounds", "days", "weight", "venue", "link", "note")},
@@ -19,6 +22,67 @@ EVENT_ATTRIBUTES = {
     "draft": "is_draft",
 }
 PLACING_ATTRIBUTES = {"faction": "faction_id", "score": "score", "season_points": "season_points", "award": "award"}
+
+
+class Calendar:
+    """The league's events, by each of the ways in which a file may know one."""
+
+    def __init__(self, league: League) -> None:
+        self.league = league
+        self.by_id: dict[str, int] = {}  # By uid, and by import key.
+        self.by_name: dict[str, list[tuple[dt.date, int]]] = defaultdict(list)
+        self.shown: dict[int, tuple[str, dt.date]] = {}
+        for event in league.events.values_list("id", "name", "date", "uid", "import_key"):
+            self.add(*event)
+
+    def add(self, pk: int, name: str, day: dt.date, *ids: str) -> None:
+        self.by_id.update((each, pk) for each in ids if each)
+        insort(self.by_name[text.name_key(name)], (day, pk))
+        self.shown[pk] = name, day
+
+    def known_as(self, uid_or_key: str) -> list[int]:
+        return [self.by_id[uid_or_key]] if uid_or_key in self.by_id else []
+
+    def within_a_week(self, name: str, day: dt.date) -> list[int]:
+        """Events of that name: those that had begun, the latest first, and then those about to."""
+        held = self.by_name[text.name_key(name)]
+        days = day - WEEK, day, day + WEEK - dt.timedelta(days=1)
+        start, now, end = (bisect_right(held, each, key=lambda event: event[0]) for each in days)
+        return [pk for _, pk in (*reversed(held[start:now]), *held[now:end])]
+
+
+def group_games(calendar: Calendar, games: Iterable[FileGame]) -> dict[int, EventEntry]:
+    """Give each game, earliest first, its event. Returns those to be made, under negative ids."""
+    new: dict[int, EventEntry] = {}
+    settled: dict[tuple[EventName, dt.date], int] = {}
+    for game in games:
+        if game.event and not game.entry.event_id:
+            place = game.event, game.day
+            pk = game.entry.event_id = settled[place] = settled.get(place) or event_for(calendar, *place, new)
+            # An event of nothing but hidden games is not for the public to see either.
+            if pk < 0 and game.event.is_draft is None and not (game.entry.is_draft or game.entry.is_private):
+                new[pk].is_draft = False
+    return new
+
+
+def event_for(calendar: Calendar, event: EventName, day: dt.date, new: dict[int, EventEntry]) -> int:
+    day = event.first_day or day
+    key = event_key(calendar.league, event.name, day)
+    if event.uid in calendar.by_id:
+        return calendar.by_id[event.uid]
+    near = calendar.within_a_week(event.name, day)
+    if not event.uid and (near or key in calendar.by_id):
+        if not near:  # Renamed or moved on the site, it is still known by the key that it came in with.
+            insort(calendar.by_name[text.name_key(event.name)], (day, calendar.by_id[key]))
+        return near[0] if near else calendar.by_id[key]
+    # From another league's export, of an event that this one has too.
+    if twins := [pk for pk in near if pk > 0 and calendar.shown[pk][1] == day]:
+        return twins[0]
+    pk = -len(new) - 1
+    key = "" if key in calendar.by_id else key
+    new[pk] = EventEntry(event.name, day, is_draft=event.is_draft is not False, uid=event.uid, import_key=key)
+    calendar.add(pk, event.name, day, event.uid, key)
+    return pk
 
 
 def order_of(event: EventEntry) -> tuple[int, ...]:
@@ -36,7 +100,7 @@ def shares_entrants(stored: EventEntry, event: EventEntry) -> bool:
     return 2 * len(set(order_of(stored)) & set(order_of(event))) >= len(stored.placings)
 
 
-class Comparison:
+class EventComparison:
     """Pairs the file's events with the league's. None is paired twice."""
 
     def __init__(self, calendar: Calendar, contents: Contents) -> None:
@@ -51,29 +115,20 @@ class Comparison:
     def pair_all(self) -> None:
         calendar, events = self.calendar, [each.source.entry for each in self.outcomes]
         near = [calendar.within_a_week(event.name, event.date) for event in events]
-        by_uid = [calendar.by_id.get(event.uid) for event in events]
-        by_key = [calendar.by_id.get(event_key(self.league, event.name, event.date)) for event in events]
-        self.load({*by_uid, *by_key, *(pk for ids in near for pk in ids)})
-        on_the_day = [
-            [pk for pk in ids if self.stored[pk].date == event.date] for event, ids in zip(events, near, strict=True)
-        ]
-        empty = [
-            [pk for pk in ids if not self.stored[pk].placings and not event.uid]
-            for event, ids in zip(events, near, strict=True)
-        ]
-        ways: list[Sequence[Sequence[int | None]]] = [
-            [[pk] for pk in by_uid],
-            [[pk] for pk in by_key],
-            on_the_day,
-            empty,
-        ]
-        for candidates in ways:
+        by_uid = [calendar.known_as(event.uid) for event in events]
+        by_key = [calendar.known_as(event_key(self.league, event.name, event.date)) for event in events]
+        self.load({pk for ids in (*by_uid, *by_key, *near) for pk in ids})
+        on_the_day, empty = [], []
+        for event, ids in zip(events, near, strict=True):
+            on_the_day.append([pk for pk in ids if self.stored[pk].date == event.date])
+            empty.append([pk for pk in ids if not self.stored[pk].placings and not event.uid])
+        for candidates in by_uid, by_key, on_the_day, empty:
             for outcome, ids in zip(self.outcomes, candidates, strict=True):
-                if not outcome.pk and (free := [pk for pk in ids if pk and pk not in self.claimed]):
+                if not outcome.pk and (free := [pk for pk in ids if pk not in self.claimed]):
                     self.pair(outcome, free[0])
 
-    def load(self, ids: set[int | None]) -> None:
-        self.stored |= event_entries(self.league.events.filter(id__among=ids - {None, *self.stored}))
+    def load(self, ids: set[int]) -> None:
+        self.stored |= event_entries(self.league.events.filter(id__among=ids - self.stored.keys()))
 
     def pair(self, outcome: EventOutcome, pk: int) -> None:
         outcome.pk, outcome.before = pk, self.stored[pk]
@@ -106,10 +161,8 @@ class Comparison:
         if not orders:
             return
         placings = Placing.objects.filter(player__id__among={order[0] for order in orders.values()})
-        best = {
-            min(filter(None, (placing.place for placing in each.source.entry.placings)), default=1) for each in orders
-        }
-        self.load(set(placings.exclude(place__gt=max(best)).values_list("event", flat=True)))
+        best = max(min(filter(None, (own.place for own in each.source.entry.placings)), default=1) for each in orders)
+        self.load(set(placings.exclude(place__gt=best).values_list("event", flat=True)))
         free = defaultdict(list)
         for pk in self.stored.keys() - self.claimed:
             free[order_of(self.stored[pk])].append(pk)

@@ -8,9 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
-from laurels.importer import likeness
 from laurels.importer.keys import IMPORTED, ids_by, import_key, spelling
-from laurels.importer.likeness import Likeness, Shape, key_of, players_of
+from laurels.importer.likeness import Likeness, Shape, is_respelt, key_of, players_of
 from laurels.importer.names import Matches
 from laurels.importer.outcomes import Outcome, keep_unstated
 from leagues import text
@@ -36,18 +35,14 @@ Pair: TypeAlias = tuple[GameOutcome, int]
 def in_order_of_entry(games: list[FileGame]) -> list[FileGame]:
     """By time, round, reference (9 before 10), then file order: bottom up, where the file's dates run backwards."""
     steps = sum((one > other) - (one < other) for one, other in pairwise(game.day for game in games))
-    return sorted(
-        reversed(games) if steps > 0 else games,
-        key=lambda game: (
-            game.entry.played_at.timestamp(),
-            game.entry.round,
-            game.entry_order,
-            natural(game.entry.reference),
-        ),
-    )
+    return sorted(reversed(games) if steps > 0 else games, key=entry_order)
 
 
-def natural(reference: str) -> tuple[object, ...]:
+def entry_order(game: FileGame) -> tuple[float, int, int, tuple[object, ...]]:
+    return game.entry.played_at.timestamp(), game.entry.round, game.entry_order, natural_order(game.entry.reference)
+
+
+def natural_order(reference: str) -> tuple[object, ...]:
     parts = re.split("([0-9]+)", reference.casefold())
     return tuple(int(part) if index % 2 else part for index, part in enumerate(parts))
 
@@ -59,7 +54,7 @@ def has_same_seats(one: GameEntry, other: GameEntry) -> bool:
     )
 
 
-class Comparison:
+class GameComparison:
     """Pairs the file's games with the league's. None is paired twice."""
 
     def __init__(self, league: League, contents: Contents, players: Matches) -> None:
@@ -87,9 +82,8 @@ class Comparison:
 
     def unpaired(self) -> list[GameOutcome]:
         """A game with an id and no reference is known by its id alone."""
-        return [
-            each for each in self.outcomes if not each.pk and (each.source.entry.reference or not each.source.entry.uid)
-        ]
+        waiting = (each for each in self.outcomes if not each.pk)
+        return [each for each in waiting if each.source.entry.reference or not each.source.entry.uid]
 
     def pair_all(self) -> None:
         """The surest first. A reference alone is not sure: sheets share them, and rows get renumbered."""
@@ -105,14 +99,14 @@ class Comparison:
         if not (rest := self.unpaired()):
             return
         self.same_days = self.load(self.on_days({each.source.day for each in rest}))
-        self.pair_each(self.alike(rest, self.same_days, likeness.identical))
+        self.pair_each(self.alike(rest, self.same_days, Shape.identical))
         for outcome, pk in self.holding("import_key", [outcome for outcome, _ in doubtful]):
             outcome.source.entry.import_key = ""
             self.pair_each([(outcome, pk)])
         self.pair_each(self.corrected(doubtful))
-        self.pair_each(self.alike(rest, self.same_days, likeness.same_reference, self.is_correction))
+        self.pair_each(self.alike(rest, self.same_days, Shape.same_reference, self.is_correction))
         typed = [pk for pk in self.same_days if not self.is_imported(pk)]
-        self.pair_each(self.alike(rest, typed, likeness.identical_but_for_time, lambda row, _: row.time is None))
+        self.pair_each(self.alike(rest, typed, Shape.identical_but_for_time, lambda row, _: row.time is None))
 
     def second_key(self, game: GameEntry) -> str:
         """For a row whose own key may turn out to be another game's."""
@@ -132,19 +126,19 @@ class Comparison:
 
     def is_correction(self, row: Shape, game: Shape) -> bool:
         """Of two that have one reference."""
-        return likeness.has_most_players(row, game) or (
-            row.scores == game.scores and likeness.shares_a_player(row, game) and self.is_a_slip(row, game)
-        )
+        if row.has_most_players(game):
+            return True
+        return row.scores == game.scores and row.shares_a_player(game) and self.is_a_slip(row, game)
 
     def is_a_slip(self, row: Shape, game: Shape) -> bool:
         """Whether two that differ in one player are too alike for chance: in their scores, or in those two names."""
         if row.has_telling_scores:
             return True
         new, old = set(row.players) - set(game.players), set(game.players) - set(row.players)
-        return any(likeness.is_respelt(self.names.get(one, ""), self.names.get(two, "")) for one in new for two in old)
+        return any(is_respelt(self.names.get(one, ""), self.names.get(two, "")) for one in new for two in old)
 
     @cached_property
-    def names(self) -> dict[int, str]:
+    def names(self) -> dict[int | None, str]:
         seated = (seat.player_id for pk in self.same_days for seat in self.stored[pk].seats)
         return {pk: text.plain(name) for pk, name in self.players.called([*self.spelt, *seated]).items()}
 
@@ -221,9 +215,8 @@ class Comparison:
         if not (references := references - {""}):
             return []
         games = self.league.games.filter(reference__in=references) if len(references) <= FEW else self.league.games
-        return [
-            pk for pk, reference in games.values_list("id", "reference").iterator(10_000) if reference in references
-        ]
+        rows = games.values_list("id", "reference").iterator(10_000)
+        return [pk for pk, reference in rows if reference in references]
 
     def keep_what_the_file_lacks(self, outcome: GameOutcome) -> None:
         game, entry, before = outcome.source, outcome.source.entry, outcome.before

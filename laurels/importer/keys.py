@@ -7,14 +7,14 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from leagues import text
 from leagues.db import raw_rows
 from leagues.files.contents import Contents, FileGame
 from leagues.models import League
 from leagues.names.matching import FEW
-from leagues.results.entries import entrants_of, event_entries, game_entries
+from leagues.results.entries import Entry, entrants_of, event_entries, game_entries
 from leagues.results.places import game_places
 
 IMPORTED = "file:"
@@ -66,19 +66,19 @@ def identity_in_file(
 def players_as_imported(league: League, contents: Contents, wanted: Collection[int]) -> dict[int, set[int | None]]:
     """For those of the file's players whose every result the league has, the players who are in all of those."""
     held = {event_key(league, each.entry.name, each.entry.date): each.entry for each in contents.events}
-    results: Mapping[str, Any] = held or {game.entry.import_key: game.entry for game in contents.games}
-    keys: dict[Any, list[str]] = {pk: [] for pk in wanted}
+    results: Mapping[str, Entry] = held or {game.entry.import_key: game.entry for game in contents.games}
+    keys: dict[int, list[str]] = {pk: [] for pk in wanted}
     for key, result in results.items():
         for pk in keys.keys() & {each.player_id for each in entrants_of(result)}:
             keys[pk].append(key)
     rows: QuerySet[Any] = league.events.all() if held else league.games.all()
     ids = ids_by(rows, "import_key", {key for own in keys.values() for key in own})
-    stored: Mapping[int, Any] = (event_entries if held else game_entries)(rows.filter(id__among=ids.values()))
+    stored: Mapping[int, Entry] = (event_entries if held else game_entries)(rows.filter(id__among=ids.values()))
     players = {key: {each.player_id for each in entrants_of(stored[pk])} for key, pk in ids.items()}
     return {pk: set.intersection(*(players.get(key, set()) for key in own)) for pk, own in keys.items() if own}
 
 
-def ids_by(rows: QuerySet[Any], column: str, values: Collection[str], owner: str = "id") -> dict[str, int]:
+def ids_by(rows: QuerySet[Model], column: str, values: Collection[str], owner: str = "id") -> dict[str, int]:
     """For those of the values that the unique column holds."""
     if not values:
         return {}

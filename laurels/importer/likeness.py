@@ -51,84 +51,67 @@ class Shape(NamedTuple):
     def but_for_one_name(self) -> list[Hashable]:
         return [(self.seats[:at] + self.seats[at + 1 :], seat[1:]) for at, seat in enumerate(self.seats)]
 
+    def identical(self) -> list[Hashable]:
+        if self.reference:
+            return [(self.reference, self.day, self.event, self.round, self.seats)]
+        return [(self.day, self.time, self.event, self.round, self.board, self.seats)]
+
+    def identical_but_for_time(self) -> list[Hashable]:
+        return [self._replace(time=None)]
+
+    def same_reference(self) -> list[Hashable]:
+        return [(self.reference, self.day, self.event, self.round)] if self.reference else []
+
+    def same_reference_and_players(self) -> list[Hashable]:
+        return [(self.reference, self.players)] if self.reference else []
+
+    def same_result(self) -> list[Hashable]:
+        return [self.seats]
+
+    def same_result_that_day(self) -> list[Hashable]:
+        return [(self.day, self.seats)]
+
+    def same_players(self) -> list[Hashable]:
+        return [self.players]
+
+    def same_players_that_day(self) -> list[Hashable]:
+        return [(self.day, self.players)]
+
+    def same_players_round_and_board(self) -> list[Hashable]:
+        return [(self.day, self.players, self.round, self.board)]
+
+    def only_one_name_differs(self) -> list[Hashable]:
+        facts = self.day, self.time, self.reference, self.event, self.round, self.board
+        return [(facts, seats) for seats in self.but_for_one_name()]
+
+    def one_name_differs_that_day(self) -> list[Hashable]:
+        return [(self.day, seats) for seats in self.but_for_one_name()]
+
+    def one_name_differs(self) -> list[Hashable]:
+        """On any day, so something besides the other players must tie the two together."""
+        is_told = self.has_telling_scores or self.reference
+        return [(self.reference, seats) for seats in self.but_for_one_name()] if is_told else []
+
+    def same_scores_that_day(self) -> list[Hashable]:
+        return [(self.day, self.scores)] if self.has_telling_scores else []
+
+    def all_scores_but_one_that_day(self) -> list[Hashable]:
+        own = tuple([(player, score) for player, _place, score in self.seats])
+        some = [own, *(own[:at] + own[at + 1 :] for at in range(len(own)))]
+        return [(self.day, each) for each in some if each[1:]] if self.has_telling_scores else []
+
+    def a_player_that_day(self) -> list[Hashable]:
+        return [(self.day, player) for player in self.players if player]
+
+    def shares_a_player(self, other: "Shape") -> bool:
+        return any(player and player in other.players for player in self.players)
+
+    def has_most_players(self, other: "Shape") -> bool:
+        shared = len(set(self.players) & set(other.players))
+        return self.players == other.players or 2 * shared > max(len(set(self.players)), len(set(other.players)))
+
 
 Likeness: TypeAlias = Callable[[Shape], Sequence[Hashable]]
-
-
-def identical(game: Shape) -> list[Hashable]:
-    if game.reference:
-        return [(game.reference, game.day, game.event, game.round, game.seats)]
-    return [(game.day, game.time, game.event, game.round, game.board, game.seats)]
-
-
-def identical_but_for_time(game: Shape) -> list[Hashable]:
-    return [game._replace(time=None)]
-
-
-def same_reference(game: Shape) -> list[Hashable]:
-    return [(game.reference, game.day, game.event, game.round)] if game.reference else []
-
-
-def same_reference_and_players(game: Shape) -> list[Hashable]:
-    return [(game.reference, game.players)] if game.reference else []
-
-
-def same_result(game: Shape) -> list[Hashable]:
-    return [game.seats]
-
-
-def same_result_that_day(game: Shape) -> list[Hashable]:
-    return [(game.day, game.seats)]
-
-
-def same_players(game: Shape) -> list[Hashable]:
-    return [game.players]
-
-
-def same_players_that_day(game: Shape) -> list[Hashable]:
-    return [(game.day, game.players)]
-
-
-def same_players_round_and_board(game: Shape) -> list[Hashable]:
-    return [(game.day, game.players, game.round, game.board)]
-
-
-def only_one_name_differs(game: Shape) -> list[Hashable]:
-    facts = game.day, game.time, game.reference, game.event, game.round, game.board
-    return [(facts, seats) for seats in game.but_for_one_name()]
-
-
-def one_name_differs_that_day(game: Shape) -> list[Hashable]:
-    return [(game.day, seats) for seats in game.but_for_one_name()]
-
-
-def one_name_differs(game: Shape) -> list[Hashable]:
-    """On any day, so something besides the other players must tie the two together."""
-    is_told = game.has_telling_scores or game.reference
-    return [(game.reference, seats) for seats in game.but_for_one_name()] if is_told else []
-
-
-def same_scores_that_day(game: Shape) -> list[Hashable]:
-    return [(game.day, game.scores)] if game.has_telling_scores else []
-
-
-def all_scores_but_one_that_day(game: Shape) -> list[Hashable]:
-    own = tuple([(player, score) for player, _place, score in game.seats])
-    some = [own, *(own[:at] + own[at + 1 :] for at in range(len(own)))]
-    return [(game.day, each) for each in some if each[1:]] if game.has_telling_scores else []
-
-
-def a_player_that_day(game: Shape) -> list[Hashable]:
-    return [(game.day, player) for player in game.players if player]
-
-
-def shares_a_player(one: Shape, other: Shape) -> bool:
-    return any(player and player in other.players for player in one.players)
-
-
-def has_most_players(one: Shape, other: Shape) -> bool:
-    shared = len(set(one.players) & set(other.players))
-    return one.players == other.players or 2 * shared > max(len(set(one.players)), len(set(other.players)))
 
 
 def is_respelt(one: str, other: str) -> bool:

@@ -40,12 +40,11 @@ class Matches:
         self.records: QuerySet[Any] = model._default_manager.filter(league=league)
         self.answers = findings.options.under(f"{self.kind}:")
         # From the file's id to the league's. One that is new keeps a negative id until it is saved.
-        self.ids: dict[Any, int] = {}
-        self.fields: dict[int, dict[str, Any]] = {}  # Of new ones.
+        self.ids: dict[Any, int] = {}  # Any, so that a blank (None) can be looked up too.
+        self.fields: dict[int, dict[str, int]] = {}  # Of new ones.
         self.by_uid = self.known_uids() if model is Player else {}
-        self.found = matching.find(
-            league, model, {name.name for name in self.names.values() if name.uid not in self.by_uid}
-        )
+        without_ids = {name.name for name in self.names.values() if name.uid not in self.by_uid}
+        self.found = matching.find(league, model, without_ids)
         self.match()
         self.note_other_names()
 
@@ -53,7 +52,7 @@ class Matches:
     def new(self) -> list[int]:
         return [pk for pk, match in self.ids.items() if pk == match]
 
-    def called(self, ids: Iterable[int | None]) -> dict[Any, str]:
+    def called(self, ids: Iterable[int | None]) -> dict[int | None, str]:
         """The names of these, and of all that are new."""
         stored = self.records.filter(id__among=set(ids) - {None}).values_list("id", "name")
         return {pk: self.names[pk].name for pk in self.new} | dict(stored)
@@ -171,10 +170,9 @@ class Matches:
                 offers[pk] = near
         labels = self.labels({each for near in offers.values() for each in near})
         for pk, near in offers.items():
-            values = {"name": self.names[pk].name, "match": labels[near[0]][1]}
-            self.ask(
-                self.names[pk], _("%(name)s: did you mean %(match)s?") % values, [labels[each] for each in near], NEW
-            )
+            name, choices = self.names[pk], [labels[each] for each in near]
+            question = _("%(name)s: did you mean %(match)s?") % {"name": name.name, "match": choices[0][1]}
+            self.ask(name, question, choices, NEW)
 
     def may_be(self, pk: int, other: int) -> bool:
         """Two spellings in one file are offered once, at the later; two ids in it are two people."""

@@ -3,14 +3,13 @@
 import datetime as dt
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from leagues import text
 from leagues.files.contents import FileEvent, FileGame
-from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
+from leagues.results.entries import Entrant, Entry
 
 Source = TypeVar("Source", FileGame, FileEvent)
-Entry = GameEntry | EventEntry | SeatEntry | PlacingEntry
 
 
 class State(StrEnum):
@@ -25,21 +24,30 @@ class Outcome(Generic[Source]):
     state: State = State.NEW
     # The league's result that this one is, or replaces.
     pk: int = 0
-    before: Any = None
+    before: Any = None  # An entry of the source's own kind, once there is a pk.
     is_copy: bool = False
 
     def is_saved(self, update: bool) -> bool:
         return self.state == State.NEW or (self.state == State.CHANGED and (update or self.is_copy))
 
+    def afterwards(self, update: bool) -> Any:
+        """What the league will have: an entry, as `before` is."""
+        return self.source.entry if self.is_saved(update) else self.before
 
-def keep_unstated(entry: Entry, before: Entry, attributes: dict[str, str], stated: set[str]) -> None:
+
+AnyOutcome: TypeAlias = Outcome[Any]  # A file holds games or events, and most of the work is the same for both.
+
+
+def keep_unstated(
+    entry: Entry | Entrant, before: Entry | Entrant, attributes: dict[str, str], stated: set[str]
+) -> None:
     """What the file has no column for stays as the league has it."""
     for field, attribute in attributes.items():
         if field not in stated:
             setattr(entry, attribute, getattr(before, attribute))
 
 
-def differences(entry: Entry, before: Entry) -> list[str]:
+def differences(entry: Entry | Entrant, before: Entry | Entrant) -> list[str]:
     """The attributes that differ, whatever the order of the rows or the spacing of their text."""
     unseen = ("uid", "import_key", "entered_by_id", "slug", "places_from")
     return [

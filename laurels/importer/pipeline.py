@@ -1,4 +1,4 @@
-"""The two things that can be done with a file."""
+"""Previewing a file, or importing it: all of it or none, as one change in the history."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -9,7 +9,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from laurels.importer.basis import Horizon, basis_of
-from laurels.importer.commit import commit
 from laurels.importer.plan import Plan
 from laurels.importer.report import Report, report_of
 from leagues import limits, text
@@ -20,7 +19,13 @@ from leagues.files.findings import Options
 from leagues.files.reading import read
 from leagues.models import Action, League
 from leagues.progress import Progress, collector_paused, quietly
-from leagues.services.editing import Actor, editing
+from leagues.results.entries import EventEntry, GameEntry, entrants_of
+from leagues.services import events, games
+from leagues.services.editing import Actor, Edit, editing
+
+Stage = Callable[[str, str], AbstractContextManager[Progress]]  # Takes its name and its unit.
+GAMES_AT_A_TIME = 10_000
+MOST_REMEMBERED = 500
 
 
 @contextmanager
@@ -36,7 +41,7 @@ class Import:
     options: Options
     name: str = ""
     most_unpacked: int = limits.UNPACKED
-    stage: Callable[[str, str], AbstractContextManager[Progress]] = unwatched
+    stage: Stage = unwatched
 
     def contents(self) -> Contents:
         with self.stage(_("Reading"), _("lines")) as progress:
@@ -86,3 +91,45 @@ def with_basis(report: Report, plan: Plan) -> Report:
         report.horizon = Horizon.now()
         report.basis = str(basis_of(plan, report.horizon))
     return report
+
+
+def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
+    """The plan must have been made inside this edit, so that it has seen every earlier import."""
+    played, held = plan.saved(plan.games), plan.saved(plan.events)
+    save_names(edit, plan, [each.source.entry for each in played], [each.source.entry for each in held])
+    plan.seasons.save(edit)
+    if plan.events_of_games:
+        made = events.add_events(edit, list(plan.events_of_games.values()))
+        ids: dict[int | None, int] = {pk: event.pk for pk, event in zip(plan.events_of_games, made, strict=True)}
+        for game in (each.source.entry for each in played):
+            game.event_id = ids.get(game.event_id, game.event_id)
+    if new := [each.source.entry for each in held if not each.pk]:
+        events.add_events(edit, new)
+    if corrected := {each.pk: each.source.entry for each in held if each.pk}:
+        events.change_events(edit, corrected)
+    for done in range(0, len(played), GAMES_AT_A_TIME):
+        progress(done, len(played))
+        batch = played[done : done + GAMES_AT_A_TIME]
+        if changed := {each.pk: each.source.entry for each in batch if each.pk}:
+            games.correct_games(edit, changed)
+        games.add_games(edit, [each.source.entry for each in batch if not each.pk])
+    remember_mapping(edit.league, plan.contents.mapping_to_remember)
+
+
+def save_names(edit: Edit, plan: Plan, played: list[GameEntry], held: list[EventEntry]) -> None:
+    entrants = [each for results in (played, held) for result in results for each in entrants_of(result)]
+    players = plan.players.save(edit, (each.player_id for each in entrants)).get
+    factions = plan.factions.save(edit, (each.faction_id for each in entrants)).get
+    boards = plan.boards.save(edit, (game.board_id for game in played)).get
+    for each in entrants:
+        each.player_id = players(each.player_id, each.player_id)
+        each.faction_id = factions(each.faction_id, each.faction_id)
+    for game in played:
+        game.board_id = boards(game.board_id, game.board_id)
+
+
+def remember_mapping(league: League, chosen: dict[str, str]) -> None:
+    """A convenience that no table rests on, so it stays out of the history."""
+    if chosen:
+        older = [(header, field) for header, field in league.column_mapping.items() if header not in chosen]
+        League.objects.filter(pk=league.pk).update(column_mapping=dict([*older, *chosen.items()][-MOST_REMEMBERED:]))

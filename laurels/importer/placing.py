@@ -38,29 +38,28 @@ def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
         match = boards.ids[pk]
         is_asked = findings.options.answers.get(f"direction:{name.key}") == LOWEST
         if match > 0 and is_asked and not lowest[match]:
-            findings.fault(
-                _("The highest score wins on “%(board)s”. Staff can change that under Boards.") % {"board": name.name}
-            )
+            message = _("The highest score wins on “%(board)s”. Staff can change that under Boards.")
+            findings.fault(message % {"board": name.name})
         elif match == pk:
             lowest[pk] = is_asked or stated.get(pk, False)
             if pk in by_score and pk >= -MOST_BOARDS_ASKED and pk not in stated:
                 question = _("Which score wins on %(board)s?") % {"board": name.name}
-                lowest[pk] = ask(contents, name.key, question, f"--lowest-wins {quoted(name.name)}", pk in upwards)
+                lowest[pk] = ask_if_lowest_wins(
+                    contents, name.key, question, f"--lowest-wins {quoted(name.name)}", pk in upwards
+                )
             boards.fields[pk] = {"lowest_wins": lowest[pk], "difficulty": contents.board_difficulty.get(pk, 100)}
     if None in by_score and None not in stated:
         question = _("Which score wins in the games that have no board?")
-        lowest[None] = ask(contents, "", question, '--lowest-wins ""', None in upwards)
+        lowest[None] = ask_if_lowest_wins(contents, "", question, '--lowest-wins ""', None in upwards)
     elif findings.options.is_typed and "direction:" in findings.options.answers:
         findings.fault(_('No game without a board has scores, so --lowest-wins "" is of no use.'))
     return lowest
 
 
-def ask(contents: Contents, key: str, question: str, hint: str, seems_lowest: bool) -> bool:
+def ask_if_lowest_wins(contents: Contents, key: str, question: str, hint: str, seems_lowest: bool) -> bool:
     choices = [(HIGHEST, _("Highest wins")), (LOWEST, _("Lowest wins"))]
-    return (
-        contents.findings.ask(f"direction:{key}", question, hint, choices, answer=LOWEST if seems_lowest else HIGHEST)
-        == LOWEST
-    )
+    usual = LOWEST if seems_lowest else HIGHEST
+    return contents.findings.ask(f"direction:{key}", question, hint, choices, answer=usual) == LOWEST
 
 
 def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
@@ -77,9 +76,8 @@ def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
             if has_teams and are_mates_apart(game):
                 divided.append(game)
             game.entry.place_by_scores(lowest_wins(game), game.winners)
-            if game.entry.places_from == PlacesFrom.SCORES and any(
-                seat.score is None and seat.status == "finished" for seat in game.entry.seats
-            ):
+            finishers = (seat for seat in game.entry.seats if seat.status == "finished")
+            if game.entry.places_from == PlacesFrom.SCORES and any(seat.score is None for seat in finishers):
                 unscored.append(str(game.line))
         elif has_teams and game.entry.share_team_places():
             divided.append(game)
@@ -92,7 +90,12 @@ def report_oddities(unscored: list[str], divided: list[FileGame], contents: Cont
         message = _("Games in which someone has no score, and so comes last: %(count)s, the first on line %(line)s.")
         contents.findings.notes.append(message % {"count": len(unscored), "line": unscored[0]})
     if divided:
-        ask_about_teams(divided[0], contents)
+        question = _("Team-mates have different places in the game on line %(line)s. What does the Team column hold?")
+        choices = [
+            ("ignore", _("Something else, such as a club: ignore it")),
+            ("share", _("Teams: give team-mates their best place")),
+        ]
+        contents.findings.ask("teams", question % {"line": divided[0].line}, "--column team= | --teams", choices)
 
 
 def lacks_places(game: FileGame, contents: Contents, lowest_wins: bool) -> bool:
@@ -114,12 +117,3 @@ def are_mates_apart(game: FileGame) -> bool:
 def is_exported_unplaced(game: FileGame, contents: Contents) -> bool:
     """An export says which games have places from scores. Any other game without places had none."""
     return "places_from" in contents.fields and bool(game.entry.uid) and not game.entry.places_from
-
-
-def ask_about_teams(game: FileGame, contents: Contents) -> None:
-    question = _("Team-mates have different places in the game on line %(line)s. What does the Team column hold?")
-    choices = [
-        ("ignore", _("Something else, such as a club: ignore it")),
-        ("share", _("Teams: give team-mates their best place")),
-    ]
-    contents.findings.ask("teams", question % {"line": game.line}, "--column team= | --teams", choices)

@@ -1,30 +1,36 @@
 """Everything that an import would do, worked out without saving anything."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from laurels.importer import doubles, events, games, keys, placing
-from laurels.importer.copies import copies_in
-from laurels.importer.grouping import Calendar, group_games
+from laurels.importer import doubles, keys, placing
+from laurels.importer.events import (
+    Calendar,
+    EventComparison,
+    EventOutcome,
+    awaits_standings,
+    group_games,
+    shares_entrants,
+)
+from laurels.importer.games import GameComparison, GameOutcome
 from laurels.importer.names import Matches
-from laurels.importer.outcomes import Outcome, State, differences
+from laurels.importer.outcomes import AnyOutcome, Outcome, Source, State, differences
 from laurels.importer.seasons import Seasons
 from laurels.importer.sentences import Sentences
 from leagues import limits
 from leagues.errors import Refused
-from leagues.files.contents import Contents
+from leagues.files.contents import Contents, FileEvent, FileGame
 from leagues.files.findings import Stop
 from leagues.history.log import items_about
 from leagues.models import Action, Board, Faction, League, Player, Scheme
 from leagues.names.matching import name_faults
 from leagues.progress import Progress
 from leagues.results.checks import DateCheck, event_faults, game_faults, range_faults
-from leagues.results.entries import EventEntry, GameEntry
+from leagues.results.entries import Entry, EventEntry, GameEntry
 from leagues.seasons.dates import require_open
 from leagues.services.editing import Actor
 from leagues.text import name_key
@@ -35,8 +41,8 @@ class Plan:
 
     def __init__(self, league: League, actor: Actor, contents: Contents, checksum: int, progress: Progress) -> None:
         self.league, self.actor, self.contents, self.findings = league, actor, contents, contents.findings
-        self.games: list[games.GameOutcome] = []
-        self.events: list[events.EventOutcome] = []
+        self.games: list[GameOutcome] = []
+        self.events: list[EventOutcome] = []
         self.events_of_games: dict[int, EventEntry] = {}
         self.dropped: list[GameEntry] = []  # From an earlier version of the sheet, and like none of its rows.
         self.checksum = checksum  # Of the file.
@@ -49,10 +55,14 @@ class Plan:
                 self.compare()
                 self.is_complete = True
 
-    def saved(self, outcomes: list[Outcome[Any]]) -> list[Outcome[Any]]:
+    @property
+    def outcomes(self) -> Sequence[AnyOutcome]:
+        return self.games or self.events
+
+    def saved(self, outcomes: Sequence[Outcome[Source]]) -> list[Outcome[Source]]:
         return [each for each in outcomes if each.is_saved(self.update)]
 
-    def sentences(self, results: Iterable[GameEntry | EventEntry]) -> Sentences:
+    def sentences(self, results: Iterable[Entry]) -> Sentences:
         return Sentences(results, self.players, self.boards, self.league.zone)
 
     def match_names(self) -> None:
@@ -73,16 +83,13 @@ class Plan:
             each.player_id, each.faction_id = self.players.ids[each.player_id], factions(each.faction_id)
 
     def check_answers(self) -> None:
-        for prefix, matches in [
-            *((each.kind, each) for each in (self.players, self.boards, self.factions)),
-            ("direction", self.boards),
-        ]:
+        by_prefix = {each.kind: each for each in (self.players, self.boards, self.factions)}
+        for prefix, matches in (by_prefix | {"direction": self.boards}).items():
             if asked := self.findings.options.under(f"{prefix}:").keys() - {""}:
                 known = {key for name in matches.names.values() for key in (name.key, name_key(name.uid))}
                 for name in sorted(asked - known):
-                    self.findings.fault(
-                        _("The file has no %(kind)s “%(name)s”.") % {"kind": matches.kind, "name": name}
-                    )
+                    message = _("The file has no %(kind)s “%(name)s”.")
+                    self.findings.fault(message % {"kind": matches.kind, "name": name})
 
     def check(self, progress: Progress) -> None:
         contents = self.contents
@@ -101,7 +108,7 @@ class Plan:
             self.check_new(matches)
         # Comparing on a guess at the dates or the players would only raise false questions.
         if self.findings.is_blocked:
-            self.check_dates((each, None) for each in [*contents.games, *contents.events])
+            self.check_dates((each, None) for results in (contents.games, contents.events) for each in results)
             raise Stop
         for event in contents.events:
             event.entry.normalise_places()
@@ -113,37 +120,37 @@ class Plan:
             for fault in [*name_faults(matches.model, matches.names[pk].name), *faults]:
                 self.findings.fault(fault.message, matches.names[pk].line, self.contents.header_of(fault.field))
 
-    def check_dates(self, results: Iterable[tuple[Any, Any]]) -> None:
+    def check_dates(self, results: Iterable[tuple[FileGame | FileEvent, Entry | None]]) -> None:
         """Each comes with what it would replace, if anything."""
         dates = DateCheck(self.league)
         for source, before in results:
             for fault in dates.faults(source.entry, before):
                 self.contents.locate(fault, source)
 
-    def pair_events(self, calendar: Calendar) -> events.Comparison:
-        comparison = events.Comparison(calendar, self.contents)
+    def pair_events(self, calendar: Calendar) -> None:
+        comparison = EventComparison(calendar, self.contents)
         doubles.settle_copies(comparison, comparison.copies(), self.findings, self.sentences)
         self.events = comparison.outcomes
-        return comparison
+        for outcome in (each for each in self.events if each.pk):
+            comparison.keep_what_the_file_lacks(outcome)
 
-    def pair_games(self) -> games.Comparison:
-        comparison = games.Comparison(self.league, self.contents, self.players)
+    def pair_games(self) -> None:
+        comparison = GameComparison(self.league, self.contents, self.players)
         doubles.settle_repeats(comparison, self.findings, self.sentences)
-        copies = copies_in(comparison, has_dates=bool(self.contents.header_of("date")))
+        copies = doubles.copies_in(comparison, has_dates=bool(self.contents.header_of("date")))
         doubles.settle_copies(comparison, copies.pairs, self.findings, self.sentences)
         self.games, self.dropped = comparison.outcomes, [comparison.stored[pk] for pk in copies.dropped]
-        return comparison
+        for outcome in (each for each in self.games if each.pk):
+            comparison.keep_what_the_file_lacks(outcome)
 
     def compare(self) -> None:
         self.calendar = Calendar(self.league) if self.contents.fields & {"event", "event_uid"} else None
-        comparison: Any = (
-            self.pair_events(self.calendar) if self.calendar and self.contents.events else self.pair_games()
-        )
-        outcomes = comparison.outcomes
-        known = [each for each in outcomes if each.pk]
-        for outcome in known:
-            comparison.keep_what_the_file_lacks(outcome)
-        for outcome in outcomes if self.findings.options.as_drafts else ():
+        if self.calendar and self.contents.events:
+            self.pair_events(self.calendar)
+        else:
+            self.pair_games()
+        known = [each for each in self.outcomes if each.pk]
+        for outcome in self.outcomes if self.findings.options.as_drafts else ():
             if not outcome.pk or state_of(outcome) == State.NEW:
                 outcome.source.entry.is_draft = True
         if self.calendar:
@@ -152,41 +159,38 @@ class Plan:
             outcome.state = state_of(outcome)
         self.offer_changes([each for each in known if each.state == State.CHANGED and not each.is_copy])
         self.check_replacements(self.saved(known))
-        self.check_dates((each.source, each.before) for each in self.saved(outcomes))
+        self.check_dates((each.source, each.before) for each in self.saved(self.outcomes))
         self.check_seasons()
 
-    def label(self, result: Any) -> str:
+    def label(self, result: Entry) -> str:
         if isinstance(result, EventEntry):
             return _("%(name)s on %(day)s") % {"name": result.name, "day": result.date}
         values = {"reference": result.reference, "day": self.league.day_of(result.played_at)}
         return (_("game %(reference)s on %(day)s") if result.reference else _("a game on %(day)s")) % values
 
-    def offer_changes(self, changed: list[Outcome[Any]]) -> None:
+    def offer_changes(self, changed: list[AnyOutcome]) -> None:
         """Someone looking at a preview has brought a corrected sheet. A command overwrites only when told to."""
         if count := len(changed):
             question = ngettext(
                 "%(count)s result differs from the league's.", "%(count)s results differ from the league's.", count
-            )
+            ) % {"count": count}
             choices = [("update", _("Apply the file's changes")), ("leave", _("Leave the league's as they are"))]
             doubt = "" if self.findings.options.is_typed else self.reason_to_leave(changed)
             usual = "leave" if self.findings.options.is_typed or doubt else "update"
-            details = [doubt] * bool(doubt)
-            answer = self.findings.ask(
-                "changes", question % {"count": count}, "--update", choices, answer=usual, details=details
-            )
+            answer = self.findings.ask("changes", question, "--update", choices, usual, [doubt] if doubt else [])
             self.update = answer == "update"
 
-    def reason_to_leave(self, changed: list[Outcome[Any]]) -> str:
+    def reason_to_leave(self, changed: list[AnyOutcome]) -> str:
         if not all(self.actor.may_change(each.before.entered_by_id) for each in changed):
             return _("Only the league's staff can change what someone else entered.")
         edits = items_about("event" if self.events else "game", [each.pk for each in changed])
         if edits.filter(change__action=Action.EDIT).exclude(before="").exists():
             return _("There are corrections made on the site, which the file would overwrite.")
-        if self.events and not all(events.shares_entrants(each.before, each.source.entry) for each in changed):
+        if self.events and not all(shares_entrants(each.before, each.source.entry) for each in changed):
             return _("Most of the entrants differ. If this is another event, give it another name.")
         return ""
 
-    def check_replacements(self, outcomes: list[Outcome[Any]]) -> None:
+    def check_replacements(self, outcomes: list[AnyOutcome]) -> None:
         """They are the file's values together with the league's, so they are checked again."""
         for outcome in outcomes:
             source = outcome.source
@@ -205,14 +209,10 @@ class Plan:
             *((event, each.source.line) for each in saved for event in (each.source.entry, each.before) if event),
         ]
         with_points = [each.source for each in saved if each.source.has_season_points]
-        self.seasons = Seasons(
-            self.league, (event.date for event, _line in touched), (each.entry.date for each in with_points)
-        )
-        closed = {
-            (line, season.name): season
-            for event, line in touched
-            if (season := self.seasons.by_day[event.date]).is_closed
-        }
+        days_with_points = (each.entry.date for each in with_points)
+        self.seasons = Seasons(self.league, (event.date for event, _line in touched), days_with_points)
+        seasons = ((line, self.seasons.by_day[event.date]) for event, line in touched)
+        closed = {(line, season.name): season for line, season in seasons if season.is_closed}
         for (line, _name), season in closed.items():
             try:
                 require_open(season)
@@ -229,9 +229,9 @@ class Plan:
                 self.findings.fault(message % values, source.line, self.contents.header_of("season_points"))
 
 
-def state_of(outcome: Outcome[Any]) -> State:
+def state_of(outcome: AnyOutcome) -> State:
     entry = outcome.source.entry
     if not differences(entry, outcome.before):
         return State.UNCHANGED
-    is_filling = isinstance(entry, EventEntry) and events.awaits_standings(outcome.before, entry)
+    is_filling = isinstance(entry, EventEntry) and awaits_standings(outcome.before, entry)
     return State.NEW if is_filling else State.CHANGED

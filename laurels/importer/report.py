@@ -1,30 +1,147 @@
 """A plan in words and plain values, for the preview page and the command alike."""
 
+import datetime as dt
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from heapq import nsmallest
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from laurels.importer.basis import Horizon
-from laurels.importer.describing import Describer, Result
+from laurels.importer.events import EventOutcome
+from laurels.importer.games import GameOutcome
 from laurels.importer.names import Matches
-from laurels.importer.outcomes import Outcome, State
+from laurels.importer.outcomes import AnyOutcome, State, differences
 from laurels.importer.plan import Plan
+from laurels.importer.sentences import Sentences, in_order
 from leagues import text
-from leagues.files.contents import Contents, FileEvent
+from leagues.files.contents import MOST_LINES_NAMED, Contents
 from leagues.files.findings import Problem, Question
 from leagues.files.layouts.mapping import Layout
-from leagues.results.entries import entrants_of
+from leagues.models import Season
+from leagues.results.entries import EventEntry, GameEntry, entrants_of
+from ratings.formulas import season as formula
+from ratings.formulas.numbers import two_places
+from ratings.seasons.explanation import field_in, scores_nothing
+from ratings.seasons.totals import rules_of
 
+MOST_ENTRANTS_NAMED = 12
 MOST_LISTED = 1_000
 MOST_GAMES_SHOWN = 100
 MOST_PLACINGS_SHOWN = 5_000
-MOST_LINES_NAMED = 12
-T = TypeVar("T")
 MOST_READ_OUT = 5
+T = TypeVar("T")
+
+
+@dataclass
+class Result:
+    line: int
+    state: str
+    title: str
+    details: list[str]
+    changes: list[str] = field(default_factory=list)
+    # Place, player, faction, points, is new.
+    placings: list[tuple[str, str, str, str, bool]] = field(default_factory=list)
+    is_left: bool = False  # As the league has it, which is what is shown: the changes are not applied.
+
+
+class Describer(Sentences):
+    """Puts these games or events of the plan into words."""
+
+    def __init__(self, plan: Plan, outcomes: Sequence[AnyOutcome]) -> None:
+        results = [result for each in outcomes for result in (each.source.entry, each.before) if result]
+        super().__init__(results, plan.players, plan.boards, plan.league.zone)
+        factions = plan.factions.called(each.faction_id for result in results for each in entrants_of(result))
+        held = plan.calendar.shown if plan.calendar else {}
+        events: dict[int | None, str] = {pk: f"{name} ({day})" for pk, (name, day) in held.items()}
+        self.plan = plan
+        self.names = {"player_id": self.players, "board_id": self.boards, "faction_id": factions, "event_id": events}
+
+    def shown(self, row: object, attribute: str) -> str:
+        value = getattr(row, attribute)
+        if attribute in self.names:
+            return self.names[attribute].get(value, "")
+        if isinstance(value, dt.datetime):
+            has_time = isinstance(row, GameEntry) and row.has_time
+            return value.astimezone(self.zone).strftime("%Y-%m-%d %H:%M" if has_time else "%Y-%m-%d")
+        if isinstance(value, bool):
+            return _("yes") if value else _("no")
+        return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+
+    def result(self, outcome: AnyOutcome, title: str, details: list[str]) -> Result:
+        is_left = not outcome.is_saved(self.plan.update)
+        return Result(outcome.source.line, outcome.state, title, details, self.changes(outcome), is_left=is_left)
+
+    def game(self, outcome: GameOutcome) -> Result:
+        game = outcome.afterwards(self.plan.update)
+        seats = [f"{self.shown(seat, 'place') or '–'}. {self.who(seat)}" for seat in in_order(game.seats)]
+        return self.result(outcome, self.title(game), [text.first_few(seats, MOST_ENTRANTS_NAMED)])
+
+    def title(self, game: GameEntry) -> str:
+        reference = game.reference and _("game %(reference)s") % {"reference": game.reference}
+        round = _("round %(round)s") % {"round": game.round} if game.round else ""
+        return ", ".join(filter(None, [self.shown(game, "played_at"), round, reference, self.shown(game, "board_id")]))
+
+    def uncounted(self, outcome: GameOutcome) -> str:
+        game = outcome.source
+        return f"{self.title(game.entry)} ({_('line %(line)s') % {'line': game.line}}): {game.entry.why_uncounted()}"
+
+    def group(self, size: tuple[int, int]) -> str:
+        pk, count = size
+        games = ngettext("%(count)s game", "%(count)s games", count) % {"count": count}
+        return f"{self.names['event_id'][pk]}: {games}, {_('a new event') if pk < 0 else _('an existing event')}"
+
+    def changes(self, outcome: AnyOutcome) -> list[str]:
+        if outcome.state != State.CHANGED:
+            return []
+        entry, before = outcome.source.entry, outcome.before
+        names = [name for name in differences(entry, before) if name not in ("seats", "placings", "has_time")]
+        changes = [self.change(name, before, entry) for name in names]
+        old, new = ({self.who(each): each for each in entrants_of(result)} for result in (before, entry))
+        for name in {**old, **new}:
+            if name not in old or name not in new:
+                changes.append((_("%(name)s is added") if name in new else _("%(name)s is removed")) % {"name": name})
+            elif altered := differences(new[name], old[name]):
+                changes.append(f"{name}: {', '.join(self.change(each, old[name], new[name]) for each in altered)}")
+        return changes
+
+    def change(self, attribute: str, before: object, after: object) -> str:
+        label = attribute.removesuffix("_id").removeprefix("is_").replace("played_at", "date").replace("_", " ")
+        return f"{label} {self.shown(before, attribute) or '–'} → {self.shown(after, attribute) or '–'}"
+
+    def event(self, outcome: EventOutcome) -> Result:
+        event = outcome.afterwards(self.plan.update)
+        season = self.plan.seasons.on(event.date)
+        rules, shape, placings = rules_of(season), field_in(event), in_order(event.placings)
+        points = formula.points(rules, shape, [(each.place, each.season_points) for each in placings])
+        rows = []
+        for each, earned in zip(placings, points, strict=True):
+            place, faction = self.shown(each, "place"), self.shown(each, "faction_id")
+            rows.append((place, self.who(each), faction, text.trimmed(two_places(earned)), each.player_id < 0))
+        details = [_("Entrants (N): %(count)s. Season %(season)s.") % {"count": shape.entrants, "season": season.name}]
+        details += warnings(event, season)
+        return replace(self.result(outcome, f"{event.name}, {event.date}", details), placings=rows)
+
+
+def warnings(event: EventEntry, season: Season) -> Iterator[str]:
+    if missing := gaps([int(each.place) for each in event.placings if each.place]):
+        yield _("Gap: nobody is placed %(places)s. Places stand as typed.") % {"places": ", ".join(missing)}
+    yield from scores_nothing(event, season)
+    if event.is_draft and event.placings:
+        yield _("It is a draft, and counts once it is published.")
+
+
+def gaps(places: list[int]) -> list[str]:
+    """The places, or runs of them, that neither an entrant nor a tie accounts for."""
+    found, free = [], 1
+    for place, size in sorted(Counter(places).items()):
+        if place > free:
+            found.append(str(free) if place == free + 1 else f"{free}–{place - 1}")
+        free = place + size
+    return found
 
 
 @dataclass
@@ -118,10 +235,7 @@ def report_of(plan: Plan) -> Report:
     report = Report(
         contents.layout or "",
         contents.encoding,
-        [
-            (column.header, column.field, ", ".join(list(dict.fromkeys(column.samples))[:3]))
-            for column in contents.columns
-        ],
+        [(each.header, each.field, ", ".join(list(dict.fromkeys(each.samples))[:3])) for each in contents.columns],
         sorted(dict.fromkeys(findings.problems), key=lambda problem: problem.line or float("inf")),
         findings.questions,
         [*findings.notes, *skips(contents)],
@@ -133,23 +247,16 @@ def report_of(plan: Plan) -> Report:
     report.skipped = skipped_rows(contents)
     if plan.is_complete:
         read_out(report, plan)
-        describe_results(report, plan, Describer(plan))
+        describe_results(report, plan)
     return report
 
 
 def skips(contents: Contents) -> list[str]:
-    message = (
-        _("Skipped %(count)s (%(reason)s): play %(lines)s.")
-        if contents.layout == Layout.BG_STATS
-        else _("Skipped %(count)s (%(reason)s): line %(lines)s.")
-    )
+    message = _("Skipped %(count)s (%(reason)s): line %(lines)s.")
+    if contents.layout == Layout.BG_STATS:
+        message = _("Skipped %(count)s (%(reason)s): play %(lines)s.")
     return [
-        message
-        % {
-            "count": len(lines),
-            "reason": reason,
-            "lines": text.first_few(sorted(lines), MOST_LINES_NAMED),
-        }
+        message % {"count": len(lines), "reason": reason, "lines": text.first_few(sorted(lines), MOST_LINES_NAMED)}
         for reason, lines in contents.findings.skipped.items()
     ]
 
@@ -164,29 +271,27 @@ def skipped_rows(contents: Contents) -> Listing:
 
 
 def read_out(report: Report, plan: Plan) -> None:
-    outcomes: list[Any] = plan.games or plan.events
-    first = [each.source.entry for each in nsmallest(MOST_READ_OUT, outcomes, key=lambda each: each.source.line)]
+    first = [each.source.entry for each in nsmallest(MOST_READ_OUT, plan.outcomes, key=lambda each: each.source.line)]
     say = plan.sentences([*first, *plan.dropped[:MOST_LISTED]]).of
     report.reading, report.dropped = [say(each) for each in first], Listing.of(plan.dropped, say)
 
 
-def describe_results(report: Report, plan: Plan, describer: Describer) -> None:
-    outcomes: list[Any] = plan.games or plan.events
+def describe_results(report: Report, plan: Plan) -> None:
+    outcomes = plan.outcomes
     states, saved = Counter(each.state for each in outcomes), plan.saved(outcomes)
     report.counts, report.to_save = {state.value: states[state] for state in State}, len(saved)
     changed, new = ([each for each in outcomes if each.state == state] for state in (State.CHANGED, State.NEW))
     if plan.games:
         shown = [*changed[:MOST_LISTED], *new[:MOST_GAMES_SHOWN]]
         uncounted = [each for each in saved if each.source.entry.why_uncounted()]
-        describer.learn_names([*shown, *uncounted[:MOST_LISTED]])
+        describer = Describer(plan, [*shown, *uncounted[:MOST_LISTED]])
         report.results = [describer.game(each) for each in shown]
         report.uncounted = Listing.of(uncounted, describer.uncounted)
         sizes = Counter(each.source.entry.event_id for each in saved if each.source.event)
         report.grouping = Listing.of(list(sizes.items()), describer.group)
     elif plan.events:
         shown = within_budget([*changed, *new])
-        describer.learn_names(shown)
-        report.results = [describer.event(each) for each in shown]
+        report.results = list(map(Describer(plan, shown).event, shown))
         report.season = plan.seasons.on(max(each.source.entry.date for each in outcomes)).name
     entrants = [each for outcome in saved for each in entrants_of(outcome.source.entry)]
     report.new_players = new_names(plan.players, {each.player_id for each in entrants})
@@ -194,7 +299,7 @@ def describe_results(report: Report, plan: Plan, describer: Describer) -> None:
     report.new_boards = new_names(plan.boards, {each.source.entry.board_id for each in plan.saved(plan.games)})
 
 
-def within_budget(events: list[Outcome[FileEvent]]) -> list[Outcome[FileEvent]]:
+def within_budget(events: list[EventOutcome]) -> list[EventOutcome]:
     rows = 0
     return [each for each in events if (rows := rows + max(len(each.source.entry.placings), 1)) <= MOST_PLACINGS_SHOWN]
 

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
+from typing import TypeVar
 
 from django.utils.formats import date_format
 from django.utils.text import get_text_list
@@ -11,19 +11,20 @@ from django.utils.translation import gettext as _
 
 from laurels.importer.names import Matches
 from leagues.models import Status
-from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, entrants_of
+from leagues.results.entries import Entrant, Entry, EventEntry, GameEntry, PlacingEntry, SeatEntry, entrants_of
 
 MOST_SIDES, MOST_RUNNERS_UP = 8, 3
 Side = list[SeatEntry]
+Row = TypeVar("Row", SeatEntry, PlacingEntry)
 
 
-def in_order(result: GameEntry | EventEntry) -> list[Any]:
-    return sorted(entrants_of(result), key=lambda each: (each.place is None, each.place))
+def in_order(entrants: Sequence[Row]) -> list[Row]:
+    return sorted(entrants, key=lambda each: (each.place is None, each.place))
 
 
 def sides_of(game: GameEntry) -> list[Side]:
     sides: dict[object, Side] = {}
-    for row, seat in enumerate(in_order(game)):
+    for row, seat in enumerate(in_order(game.seats)):
         sides.setdefault(seat.team or row, []).append(seat)
     return list(sides.values())
 
@@ -34,7 +35,7 @@ def score_of(side: Side) -> str:
     return f"{scores.pop():.15g}" if len(scores) == 1 else ""
 
 
-def listed(names: Sequence[str], most: int) -> str:
+def in_words(names: Sequence[str], most: int) -> str:
     if len(names) > most + 1:
         names = [*names[:most], _("%(count)s more") % {"count": len(names) - most}]
     return str(get_text_list(list(names), _("and")))
@@ -43,22 +44,20 @@ def listed(names: Sequence[str], most: int) -> str:
 class Sentences:
     """For these results, which may be the file's or the league's."""
 
-    def __init__(
-        self, results: Iterable[GameEntry | EventEntry], players: Matches, boards: Matches, zone: dt.tzinfo
-    ) -> None:
+    def __init__(self, results: Iterable[Entry], players: Matches, boards: Matches, zone: dt.tzinfo) -> None:
         results, self.zone = list(results), zone
         self.players = players.called(each.player_id for result in results for each in entrants_of(result))
         self.boards = boards.called(each.board_id for each in results if isinstance(each, GameEntry))
 
-    def of(self, result: GameEntry | EventEntry) -> str:
+    def of(self, result: Entry) -> str:
         if isinstance(result, EventEntry):
             return f"{self.standings(result)}, {date_format(result.date, 'j F Y')}"
         when = date_format(result.played_at.astimezone(self.zone), "j F Y, H:i" if result.has_time else "j F Y")
         board = _("on %(board)s") % {"board": self.boards[result.board_id]} if result.board_id else ""
         return ", ".join(filter(None, [self.outcome(sides_of(result)), when, board]))
 
-    def who(self, entrant: Any) -> str:
-        return self.players.get(entrant.player_id) or entrant.guest_name or _("guest")
+    def who(self, entrant: Entrant) -> str:
+        return self.players.get(entrant.player_id) or getattr(entrant, "guest_name", "") or _("guest")
 
     def side(self, side: Side, with_score: bool) -> str:
         statuses = [Status(seat.status).label.lower() for seat in side if not seat.finished][:1]
@@ -76,10 +75,10 @@ class Sentences:
         else:
             sentence = _("%(winners)s beat %(losers)s") if first == 1 else _("%(winners)s tied, ahead of %(losers)s")
         parts = {"all": names, "one": names[:1], "others": names[1:], "winners": names[:first], "losers": names[first:]}
-        return f"{sentence % {part: listed(each, MOST_SIDES) for part, each in parts.items()}} {scoreline}".rstrip()
+        return f"{sentence % {part: in_words(each, MOST_SIDES) for part, each in parts.items()}} {scoreline}".rstrip()
 
     def standings(self, event: EventEntry) -> str:
-        placed: list[PlacingEntry] = [each for each in in_order(event) if each.place]
+        placed = [each for each in in_order(event.placings) if each.place]
         winners, rest = ([self.who(each) for each in placed if (each.place == 1) == won] for won in (True, False))
         if not placed:
             sentence = _("%(event)s has no places")
@@ -87,5 +86,9 @@ class Sentences:
             sentence = _("%(event)s has no winner, and lists %(rest)s")
         else:
             sentence = _("%(winners)s won %(event)s, ahead of %(rest)s") if rest else _("%(winners)s won %(event)s")
-        values = {"winners": listed(winners, MOST_SIDES), "rest": listed(rest, MOST_RUNNERS_UP), "event": event.name}
+        values = {
+            "winners": in_words(winners, MOST_SIDES),
+            "rest": in_words(rest, MOST_RUNNERS_UP),
+            "event": event.name,
+        }
         return sentence % values

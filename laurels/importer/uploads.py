@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from laurels.importer.basis import basis_of
-from laurels.importer.pipeline import Import
+from laurels.importer.pipeline import Import, Stage, unwatched
 from laurels.importer.plan import Plan
 from laurels.importer.report import Report
 from laurels.jobs import tasks
@@ -90,12 +90,12 @@ def in_the_worker(job: Job) -> None:
     work(job.arguments["upload"], job.arguments["confirmed"], job.arguments.get("basis", ""), stage=stage)
 
 
-def work(pk: int, confirmed: bool, basis: str, **watching: Any) -> None:
+def work(pk: int, confirmed: bool, basis: str, stage: Stage = unwatched) -> None:
     """Safe to repeat: the receipt is written in the import's own transaction."""
     if not (upload := waiting(pk).select_related("league", "user").first()):
         return
     actor = actor_for(upload.user, upload.league)
-    file = Import(upload.league, actor, bytes(upload.content), options_of(upload), upload.name, **watching)
+    file = Import(upload.league, actor, bytes(upload.content), options_of(upload), upload.name, stage=stage)
     shown = stored_report(upload)
     report = file.run(partial(objections, pk, shown, basis), partial(finish, pk)) if confirmed else file.preview()
     report.notes[:0] = newly_ignored(report, shown, file.options)

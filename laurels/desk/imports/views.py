@@ -1,20 +1,25 @@
-"""Paste or upload, look, confirm."""
+"""Importing: paste or upload, look, confirm. And exporting."""
+
+from collections.abc import Iterator
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.imports import forms
-from laurels.desk.imports.sheet import SheetForm
 from laurels.desk.waiting import waiting
 from laurels.importer import uploads
 from laurels.importer.report import Report
 from laurels.jobs.tasks import progress_of
 from laurels.models import Upload
 from laurels.web.forms import mark_saved
+from leagues.db import snapshot
+from leagues.files.export import FILES, Export
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
+from leagues.files.spreadsheet import csv_file
 from leagues.models import League, Role
 
 NAMES = ("player:", "board:", "faction:")
@@ -77,7 +82,7 @@ def take_edit(request: DeskRequest, upload: Upload, options: Options) -> bool:
     """Returns whether the paste was edited, even if the edit had to be refused."""
     if "pasted" not in request.POST:
         return False
-    old, new = forms.lines_of(bytes(upload.content).decode()), forms.lines_of(request.POST["pasted"])
+    old, new = forms.pasted_lines(bytes(upload.content).decode()), forms.pasted_lines(request.POST["pasted"])
     if old == new:
         return False
     if not (form := forms.StartForm(request.POST)).is_valid():
@@ -97,7 +102,7 @@ def preview_context(upload: Upload, report: Report) -> dict[str, object]:
         "basis": report.basis,
         "outdated": report.outdated,
         "faults": faults_with_lines(report),
-        "sheet_form": SheetForm(report, options),
+        "sheet_form": forms.SheetForm(report, options),
         "is_steered": any(key in options.answers for key in (HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES)),
         "has_choices": bool(options.answers or options.columns),
         "missing_columns": [each for each in report.questions if each.key.startswith("column:")],
@@ -121,3 +126,21 @@ def faults_with_lines(report: Report) -> list[tuple[str, str, int]]:
         (*fault, line if line != following and line > report.header_line else 0)
         for fault, line, following in zip(report.faults, lines, [*lines[1:], 0], strict=False)
     ]
+
+
+@desk_view(Role.STAFF)
+def export(request: DeskRequest, league: League) -> HttpResponse:
+    return render(request, "desk/imports/export.html")
+
+
+@desk_view(Role.STAFF)
+def download(request: DeskRequest, league: League, kind: str) -> StreamingHttpResponse:
+    if (name := f"{kind}.csv") not in FILES:
+        raise Http404
+
+    def chunks() -> Iterator[str]:
+        with snapshot():
+            yield from csv_file(FILES[name](Export(league)))
+
+    headers = {"Content-Disposition": content_disposition_header(True, f"{league.slug}-{name}")}
+    return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)

@@ -24,7 +24,7 @@ from leagues.files.layouts.headers import (
 from leagues.files.layouts.mapping import LAYOUTS, Column, Layout, columns_for, unchosen
 from leagues.files.layouts.player_columns import is_plainly_so, seat_players
 from leagues.files.layouts.sides import has_opponents, label_of, read_sides, words_of
-from leagues.files.layouts.verdicts import SCORELINE
+from leagues.files.layouts.wide_games import SCORELINE
 from leagues.files.questions.remarks import PLAYED, subject_of
 from leagues.files.sheets import cells
 from leagues.files.sheets.dates import is_clock_time, is_date

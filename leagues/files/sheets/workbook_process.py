@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element, ParseError, fromstring, iterparse
 from zipfile import BadZipFile, ZipFile
 
@@ -144,7 +144,7 @@ def rows_of(book: calamine.CalamineWorkbook, name: str, shown: Shown) -> Iterato
         merged = sheet.merged_cell_ranges
     except calamine.MergedCellsNotSupported:
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)  # Cells of nine types.
     for (down, across), cell in shown.items():
         rows += [[] for _ in range(down + 1 - len(rows))]
         rows[down] += [""] * (across + 1 - len(rows[down]))
