@@ -38,14 +38,13 @@ api = NinjaAPI(
 )
 
 
-def problems(*statuses: int) -> dict[int, Any]:
+def problems(*statuses: int) -> dict[int, type[Problem]]:
     return dict.fromkeys(statuses, Problem)
 
 
 def problem(request: HttpRequest, status: int, detail: str, faults: Iterable[Fault] = ()) -> HttpResponse:
-    return api.create_response(
-        request, {"detail": detail, "faults": [each._asdict() for each in faults]}, status=status
-    )
+    body = {"detail": detail, "faults": [each._asdict() for each in faults]}
+    return api.create_response(request, body, status=status)
 
 
 @api.exception_handler(Refused)

@@ -7,7 +7,8 @@ from decimal import Decimal
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from laurels.api.schemas import EventIn, GameIn, Mention, SeatIn, WithId
+from laurels.api.schemas import EventIn, GameIn, Mention, PlacingIn, SeatIn, WithId
+from laurels.web.seats import lowest_wins_on
 from leagues import text
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Faction, Named, Player, Scheme
@@ -47,11 +48,10 @@ def game_entry(edit: Edit, sent: GameIn) -> GameEntry:
     spell_teams_alike(seats)
     refuse([*game_faults(game), *seat_faults(sent.seats)])  # Before any names are looked up, however many there are.
     (game.board_id,) = ids_of(edit, Board, [sent.board])
-    players = ids_of(edit, Player, [seat.player for seat in sent.seats])
-    factions = ids_of(edit, Faction, [seat.faction for seat in sent.seats])
-    for seat, player, faction in zip(seats, players, factions, strict=True):
-        seat.player_id, seat.faction_id = player, faction
-    settle_places(game, [seat.winner for seat in sent.seats])
+    fill_in_names(edit, seats, sent.seats)
+    # Places that were sent stand, since a program cannot be asked and a game may have other ways to win.
+    if all(seat.place is None for seat in seats):
+        game.place_by_scores(lowest_wins_on(game.board_id), [seat.winner for seat in sent.seats])
     return game
 
 
@@ -59,12 +59,6 @@ def seat_faults(seats: Sequence[SeatIn]) -> Iterator[Fault]:
     for row, seat in enumerate(seats):
         if seat.player is not None and seat.guest:
             yield Fault(_("A seat has a player or a guest, not both."), "guest", row)
-
-
-def settle_places(game: GameEntry, winners: list[bool]) -> None:
-    """Places that were sent stand, since a program cannot be asked and a game may have other ways to win."""
-    if all(seat.place is None for seat in game.seats):
-        game.place_by_scores(Board.objects.filter(pk=game.board_id or 0, lowest_wins=True).exists(), winners)
 
 
 def require_winner_meant(sent: GameIn, game: GameEntry, before: GameEntry | None = None) -> None:
@@ -108,11 +102,7 @@ def event_entry(edit: Edit, sent: EventIn) -> EventEntry:
         **sent.model_dump(include={"days", "rounds", "attendance", "venue", "link", "note"}),
     )
     refuse(text_faults("reference", sent.reference) or list(event_faults(event)))
-    players = ids_of(edit, Player, [placing.player for placing in sent.placings])
-    factions = ids_of(edit, Faction, [placing.faction for placing in sent.placings])
-    for placing, player, faction in zip(placings, players, factions, strict=True):
-        assert player is not None
-        placing.player_id, placing.faction_id = player, faction
+    fill_in_names(edit, placings, sent.placings)
     return event
 
 
@@ -125,6 +115,13 @@ def time_in(written: str, edit: Edit) -> tuple[dt.datetime, bool]:
         raise Refused(Fault(message % {"day": written[:40]}, "date")) from None
     refuse(list(date_faults(time)))  # Before it is moved to another zone, which could overflow.
     return time if time.tzinfo else time.replace(tzinfo=edit.league.zone), len(written) > len("YYYY-MM-DD")
+
+
+def fill_in_names(edit: Edit, entrants: Sequence[SeatEntry | PlacingEntry], sent: Sequence[SeatIn | PlacingIn]) -> None:
+    players = ids_of(edit, Player, [each.player for each in sent])
+    factions = ids_of(edit, Faction, [each.faction for each in sent])
+    for entrant, player, faction in zip(entrants, players, factions, strict=True):
+        entrant.player_id, entrant.faction_id = player, faction
 
 
 def ids_of(edit: Edit, model: type[Named], mentions: Sequence[Mention | None]) -> list[int | None]:

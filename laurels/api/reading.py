@@ -1,20 +1,32 @@
-"""What every reading operation goes through."""
+"""What every reading operation goes through, and its paging."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TypeVar
+from typing import Annotated, TypeAlias, TypeVar
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from ninja import Query
 from ninja.decorators import decorate_view
 
 from laurels.api.base import api, problems
+from laurels.web.links import in_full
 from leagues.db import snapshot
-from leagues.models import League, Player
+from leagues.models import League, Named, Player
 
 T = TypeVar("T")
 View = Callable[..., object]
 Json = dict[str, object]  # The operation's schema checks it on the way out.
+Slugged = TypeVar("Slugged", bound=League | Named)
+USUAL, MOST = 50, 100
+CURSOR = "Taken from the previous page's `next`."
+
+Limit: TypeAlias = Annotated[int, Query(ge=1, le=MOST, description="Items on a page.")]
+Offset: TypeAlias = Annotated[int, Query(ge=0, lt=2**31, description="Items to skip.")]
+After: TypeAlias = Annotated[str, Query(pattern="^[-a-zA-Z0-9_]*$", max_length=100, description=CURSOR)]
+Before: TypeAlias = Annotated[str, Query(pattern="^(-?[0-9]{1,14}_[0-9]{1,10})?$", description=CURSOR)]
+Text: TypeAlias = Annotated[str, Query(pattern=r"^[^\x00]*$", max_length=200)]
 
 
 def reads(path: str, schema: object, tag: str, description: str = "") -> Callable[[View], View]:
@@ -53,3 +65,19 @@ def only(found: list[T]) -> T:
     if not found:
         raise Http404
     return found[0]
+
+
+def page(request: HttpRequest, items: Sequence[object], more: bool, **cursor: object) -> Json:
+    """A cursor says where the page ended, so that the next costs the same however deep. Clients only pass it on."""
+    query = request.GET.copy()
+    for name, value in cursor.items():
+        query[name] = str(value)
+    return {"items": items, "next": in_full(request, f"{request.path}?{query.urlencode()}") if more else None}
+
+
+def by_slug(
+    request: HttpRequest, rows: QuerySet[Slugged], after: str, limit: int, show: Callable[[Slugged], Json]
+) -> Json:
+    found = list(rows.filter(slug__gt=after).order_by("slug")[: limit + 1])
+    shown = found[:limit]
+    return page(request, [show(row) for row in shown], len(found) > limit, after=shown and shown[-1].slug)

@@ -11,8 +11,7 @@ from ninja import Query
 
 from laurels.api import schemas
 from laurels.api.entries import posted_as
-from laurels.api.paging import USUAL, Before, Limit, Text, page
-from laurels.api.reading import league_at, only, player_at, reads
+from laurels.api.reading import USUAL, Before, Limit, Text, league_at, only, page, player_at, reads
 from laurels.api.showing import Shown, events_shown, games_shown, with_placings
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Game

@@ -47,7 +47,7 @@ def games_shown(league: League, games: QuerySet[Game], with_drafts: bool = False
 
 
 @prepared
-def seats_of(game_ids: Iterable[int]) -> QuerySet[Any, Any]:
+def seats_of(game_ids: Iterable[int]) -> QuerySet[Seat, tuple[object, ...]]:
     return Seat.objects.filter(game__id__among=game_ids).order_by("id").values_list(*SEAT_COLUMNS)
 
 

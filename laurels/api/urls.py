@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from laurels.api import docs, leagues, players, results, writing  # noqa: F401  Each adds its operations.
+from laurels.api import docs, leagues, results, writing  # noqa: F401  Each adds its operations.
 from laurels.api.base import api, nowhere
 
 urlpatterns = [

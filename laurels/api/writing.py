@@ -1,23 +1,35 @@
-"""Posting, correcting and withdrawing results. `editing` lines up a league's writers, so a repeat finds the first."""
+"""Posting, correcting and withdrawing results. `editing` lines up a league's writers, so a repeat finds the first.
 
-from collections.abc import Callable
+A posted result may only look like one that the league has. A program cannot be asked, and two real games can be alike.
+So it is stored, the answer links to its like, and the organisers are told where a retry is the likely cause.
+"""
+
+from collections.abc import Callable, Sequence
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from ninja import Status
 
-from laurels.api import repeats, schemas
+from laurels.api import schemas
 from laurels.api.base import api, problems
 from laurels.api.entries import event_entry, game_entry, posted_as, require_points_used, require_winner_meant
 from laurels.api.reading import View, only
 from laurels.api.showing import Shown, events_shown, games_shown, with_placings
 from laurels.api.tokens import LeagueToken, editing_by_token
+from leagues import limits
+from leagues.errors import Fault, Stale
+from leagues.history.labels import event_label, game_label
 from leagues.models import Action, Event, Game
 from leagues.results.entries import EventEntry, GameEntry, event_entries, game_entries
+from leagues.results.repeats import is_same_event, same_games, similar_events
 from leagues.services import events, games
 from leagues.services.editing import Edit
 from leagues.services.guards import keep_identity
 from leagues.text import name_key
+
+MOST_LINKED = 5
 
 
 def writes(method: str, path: str, responses: dict[int, type | None], tag: str) -> Callable[[View], View]:
@@ -42,7 +54,7 @@ def post_game(request: HttpRequest, response: HttpResponse, league: str, game: s
             return Status(200, saved_game(edit, pk))
         require_winner_meant(game, entry)
         (pk,) = games.add_games(edit, [entry])
-        repeats.link_to(response, request.path, repeats.of_game(edit, pk, entry))
+        link_to(response, request.path, games_like(edit, pk, entry))
         return Status(201, saved_game(edit, pk))
 
 
@@ -59,7 +71,7 @@ def correct_game(request: HttpRequest, league: str, id: int, game: schemas.GameI
 @writes("DELETE", "games/{int:id}", {204: None}, "Games")
 def withdraw_game(request: HttpRequest, league: str, id: int) -> Status[None]:
     with editing_by_token(request, league, Action.DELETE) as edit:
-        games.delete_games(edit, [existing(edit, Game, id)])
+        games.delete_games(edit, [get_object_or_404(edit.league.games, pk=id).pk])
     return Status(204, None)
 
 
@@ -74,7 +86,7 @@ def post_event(request: HttpRequest, response: HttpResponse, league: str, event:
             require_same(entry, earlier, f"{request.path}/{pk}")
             return Status(200, saved_event(pk))
         pk = events.add_event(edit, entry).pk
-        repeats.link_to(response, request.path, repeats.of_event(edit, pk, entry, request.path))
+        link_to(response, request.path, events_like(edit, pk, entry, request.path))
         require_points_used(edit, entry)
         return Status(201, saved_event(pk))
 
@@ -93,7 +105,7 @@ def correct_event(request: HttpRequest, league: str, id: int, event: schemas.Eve
 def withdraw_event(request: HttpRequest, league: str, id: int) -> Status[None]:
     """Its games stay, as games of no event."""
     with editing_by_token(request, league, Action.DELETE) as edit:
-        events.delete_events(edit, [existing(edit, Event, id)])
+        events.delete_events(edit, [get_object_or_404(edit.league.events, pk=id).pk])
     return Status(204, None)
 
 
@@ -108,11 +120,7 @@ def require_same(sent: GameEntry | EventEntry, earlier: GameEntry | EventEntry, 
     """Neither is dropped silently: the first may have been corrected since, or a reference used for two results."""
     keep_identity(sent, earlier)
     if sent != earlier:
-        raise repeats.already_here(address)
-
-
-def existing(edit: Edit, model: type[Game] | type[Event], pk: int) -> int:
-    return int(only(list(model.objects.filter(league=edit.league, pk=pk).values_list("id", flat=True))))
+        raise already_here(address)
 
 
 def saved_game(edit: Edit, pk: int) -> Shown:
@@ -121,3 +129,40 @@ def saved_game(edit: Edit, pk: int) -> Shown:
 
 def saved_event(pk: int) -> Shown:
     return with_placings(only(events_shown(Event.objects.filter(pk=pk))))
+
+
+def games_like(edit: Edit, pk: int, game: GameEntry) -> list[int]:
+    """The ids of the games like one that was just added."""
+    ids = same_games(edit.league, game, but=pk)
+    at_once = edit.league.games.filter(id__among=ids, has_time=True).order_by("pk")
+    if ids and game.has_time and not game.import_key and (first := at_once.first()):
+        report_repeat(edit, game_label(first), game_id=pk)
+    return ids
+
+
+def events_like(edit: Edit, pk: int, event: EventEntry, path: str) -> list[int]:
+    """The same for an event. Only two references can make two events of one name, date and field."""
+    (ids,) = similar_events(edit.league, [event], but={pk})
+    that_day = event_entries(edit.league.events.filter(id__among=ids, date=event.date).order_by("pk"))
+    for other, earlier in that_day.items():
+        if is_same_event(event, earlier) and not earlier.import_key.startswith("api:"):
+            raise already_here(f"{path}/{other}")
+    if that_day and not event.import_key:
+        report_repeat(edit, event_label(edit.league.events.get(pk=min(that_day))), event_id=pk)
+    return ids
+
+
+def already_here(address: str) -> Stale:
+    message = _("This result is already here, with other details. To replace those, PUT it to %(address)s")
+    return Stale(Fault(message % {"address": address}, "reference"))
+
+
+def report_repeat(edit: Edit, label: str, **about: int) -> None:
+    message = _("This was posted without a reference, and looks like %(result)s. If it is a repeat, delete it.")
+    sender = edit.actor.name[: limits.NAME_LENGTH]
+    edit.league.reports.create(message=message % {"result": label}, sender=sender, **about)
+
+
+def link_to(response: HttpResponse, path: str, ids: Sequence[int]) -> None:
+    if ids:
+        response["Link"] = ", ".join(f'<{path}/{pk}>; rel="duplicate"' for pk in ids[:MOST_LINKED])

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 
 from leagues.errors import Refused
 from leagues.services.basis import Basis
-
-F = TypeVar("F", bound=forms.BaseForm)
 
 
 def add_refusal(form: forms.BaseForm, refusal: Refused) -> None:
@@ -41,16 +38,9 @@ def confirmed_basis(request: HttpRequest) -> str | None:
     return (carried_basis(request) or "") if "confirm" in request.POST else None
 
 
-def basis_context(basis: Basis, carried: str | None) -> dict[str, Any]:
+def basis_context(basis: Basis, carried: str | None) -> dict[str, object]:
     """For desk/basis.html."""
     return {"basis": str(basis), "outdated": basis.differences(carried)}
-
-
-def plain_password_help(form: F) -> F:
-    """One line, in place of the list that Django puts under each field of its account forms."""
-    for name, field in form.fields.items():
-        field.help_text = _("At least 10 characters, and not a common one.") if name.endswith("password1") else ""
-    return form
 
 
 class EditForm(forms.BaseForm):

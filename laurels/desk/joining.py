@@ -15,8 +15,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from laurels.accounts.invitations import invitation_with, use_up
-from laurels.desk.accounts import UsernameForm
-from laurels.desk.forms import plain_password_help, refusals_on
+from laurels.desk.forms import refusals_on
+from laurels.desk.site import UsernameForm
 from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from laurels.models import Invitation
 from leagues.models import Action, Role
@@ -84,3 +84,10 @@ def accept(invitation: Invitation, form: AccountForm) -> User:
         with editing(invitation.league, actor_for(invitation.made_by, invitation.league), Action.ADD) as edit:
             admit(edit, account, Role(invitation.role))
     return account
+
+
+def plain_password_help(form: AccountForm) -> AccountForm:
+    """One line, in place of the list that Django puts under each field of its account forms."""
+    for name, field in form.fields.items():
+        field.help_text = _("At least 10 characters, and not a common one.") if name.endswith("password1") else ""
+    return form

@@ -1,19 +1,101 @@
 """Django's admin site, for signing in and out, passwords and the owner's list of accounts."""
 
-from typing import Any
+from typing import Any, cast
 
-from django.contrib.admin import AdminSite
-from django.contrib.auth.forms import AuthenticationForm
+from django import forms
+from django.contrib.admin import AdminSite, ModelAdmin
+from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import URLPattern, URLResolver
 from django.utils.translation import gettext_lazy as _
 
-from laurels.desk.accounts import Accounts
+from laurels.accounts.invitations import new_secret, password_link, secret_for
+from laurels.accounts.rights import end_lapsed_rights
+from laurels.desk.access import refused
+from laurels.desk.forms import EditForm
 from laurels.desk.leagues import front_door
+from laurels.web.links import in_full
+from leagues.errors import Refused
+from leagues.text import name_key
 
 # These serve relations between registered models, and there are none.
 UNUSED = ("autocomplete", "view_on_site", "jsi18n")
+
+
+class UsernameForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_username(self) -> str:
+        """The history names people by it, so two may not differ only in case. SQL would miss “É” and “é”."""
+        username: str = self.cleaned_data["username"]
+        others = User.objects.exclude(pk=self.instance.pk).values_list("username", flat=True)
+        if username != self.instance.username and name_key(username) in map(name_key, others):
+            raise self.instance.unique_error_message(User, ["username"])
+        return username
+
+
+class AccountForm(UsernameForm, EditForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.track_changes()
+
+    class Meta:
+        model = User
+        fields = ["username", "is_active", "is_superuser"]
+        field_classes = {"username": UsernameField}
+        labels = {"is_active": _("Can sign in"), "is_superuser": _("Owner of the site")}
+        help_texts = {
+            "username": "",
+            "is_active": _("An account is switched off rather than deleted, so that its history stays."),
+            "is_superuser": _("Creates leagues, manages accounts, and is on the staff of every league."),
+        }
+
+
+class Accounts(ModelAdmin):  # type: ignore[type-arg]
+    """Only a superuser has Django's permissions for it."""
+
+    form = AccountForm
+    ordering = ["username"]
+    search_fields = ["username"]
+    actions = None
+    change_list_template = "admin/accounts.html"
+    change_form_template = "admin/account.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.prefetch_related("memberships__league")
+
+    def get_fields(self, request: HttpRequest, obj: User | None = None) -> tuple[str, ...]:
+        """An owner cannot lock themselves out."""
+        return ("username",) if obj == request.user else tuple(AccountForm.Meta.fields)
+
+    def get_urls(self) -> list[URLPattern]:
+        """Accounts come by invitation, and are never deleted."""
+        return [url for url in super().get_urls() if url.name in ("auth_user_changelist", "auth_user_change")]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, object], *args: Any, **options: Any
+    ) -> HttpResponse:
+        return super().render_change_form(request, context | {"once": new_secret()}, *args, **options)
+
+    def save_model(self, request: HttpRequest, obj: User, form: forms.Form, change: bool) -> None:
+        obj.save(update_fields=form.changed_data)
+        end_lapsed_rights(request, obj)
+
+    def response_change(self, request: HttpRequest, obj: User) -> HttpResponse:
+        if "link" not in request.POST or not obj.is_active:
+            return super().response_change(request, obj)
+        try:
+            path = password_link(obj, cast("User", request.user), secret_for(request, obj.pk))
+        except Refused as refusal:
+            return refused(request, refusal)
+        return render(request, "admin/password_link.html", {"account": obj, "link": in_full(request, path)})
 
 
 class Desk(AdminSite):
@@ -26,10 +108,11 @@ class Desk(AdminSite):
         """Any account may sign in: what it can do depends on its role in each league."""
         return request.user.is_active
 
-    def index(self, request: Any, extra_context: Any = None) -> Any:
+    # Django's stubs promise a TemplateResponse from these two, which a redirect is not.
+    def index(self, request: Any, extra_context: object = None) -> Any:
         return front_door(request)
 
-    def app_index(self, request: Any, app_label: str, extra_context: Any = None) -> Any:
+    def app_index(self, request: Any, app_label: str, extra_context: object = None) -> Any:
         return front_door(request)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:

@@ -10,21 +10,25 @@ from typing import Any
 
 from django import forms
 from django.db.models import Model
+from django.http import Http404, JsonResponse
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from laurels.desk.access import DeskRequest, desk_view
 from laurels.web.namesakes import all_results_of
 from leagues import limits, text
 from leagues.history.kinds import NAMED
-from leagues.models import Event, League, Named, Player
+from leagues.models import Event, League, Named, Player, Role
 from leagues.names import matching
+from leagues.names.search import likeliest
 
 Record = Named | Event
 KINDS: dict[str, type[Record]] = {**NAMED, "event": Event}
 NEW = "new"
 NUMBERED = re.compile(rf"(.+) #([0-9]{{1,10}}|{NEW})")
 LONGEST = limits.NAME_LENGTH + 12
+MOST_SUGGESTED = 8
 
 
 def split(typed: str) -> tuple[str, str]:
@@ -99,3 +103,18 @@ class NameField(forms.CharField):
             message = _("More than one goes by that name. Type one of these: %(options)s.")
             raise forms.ValidationError(message % {"options": ", ".join(options)})
         return self.model._default_manager.get(pk=ids[0])
+
+
+@desk_view(Role.ORGANISER)
+def suggest(request: DeskRequest, league: League, kind: str) -> JsonResponse:
+    """For a name that is being typed."""
+    if kind not in KINDS:
+        raise Http404
+    model = KINDS[kind]
+    typed = split(text.tidy(request.GET.get("q", "")[:LONGEST]))[0]
+    records = model._default_manager.filter(league=league)
+    found = {each.id: each.name for each in likeliest(league, records, typed, MOST_SUGGESTED)}
+    shown = labels(league, model, found)
+    in_doubt = [pk for pk, name in found.items() if shown[pk] != name or model is Event]
+    hinted = hints(league, model, in_doubt)
+    return JsonResponse({"names": [{"value": shown[pk], "hint": hinted.get(pk, "")} for pk in found]})

@@ -1,30 +1,48 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.desk import autocomplete, deleting, home, joining, leagues, members, tokens
+from laurels.desk import home, joining, leagues, members, tokens, typed_names
+from laurels.desk.reports import views as reports
+from laurels.desk.results import entering, lists, selected
+from laurels.desk.seasons import editor, rollover, settings
 from laurels.desk.site import site
 
 # Below /admin/leagues/<slug>/.
 league_patterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
-    path("names/<slug:kind>/", autocomplete.suggest, name="names"),
-    path("", include("laurels.desk.results.urls")),
+    path("names/<slug:kind>/", typed_names.suggest, name="names"),
     path("organisers/", members.members, name="members"),
     path("organisers/<int:member_id>/", members.member, name="member"),
     path("organisers/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke_invitation"),
     path("", include("laurels.desk.names.urls")),
     path("", include("laurels.desk.history.urls")),
-    path("", include("laurels.desk.reports.urls")),
-    path("", include("laurels.desk.seasons.urls")),
+    path("reports/", reports.queue, name="queue"),
+    path("reports/<int:pk>/", reports.answer, name="answer_report"),
+    path("seasons/", editor.seasons, name="seasons"),
+    path("seasons/add/", editor.season_add, name="season_add"),
+    path("seasons/<int:id>/", editor.season_edit, name="season_edit"),
+    path("seasons/<int:id>/delete/", editor.season_delete, name="season_delete"),
+    path("seasons/<int:id>/reopen/", editor.season_reopen, name="season_reopen"),
+    path("seasons/<int:id>/rollover/", rollover.rollover, name="rollover"),
+    path("seasons/closing/<int:id>/", rollover.rollover_job, name="rollover_job"),
+    path("settings/", settings.settings, name="settings"),
+    path("settings/preview/<int:id>/", settings.settings_job, name="settings_job"),
     path("", include("laurels.desk.imports.urls")),
-    path("delete/", deleting.league_delete, name="league_delete"),
+    path("delete/", leagues.league_delete, name="league_delete"),
     path("tokens/", tokens.tokens, name="tokens"),
     path("tokens/<int:id>/revoke/", tokens.revoke, name="token_revoke"),
 ]
+for kind in ("game", "event"):
+    league_patterns += [
+        path(f"{kind}s/", lists.listing, {"kind": kind}, name=f"{kind}s"),
+        path(f"{kind}s/add/", entering.add, {"kind": kind}, name=f"{kind}_add"),
+        path(f"{kind}s/selected/", selected.selected, {"kind": kind}, name=f"{kind}s_selected"),
+        path(f"{kind}s/<int:pk>/", entering.edit, {"kind": kind}, name=f"{kind}_edit"),
+    ]
 
 desk_patterns: list[URLPattern | URLResolver] = [
     path("leagues/", leagues.leagues, name="leagues"),
     path("new-league/", leagues.league_add, name="league_add"),
-    path("deleting/<int:job_id>/", deleting.league_deleting, name="league_deleting"),
+    path("deleting/<int:job_id>/", leagues.league_deleting, name="league_deleting"),
     path("join/<slug:secret>/", joining.join, name="join"),
     path("leagues/<slug:slug>/", include(league_patterns)),
 ]

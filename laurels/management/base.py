@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
@@ -18,7 +17,7 @@ from leagues.models import League
 class LaurelsCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: object, **options: object) -> str | None:
         self.stderr.style_func = None  # Reports go here too, and should not look like errors.
         try:
             self.prepare_database()

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
@@ -55,7 +54,7 @@ def try_later(request: HttpRequest, refusal: TryLater) -> HttpResponse:
     return response
 
 
-def form_again(request: HttpRequest) -> dict[str, Any]:
+def form_again(request: HttpRequest) -> dict[str, object]:
     """Whatever form was posted, ready to send again. Its CSRF token is the one that came, so a forgery stays one."""
     fields = [(name, value) for name, values in request.POST.lists() for value in values]
     return {
@@ -66,7 +65,7 @@ def form_again(request: HttpRequest) -> dict[str, Any]:
     }
 
 
-def notice(request: HttpRequest, title: str, message: str, status: int, **form: Any) -> HttpResponse:
+def notice(request: HttpRequest, title: str, message: str, status: int, **form: object) -> HttpResponse:
     """It reads nothing from the database, which may be what is wrong."""
     if is_for_a_program(request):
         response: HttpResponse = JsonResponse({"detail": message, "faults": []}, status=status)

@@ -14,7 +14,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from laurels.web.remarks import Option, Remarks, answered
+from laurels.web.forms import Option, Remarks, answered
 from leagues import limits, text
 from leagues.names.matching import NO_PLAYER
 

@@ -8,10 +8,10 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from laurels.web.remarks import Option, Remarks
+from laurels.web.forms import Option, Remarks
 from laurels.web.rows import FACTION, PLACE, PLAYER, Column, Values
 from leagues import text
-from leagues.models import PlacesFrom, Status
+from leagues.models import Board, PlacesFrom, Status
 from leagues.results.entries import GameEntry, SeatEntry, spell_teams_alike
 
 STATUSES = [("" if value == Status.FINISHED else value, label) for value, label in Status.choices]
@@ -43,6 +43,10 @@ def seat_from(values: Values) -> SeatEntry:
         status=values.get("status") or Status.FINISHED.value,
         guest_name=values["player"] if values["guest"] else "",
     )
+
+
+def lowest_wins_on(board_id: int | None) -> bool:
+    return board_id is not None and Board.objects.filter(pk=board_id, lowest_wins=True).exists()
 
 
 def scored(game: GameEntry, lowest_wins: bool, winners: Sequence[bool] | None = None) -> GameEntry:

@@ -13,7 +13,7 @@ from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.history.facts import differences
 from laurels.desk.history.headlines import counts, headlines, subject_of
 from laurels.desk.history.lists import RecordForm
-from laurels.desk.large_changes import perform, size_of
+from laurels.desk.waiting import perform, size_of
 from laurels.jobs import tasks
 from leagues import text
 from leagues.db import snapshot

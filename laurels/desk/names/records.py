@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import EditForm, carried_basis, refusals_on
-from laurels.desk.large_changes import perform, size_of
 from laurels.desk.names.kinds import activity, page, record_at, stored_fields
+from laurels.desk.waiting import perform, size_of
 from laurels.jobs import tasks
 from leagues import limits, text
 from leagues.history.kinds import NAMED, kind_of

@@ -9,20 +9,32 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
-from laurels.desk.reports import submitted
 from laurels.desk.results.lines import LINES, Line, basis_of
+from laurels.desk.results.rows import cell_of, finishing_order
 from laurels.models import Report
+from laurels.reports.unknown_names import unknown_names
+from leagues import text
 from leagues.history.log import names_of
 from leagues.models import League, Placing, Player, Seat
+from leagues.results.entries import GameEntry, game_entries
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
 
 ON_THE_FRONT_PAGE = 5
+MOST_SHOWN = 12
 
 
 class Link(NamedTuple):
     url: str
     label: str
+
+
+class Details(NamedTuple):
+    """Of a submitted game."""
+
+    scores: str
+    contradicts_scores: bool
+    unknown: list[str]
 
 
 @dataclass
@@ -33,7 +45,7 @@ class Card:
     line: Line | None = None
     links: Sequence[Link] = ()
     left_for: str = ""  # Why whoever is looking cannot answer it.
-    details: submitted.Details | None = None
+    details: Details | None = None
 
     def basis(self) -> Basis:
         return basis_of([self.line] if self.line else [])
@@ -45,7 +57,7 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
 
     lines = {kind: LINES[kind](league, ids(kind)) for kind in LINES if ids(kind)}
     players = profiles(league, actor, ids("player")) if ids("player") else {}
-    details = submitted.details(league, reports)
+    details = details_of(league, reports)
     for_staff = "" if actor.is_staff else _("This report waits for the league's staff, who can change anything.")
 
     def card(report: Report) -> Card:
@@ -62,6 +74,30 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
         return Card(report, league.name, left_for=for_staff)
 
     return [card(report) for report in reports]
+
+
+def details_of(league: League, reports: Sequence[Report]) -> dict[int, Details]:
+    """By the id of each report whose game is waiting, in the same few queries however many there are."""
+    submitted = {report.game_id or 0: report for report in reports if report.is_submission}
+    if not submitted or not (drafts := game_entries(league.games.filter(id__among=submitted, is_draft=True))):
+        return {}
+    unknown = unknown_names(list(submitted.values()), drafts)
+    players = names_of("player", {seat.player_id for game in drafts.values() for seat in game.seats if seat.player_id})
+    lowest = set(league.boards.filter(lowest_wins=True).values_list("pk", flat=True))
+    return {
+        submitted[pk].pk: Details(
+            scores(game, players), game.contradicts_scores(game.board_id in lowest), unknown[pk].listed()
+        )
+        for pk, game in drafts.items()
+    }
+
+
+def scores(game: GameEntry, players: dict[int, str]) -> str:
+    """“Ann 10, Bob 8”."""
+    seats = [game.seats[row] for row in finishing_order(game.seats) if game.seats[row].score is not None]
+    names = [players.get(seat.player_id or 0) or seat.guest_name or _("Guest") for seat in seats]
+    pairs = [f"{name} {cell_of(seat, 'score')}" for name, seat in zip(names, seats, strict=True)]
+    return text.first_few(pairs, MOST_SHOWN)
 
 
 def locked(actor: Actor, line: Line) -> str:

@@ -1,18 +1,25 @@
+"""The queue, and answering a reported mistake or a submitted game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.reports.cards import cards_of
-from laurels.desk.reports.mistakes import answer_mistake, reopen
-from laurels.desk.reports.submitted import answer_submission
-from laurels.models import Report
+from laurels.desk.reports.cards import MOST_SHOWN, Card, cards_of
+from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
+from laurels.models import Report, Verdict
+from laurels.reports import submissions
 from leagues.db import snapshot
-from leagues.errors import Refused
-from leagues.models import League, Role
+from leagues.errors import NotAllowed, Refused
+from leagues.models import Action, League, Role
+from leagues.services.editing import Edit, editing
 
 PER_PAGE = 20
 
@@ -49,3 +56,73 @@ def act_on(request: DeskRequest, report: Report) -> HttpResponse | None:
     if report.is_submission:
         return answer_submission(request, report)
     return answer_mistake(request, cards_of(request.league, request.actor, [report])[0])
+
+
+def answer_mistake(request: DeskRequest, card: Card) -> HttpResponse | None:
+    """A reported mistake waits until someone who can put it right has answered it."""
+    if "accept" in request.POST:
+        return accept_mistake(request, card)
+    if "dismiss" in request.POST:
+        if card.left_for:
+            raise NotAllowed(card.left_for)
+        submissions.decide(card.report, request.actor, Verdict.DISMISSED)
+        messages.success(request, _("The report is dismissed."))
+    return None
+
+
+def accept_mistake(request: DeskRequest, card: Card) -> HttpResponse | None:
+    """Leads straight to what needs correcting, with the visitor's words still in view."""
+    if card.left_for:
+        level, words = messages.WARNING, f"{card.left_for} {_('It says:')}"
+    else:
+        submissions.decide(card.report, request.actor, Verdict.ACCEPTED)
+        level, words = messages.INFO, _("The report is accepted. It says:")
+    links = format_html_join("", ' · <a href="{}">{}</a>', (link for link in card.links if link.url != card.url))
+    messages.add_message(request, level, format_html("{} <q>{}</q>{}", words, card.report.message, links))
+    return redirect(card.url) if card.url else None
+
+
+def reopen(request: DeskRequest, report: Report) -> None:
+    """Anyone may, since it only asks for a second look."""
+    if report.is_submission:
+        raise Refused(_("A submitted game comes back to the queue when its answer is undone in the history."))
+    Report.objects.filter(pk=report.pk).update(verdict="", decided_by="")
+    messages.success(request, _("The report is waiting again."))
+
+
+def answer_submission(request: DeskRequest, report: Report) -> HttpResponse | None:
+    if "accept" in request.POST:
+        return accept_submission(request, report)
+    if "dismiss" in request.POST:
+        with as_shown(request, report, Action.DELETE) as edit:
+            submissions.dismiss(edit, report)
+        messages.success(request, _("The game is dismissed. You can undo that from the history."))
+    elif "correct" in request.POST:
+        with editing(request.league, request.actor) as edit:
+            submissions.claim(edit, report)
+        messages.info(request, _("To accept the game as you save it, untick “Keep as a draft”."))
+        return redirect("desk:game_edit", request.league.slug, report.game_id)
+    return None
+
+
+@contextmanager
+def as_shown(request: DeskRequest, report: Report, action: Action) -> Iterator[Edit]:
+    """An edit that is refused if the draft has been corrected since its card was shown."""
+    with editing(request.league, request.actor, action) as edit:
+        require_as_shown(edit.league, "game", [report.game_id or 0], request.POST.get("basis"))
+        yield edit
+
+
+def accept_submission(request: DeskRequest, report: Report) -> HttpResponse | None:
+    try:
+        with as_shown(request, report, Action.EDIT) as edit:
+            game = submissions.accept(edit, report, is_another="another" in request.POST)
+    except submissions.Repeated as repeated:
+        sent, *twins = lines_of(request.league, "game", [report.game_id or 0, *repeated.twins[:MOST_SHOWN]])
+        context = {"report": report, "sent": [sent], "twins": twins, "basis": basis_of([sent])}
+        return render(request, "desk/queue/twice.html", context)
+    if reason := game.why_uncounted():
+        messages.warning(request, _("The game is accepted, but does not count. %(reason)s") % {"reason": reason})
+    else:
+        messages.success(request, _("The game is accepted, and now counts."))
+    return None

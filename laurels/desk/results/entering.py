@@ -11,23 +11,23 @@ from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.results.event_form import EventForm
-from laurels.desk.results.form import ResultForm, Stored
+from laurels.desk.results.form import E, ResultForm, Stored
 from laurels.desk.results.game_form import GameForm
 from laurels.desk.results.lines import lines_of
 from laurels.desk.results.questions import unmarked
 from laurels.desk.results.receipts import tell_saved
 from laurels.desk.results.rows import stored_rows, unpacked
 from laurels.desk.results.two_editors import differences, over_theirs
-from laurels.web.forms import mark_saved
-from laurels.web.remarks import ANOTHER, SAME, ask_if_repeated
+from laurels.web.forms import ANOTHER, SAME, ask_if_repeated, mark_saved
 from laurels.web.rows import columns_used
 from leagues.errors import Refused, Stale
 from leagues.models import Action, ChangeItem, League, Role, Season
-from leagues.results.entries import entrants_of
+from leagues.results.entries import EventEntry, entrants_of
 from leagues.seasons.dates import require_open
 from leagues.services.editing import Edit, editing
 from leagues.services.guards import require_version
 
+# The address chooses the kind of entry, so only here is it unknown.
 FORMS: dict[str, type[ResultForm[Any]]] = {"game": GameForm, "event": EventForm}
 
 
@@ -42,7 +42,7 @@ def add(request: DeskRequest, league: League, kind: str) -> HttpResponse:
         form.initial.update({name: request.GET[name] for name in form.kept if name in request.GET})
         form.switched_on = set(request.GET.getlist("show")) or usual_columns(league, form)
         form.add_rows(form.rows_at_a_time)
-    return handle(request, form, kind)
+    return handle(request, form)
 
 
 @desk_view(Role.ORGANISER)
@@ -50,20 +50,20 @@ def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespon
     stored = FORMS[kind].load(league, pk)
     form = FORMS[kind](league, request.POST or None, stored)
     if stored is None:
-        return deleted_meanwhile(request, form, kind, pk)
+        return deleted_meanwhile(request, form, pk)
     if form.is_bound:
         request.actor.require_own(stored.entry.entered_by_id)
-        return handle(request, form, kind)
-    if locked := why_locked(request, stored, kind):
-        return page(request, form, kind, locked=locked)
+        return handle(request, form)
+    if locked := why_locked(request, stored):
+        return page(request, form, locked=locked)
     form.add_rows(1 if form.rows else form.rows_at_a_time)
-    return page(request, form, kind)
+    return page(request, form)
 
 
-def usual_columns(league: League, form: ResultForm[Any]) -> set[str]:
+def usual_columns(league: League, form: ResultForm[E]) -> set[str]:
     """A club that records scores or factions finds those columns open, as they were in its latest result."""
     held = league.events.filter(date__lte=league.today()).order_by("-date")
-    results = league.games.newest_first() if isinstance(form, GameForm) else held
+    results = league.games.newest_first() if form.kind == "game" else held
     latest = form.load(league, results.values_list("pk", flat=True).first() or 0)
     if latest is None:
         return {"score"}
@@ -71,38 +71,38 @@ def usual_columns(league: League, form: ResultForm[Any]) -> set[str]:
     return columns_used(stored_rows(league, entrants, form.columns)) & {"score", "faction", "season_points"}
 
 
-def why_locked(request: DeskRequest, stored: Stored[Any], kind: str) -> str:
+def why_locked(request: DeskRequest, stored: Stored[E]) -> str:
     try:
         request.actor.require_own(stored.entry.entered_by_id)
-        if kind == "event":
+        if isinstance(stored.entry, EventEntry):
             require_open(Season.objects.get(events=stored.pk))
     except Refused as refusal:
         return str(refusal)
     return ""
 
 
-def deleted_meanwhile(request: DeskRequest, form: ResultForm[Any], kind: str, pk: int) -> HttpResponse:
-    history = ChangeItem.objects.filter(kind=kind, object_id=pk, change__league=request.league)
+def deleted_meanwhile(request: DeskRequest, form: ResultForm[E], pk: int) -> HttpResponse:
+    history = ChangeItem.objects.filter(kind=form.kind, object_id=pk, change__league=request.league)
     if not form.is_bound or not history.exists():
         raise Http404
     form.add_error(None, _("This result was deleted while you were editing it. Save again to enter it as a new one."))
-    return page(request, form, kind)
+    return page(request, form)
 
 
-def handle(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpResponse:
+def handle(request: DeskRequest, form: ResultForm[E]) -> HttpResponse:
     if "more" in request.POST:
         form.add_rows(form.rows_at_a_time)
     elif form.is_valid():
         try:
-            return mark_saved(saved(request, form, kind), form)
+            return mark_saved(saved(request, form), form)
         except Stale as refusal:
-            return second_editor(request, form, kind, refusal)
+            return second_editor(request, form, refusal)
         except Refused as refusal:
             form.show_refusal(refusal)
-    return page(request, form, kind)
+    return page(request, form)
 
 
-def saved(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpResponse:
+def saved(request: DeskRequest, form: ResultForm[E]) -> HttpResponse:
     try:
         with editing(request.league, request.actor, Action.EDIT if form.stored else Action.ADD) as edit:
             pk = correct(edit, form, form.stored.pk) if form.stored else add_once(edit, form)
@@ -110,13 +110,13 @@ def saved(request: DeskRequest, form: ResultForm[Any], kind: str) -> HttpRespons
     except Dropped:
         messages.info(request, _("Nothing was saved: that result is there already."))
     if "another" not in request.POST:
-        return redirect(f"desk:{kind}s", request.league.slug)
+        return redirect(f"desk:{form.kind}s", request.league.slug)
     kept = {name: unmarked(typed) for name in form.kept if (typed := form.posted.get(name))}
     query = urlencode({**kept, "show": sorted(form.switched_on)}, doseq=True)
-    return redirect(f"{reverse(f'desk:{kind}_add', args=[request.league.slug])}?{query}")
+    return redirect(f"{reverse(f'desk:{form.kind}_add', args=[request.league.slug])}?{query}")
 
 
-def add_once(edit: Edit, form: ResultForm[Any]) -> int:
+def add_once(edit: Edit, form: ResultForm[E]) -> int:
     """A league's edits take turns, so the second tap of a double tap finds the first one's result."""
     results, uid = form.model.objects.filter(league=edit.league), form.uid()
     if earlier := results.filter(uid=uid).values_list("pk", flat=True).first():
@@ -133,7 +133,7 @@ def add_once(edit: Edit, form: ResultForm[Any]) -> int:
     return pk
 
 
-def correct(edit: Edit, form: ResultForm[Any], pk: int) -> int:
+def correct(edit: Edit, form: ResultForm[E], pk: int) -> int:
     """An outdated form that would change nothing, such as a second tap, is no conflict."""
     stale = None
     try:
@@ -149,29 +149,27 @@ def correct(edit: Edit, form: ResultForm[Any], pk: int) -> int:
     return pk
 
 
-def require_no_repeat(form: ResultForm[Any], twins: list[int]) -> None:
+def require_no_repeat(form: ResultForm[E], twins: list[int]) -> None:
     """Asked last in the edit: after any refusal, and so that two who enter one result at once cannot both pass."""
     if not twins:
         return
-    kind = str(form.model._meta.model_name)
-    (line,) = lines_of(form.league, kind, twins[:1])
+    (line,) = lines_of(form.league, form.kind, twins[:1])
     message = _("This looks like a result that is there already: %(result)s.") % {"result": line}
-    link = reverse(f"desk:{kind}_edit", args=[form.league.slug, line.id])
-    answer = ask_if_repeated(form.remarks, twins, message, link)
+    answer = ask_if_repeated(form.remarks, twins, message, form.address_of(line.id))
     if answer != ANOTHER:
         raise Dropped if answer == SAME else Refused
 
 
-def second_editor(request: DeskRequest, form: ResultForm[Any], kind: str, refusal: Stale) -> HttpResponse:
+def second_editor(request: DeskRequest, form: ResultForm[E], refusal: Stale) -> HttpResponse:
     """They see what is stored now, with their own changes on top. Saving again is then their choice."""
     stored = form.load(form.league, form.stored.pk) if form.stored else None
     if stored is None:
         form.show_refusal(refusal)
-        return page(request, form, kind)
+        return page(request, form)
     merged = type(form)(form.league, over_theirs(form, stored), stored)
     merged.add_error(None, str(refusal))
-    return page(request, merged, kind, differences=differences(type(form)(form.league, form.posted, stored)))
+    return page(request, merged, differences=differences(type(form)(form.league, form.posted, stored)))
 
 
-def page(request: DeskRequest, form: ResultForm[Any], kind: str, **context: object) -> HttpResponse:
-    return render(request, f"desk/results/{kind}.html", {"form": form, "kind": kind, **context})
+def page(request: DeskRequest, form: ResultForm[E], **context: object) -> HttpResponse:
+    return render(request, f"desk/results/{form.kind}.html", {"form": form, "kind": form.kind, **context})

@@ -5,24 +5,20 @@ from dataclasses import replace
 from decimal import Decimal
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import QueryDict
-from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.pasting import DISQUALIFIED, is_table, pasted_rows
-from laurels.web.forms import DayInput
-from laurels.web.remarks import ANOTHER, SAME, Option
+from laurels.web.forms import ANOTHER, SAME, DayInput, Option
 from laurels.web.rows import FACTION, PLACE, PLAYER, Column, columns_used, is_blank
 from leagues import limits, text
 from leagues.errors import Refused
 from leagues.models import Event, League, Player
 from leagues.models.league import IN_RANGE
 from leagues.names import matching
-from leagues.results.checks import DateCheck
 from leagues.results.entries import EventEntry, PlacingEntry, event_entries
 from leagues.results.places import game_places
 from leagues.results.repeats import announcements_of, similar_events
@@ -33,7 +29,8 @@ POINTS = forms.DecimalField(label=_("Season points"), required=False, max_digits
 
 
 class EventForm(ResultForm[EventEntry]):
-    model = Event
+    kind, model = "event", Event
+    entries = staticmethod(event_entries)
     columns = (
         PLACE,
         PLAYER,
@@ -97,14 +94,9 @@ class EventForm(ResultForm[EventEntry]):
                 _("An event can have at most %(most)s entrants."), params={"most": self.most_rows}
             )
 
-    @staticmethod
-    def entries(found: QuerySet[Event]) -> dict[int, EventEntry]:
-        return event_entries(found)
-
     def initial_from(self, stored: Stored[EventEntry]) -> dict[str, object]:
-        entry = stored.entry
-        initial = {name: getattr(entry, name) for name in self.base_fields if hasattr(entry, name)}
-        return initial | {"weight": None if entry.weight == 1 else Decimal(text.trimmed(entry.weight))}
+        weight = stored.entry.weight
+        return super().initial_from(stored) | {"weight": None if weight == 1 else Decimal(text.trimmed(weight))}
 
     def check_result(self) -> None:
         typed = self.cleaned_data
@@ -118,8 +110,7 @@ class EventForm(ResultForm[EventEntry]):
             weight=Decimal(1) if typed["weight"] is None else typed["weight"],
             **self.typed_over("name", "date", "days", "rounds", "attendance", "venue", "link", "note", "is_draft"),
         )
-        for fault in DateCheck(self.league).faults(self.event, self.stored.entry if self.stored else None):
-            self.remarks.faults["date"].append(fault.message)
+        self.check_date(self.event)
         self.event.normalise_places()
         self.ask_about_disqualified()
         if typed["close_gaps"]:
@@ -171,8 +162,7 @@ class EventForm(ResultForm[EventEntry]):
             Option(ANOTHER, gettext("It is another: keep both")),
         ]
         message = gettext("“%(name)s” is announced for %(day)s, and has no placings yet.") % facts
-        link = reverse("desk:event_edit", args=[self.league.slug, pk])
-        if not (answer := self.remarks.ask("repeat", (pk, day), message, options, link)):
+        if not (answer := self.remarks.ask("repeat", (pk, day), message, options, self.address_of(pk))):
             raise Refused
         if answer == ANOTHER:
             return None

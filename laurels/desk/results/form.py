@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
+from django.db.models import QuerySet
 from django.forms.utils import ErrorDict
 from django.http import QueryDict
 from django.template.loader import render_to_string
@@ -19,13 +20,13 @@ from laurels.desk.results.questions import TypedNames
 from laurels.desk.results.rows import Opened, finishing_order, stored_rows, who_is_in
 from laurels.reports.unknown_names import UnknownNames
 from laurels.web import rows
-from laurels.web.forms import token_field
-from laurels.web.remarks import Remarks
+from laurels.web.forms import Remarks, token_field
 from leagues import limits
 from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import Event, Faction, Game, League, Player
 from leagues.models.league import new_token
+from leagues.results.checks import DateCheck
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from leagues.services.editing import Edit
 
@@ -57,6 +58,7 @@ class NoteField(forms.CharField):
 
 
 class ResultForm(forms.Form, Generic[E]):
+    kind: ClassVar[str]
     model: ClassVar[type[Game] | type[Event]]
     columns: ClassVar[Sequence[rows.Column]]
     most_rows: ClassVar[int]
@@ -101,18 +103,23 @@ class ResultForm(forms.Form, Generic[E]):
             return Stored(pk, version, cls.entries(found)[pk]) if version else None
 
     @staticmethod
-    def entries(found: Any) -> dict[int, E]:
+    def entries(found: QuerySet[Any], /) -> dict[int, E]:
+        """Of games or of events, as `model` says."""
         raise NotImplementedError
 
     def rows_from(self, stored: Stored[E]) -> list[rows.Row]:
         return stored_rows(self.league, entrants_of(stored.entry), self.columns)
 
     def initial_from(self, stored: Stored[E]) -> dict[str, object]:
-        raise NotImplementedError
+        return {name: getattr(stored.entry, name) for name in self.base_fields if hasattr(stored.entry, name)}
 
     def check_result(self) -> None:
         """Asks about whatever looks like a slip, once every input has been read."""
         raise NotImplementedError
+
+    def check_date(self, entry: E) -> None:
+        for fault in DateCheck(self.league).faults(entry, self.stored.entry if self.stored else None):
+            self.remarks.faults["date"].append(fault.message)
 
     def twins(self, entry: E) -> list[int]:
         """The stored results that this one may repeat."""
@@ -201,6 +208,9 @@ class ResultForm(forms.Form, Generic[E]):
     def stored_fields(self) -> dict[str, str]:
         """As a browser would send them."""
         return {name: as_posted(value) for name, value in self.initial.items()}
+
+    def address_of(self, pk: int) -> str:
+        return reverse(f"desk:{self.kind}_edit", args=[self.league.slug, pk])
 
     def rare_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.rare]

@@ -4,7 +4,6 @@ import datetime as dt
 from dataclasses import replace
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
@@ -14,14 +13,12 @@ from laurels.desk.results.questions import TypedNames
 from laurels.reports import submissions
 from laurels.reports.unknown_names import unknown_names
 from laurels.web import seats
-from laurels.web.forms import DayInput
-from laurels.web.remarks import answered
+from laurels.web.forms import DayInput, answered
 from laurels.web.rows import Row
 from leagues import limits
 from leagues.db import snapshot
 from leagues.models import Board, Event, Game, League, PlacesFrom
 from leagues.models.league import IN_RANGE
-from leagues.results.checks import DateCheck
 from leagues.results.entries import GameEntry, game_entries
 from leagues.results.repeats import same_games
 from leagues.services import games
@@ -31,7 +28,8 @@ WAY_OF = {PlacesFrom.SCORES.value: seats.BY_SCORES, PlacesFrom.WINNERS_THEN_SCOR
 
 
 class GameForm(ResultForm[GameEntry]):
-    model = Game
+    kind, model = "game", Game
+    entries = staticmethod(game_entries)
     columns = seats.COLUMNS
     most_rows, rows_at_a_time = limits.SEATS, seats.ROWS_AT_A_TIME
     rare = ("time", "round", "event", "reference", "turns", "difficulty", "note", "is_private")
@@ -59,10 +57,6 @@ class GameForm(ResultForm[GameEntry]):
         if stored and stored.entry.played_at.second:
             self.fields["time"].widget = forms.TimeInput({"type": "time", "step": 1}, "%H:%M:%S")
 
-    @staticmethod
-    def entries(found: QuerySet[Game]) -> dict[int, GameEntry]:
-        return game_entries(found)
-
     @classmethod
     def load(cls, league: League, pk: int) -> Stored[GameEntry] | None:
         with snapshot():
@@ -83,7 +77,7 @@ class GameForm(ResultForm[GameEntry]):
         entry = stored.entry
         local = entry.played_at.astimezone(self.league.zone)
         board = typed_names.labels(self.league, Board, [entry.board_id])[entry.board_id]
-        return {name: getattr(entry, name) for name in self.base_fields if hasattr(entry, name)} | {
+        return super().initial_from(stored) | {
             "board": board or (stored.unknown.board if stored.unknown else ""),
             "event": typed_names.labels(self.league, Event, [entry.event_id])[entry.event_id],
             "date": local.date(),
@@ -117,13 +111,12 @@ class GameForm(ResultForm[GameEntry]):
             seats=[seats.seat_from(values) for values in self.values.values()],
             **self.typed_over("reference", "turns", "difficulty", "note", "is_private", "is_draft"),
         )
-        for fault in DateCheck(self.league).faults(self.game, self.stored.entry if self.stored else None):
-            self.remarks.faults["date"].append(fault.message)
+        self.check_date(self.game)
         if self.is_placed_as_stored():
             self.game.set_places(self.stored_places(before))
         elif not self.remarks:  # First it must be clear who played, and on which board.
             board = next((ids[0] for ids in self.boards.meant.values() if ids), None)
-            seats.Places(self.game, self.values, lowest_wins(board), self.remarks).settle(self.way())
+            seats.Places(self.game, self.values, seats.lowest_wins_on(board), self.remarks).settle(self.way())
 
     def is_placed_as_stored(self) -> bool:
         """If nothing that decides the places was changed, they stay, and what was settled is not asked again."""
@@ -161,12 +154,8 @@ class GameForm(ResultForm[GameEntry]):
         submissions.save_game(edit, pk, entry)
 
 
-def lowest_wins(board_id: int | None) -> bool:
-    return board_id is not None and Board.objects.filter(pk=board_id, lowest_wins=True).exists()
-
-
 def way_of(game: GameEntry) -> str:
     """“By the scores” is shown only where it is true: a file may have counted the other way from the board."""
-    if game.places_from in WAY_OF and seats.scored(game, lowest_wins(game.board_id)).places == game.places:
+    if game.places_from in WAY_OF and seats.scored(game, seats.lowest_wins_on(game.board_id)).places == game.places:
         return WAY_OF[game.places_from]
     return seats.AS_TYPED

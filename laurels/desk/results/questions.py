@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
-from laurels.web.remarks import Option, Question, Remarks
+from laurels.web.forms import Option, Question, Remarks
 from leagues import text
 from leagues.db import raw_rows
 from leagues.models import Board, Faction, League, Player

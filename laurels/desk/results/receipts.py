@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterator
-from typing import Any
 
 from django.contrib import messages
 from django.urls import reverse
@@ -11,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest
-from laurels.desk.results.form import ResultForm
+from laurels.desk.results.form import E, ResultForm
 from leagues import text
 from leagues.models import Board, Faction, Player, Scheme, Season
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
@@ -22,7 +21,7 @@ MOST_RESPELT = 3
 LONG_AGO = dt.timedelta(days=300)
 
 
-def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
+def tell_saved(request: DeskRequest, form: ResultForm[E], pk: int) -> None:
     if (stored := form.load(request.league, pk)) is None:
         return
     entry, slug = stored.entry, request.league.slug
@@ -35,28 +34,31 @@ def tell_saved(request: DeskRequest, form: ResultForm[Any], pk: int) -> None:
     if form.stored and form.cleaned_data["version"] == stored.version:
         words = _("Nothing was changed.")
     words = " ".join([words, *new_names(form)])
-    messages.success(request, format_html('{} <a href="{}">{}</a>', words, link, _("See its page")) if link else words)
+    messages.success(request, with_link(words, link, _("See its page")) if link else words)
     for warning in [*(respellings(request, form, form.stored.entry) if form.stored else ()), *warnings]:
         messages.warning(request, warning)
     if "date" in form.changed_data and request.league.today() - form.cleaned_data["date"] > LONG_AGO:
         messages.info(request, year_in_doubt(form, pk))
 
 
-def year_in_doubt(form: ResultForm[Any], pk: int) -> str:
+def year_in_doubt(form: ResultForm[E], pk: int) -> str:
     """A result with last year's date is far down its list, where nobody would notice it."""
     words = _("It is dated %(day)s.") % {"day": date_format(form.cleaned_data["date"], "j F Y")}
-    link = reverse(f"desk:{form.model._meta.model_name}_edit", args=[form.league.slug, pk])
-    return format_html('{} <a href="{}">{}</a>', words, link, _("Wrong year?"))
+    return with_link(words, form.address_of(pk), _("Wrong year?"))
 
 
-def new_names(form: ResultForm[Any]) -> Iterator[str]:
+def with_link(words: str, link: str, label: str) -> str:
+    return format_html('{} <a href="{}">{}</a>', words, link, label)
+
+
+def new_names(form: ResultForm[E]) -> Iterator[str]:
     sentences = {Player: _("New players: %s."), Board: _("New board: %s."), Faction: _("New factions: %s.")}
     for each in form.names:
         if each.made:
             yield sentences[each.model] % text.first_few(each.made, MOST_NAMED)
 
 
-def respellings(request: DeskRequest, form: ResultForm[Any], before: GameEntry | EventEntry) -> Iterator[str]:
+def respellings(request: DeskRequest, form: ResultForm[E], before: GameEntry | EventEntry) -> Iterator[str]:
     """A name retyped in a correction is still that name, as it is spelt in every other result."""
     for each in form.names:
         kind = str(each.model._meta.model_name)
@@ -67,7 +69,7 @@ def respellings(request: DeskRequest, form: ResultForm[Any], before: GameEntry |
             words = _("“%(typed)s” is “%(name)s”, whose name stays as it is.") % {"typed": typed[pk], "name": name}
             if request.actor.is_staff:
                 link = reverse(f"desk:{kind}_edit", args=[request.league.slug, pk])
-                yield format_html('{} <a href="{}">{}</a>', words, link, _("Rename"))
+                yield with_link(words, link, _("Rename"))
             else:
                 yield f"{words} {_('Staff can rename it.')}"
 

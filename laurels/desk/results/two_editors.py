@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby, islice, zip_longest
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from laurels.desk.results.form import ResultForm, Stored
+from laurels.desk.results.form import E, ResultForm, Stored
 from laurels.desk.results.rows import Opened, Who, unpacked, who_is_in
 from laurels.web import rows
 from laurels.web.rows import Row
@@ -18,7 +17,7 @@ Rows = dict[Who, Row]
 NUMBER = re.compile(r"\d{0,6}\.?\d{1,6}")
 
 
-def over_theirs(form: ResultForm[Any], stored: Stored[Any]) -> QueryDict:
+def over_theirs(form: ResultForm[E], stored: Stored[E]) -> QueryDict:
     """What is stored now, with only what this form's user changed since it was opened."""
     theirs, data = type(form)(form.league, form.posted, stored), form.posted.copy()
     cells = theirs.based_on(stored)
@@ -33,18 +32,18 @@ def over_theirs(form: ResultForm[Any], stored: Stored[Any]) -> QueryDict:
     return data
 
 
-def changed(form: ResultForm[Any], name: str, opened: Opened) -> bool:
+def changed(form: ResultForm[E], name: str, opened: Opened) -> bool:
     field = form.fields[name]
     return field.has_changed(field.to_python(opened.fields.get(name)), form[name].data)
 
 
-def taken_rows(form: ResultForm[Any]) -> list[Row]:
+def taken_rows(form: ResultForm[E]) -> list[Row]:
     """With their places, shown or not, and a tick for whoever an answer made a guest."""
     shown = rows.without(form.rows, form.hidden_columns() - {"place"})
     return [shown[at] | ({"guest": "on"} if form.values[at].get("guest") else {}) for at in sorted(form.values)]
 
 
-def differences(form: ResultForm[Any]) -> list[tuple[str, str]]:
+def differences(form: ResultForm[E]) -> list[tuple[str, str]]:
     """What is stored, wherever it is not what was typed."""
     found = [(str(form[name].label), as_words(form, name)) for name in form.changed_data if name in form.initial]
     blank: Row = {}
@@ -55,7 +54,7 @@ def differences(form: ResultForm[Any]) -> list[tuple[str, str]]:
     return list(islice(found, 20))
 
 
-def as_words(form: ResultForm[Any], name: str) -> str:
+def as_words(form: ResultForm[E], name: str) -> str:
     value = form.initial[name]
     if isinstance(field := form.fields[name], forms.ChoiceField):
         return str(dict(field.choices)[value])  # type: ignore[arg-type]

@@ -1,7 +1,6 @@
 """The forms for a season's dates and rules."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from django import forms
 from django.db import models
@@ -25,8 +24,8 @@ SCHEMES = [
 
 def fields_of(model: type[models.Model], names: list[str]) -> dict[str, forms.Field]:
     """Without a model form's saving and checking, which are the services' job."""
-    days: dict[str, Any] = {field.name: DayInput for field in model._meta.fields if isinstance(field, models.DateField)}
-    fields = forms.fields_for_model(model, names, widgets=days)
+    days = [field.name for field in model._meta.fields if isinstance(field, models.DateField)]
+    fields = forms.fields_for_model(model, names, widgets=dict.fromkeys(days, DayInput))
     if "scheme" in fields:
         fields["scheme"] = forms.ChoiceField(label=_("How events score"), choices=SCHEMES, widget=forms.RadioSelect)
     return fields

@@ -15,10 +15,9 @@ from pydantic_core import to_jsonable_python
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import EditForm, basis_context, confirmed_basis, refusals_on
-from laurels.desk.large_changes import perform, size_of
 from laurels.desk.leagues import LeagueForm
 from laurels.desk.seasons.forms import RULES, changes_basis, field_changes, fields_of
-from laurels.desk.waiting import job_of, waiting
+from laurels.desk.waiting import job_of, perform, size_of, waiting
 from laurels.jobs import tasks
 from laurels.models import Job
 from laurels.seasons.previews import Comparison

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
@@ -30,7 +29,7 @@ class Command(LaurelsCommand):
         parser.add_argument("--next-first-day", default="", metavar="DATE", help="default: the day after")
         parser.add_argument("--next-last-day", default="", metavar="DATE")
 
-    def handle(self, *args: str, slug: str, season: str, dry_run: bool, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, season: str, dry_run: bool, **options: str) -> None:
         league = league_named(slug)
         if not season.strip():  # Which elsewhere means the current season: too much to assume here.
             raise Refused(Fault(_("Name the season to close."), "season"))

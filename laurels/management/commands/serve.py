@@ -1,7 +1,6 @@
 import ipaddress
 import socket
 import sys
-from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandParser
@@ -30,9 +29,9 @@ class Command(LaurelsCommand):
     def prepare_database(self) -> None:
         """Only once the port is ours, so that a second `serve` cannot migrate underneath a running one."""
 
-    def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: str, host: str, port: int, web_processes: int, **options: object) -> None:
         with processes.listen(host, port) as listener:
-            check_options(listener, options["web_processes"])
+            check_options(listener, web_processes)
             with progress_bar("Backing up before the upgrade", "rows") as progress:
                 if backup := upgrade(progress):
                     self.stderr.write(f"Upgraded the database. The backup from before is {backup}")
@@ -46,7 +45,7 @@ class Command(LaurelsCommand):
             if settings.REDIS_URL and not broker_answers():
                 self.stderr.write("Redis does not answer: check REDIS_URL. Until it does, the sweep does its work.")
             connection.close()
-            parts = [["web", str(listener.fileno()), str(options["web_processes"])]]
+            parts = [["web", str(listener.fileno()), str(web_processes)]]
             if not options["no_worker"]:
                 parts.append(["worker"])
             sys.exit(processes.supervise(parts, listener))

@@ -13,9 +13,8 @@ from laurels.public.reports.sending import SenderForm
 from laurels.reports import submissions
 from laurels.reports.unknown_names import UnknownNames
 from laurels.web import rows, seats
-from laurels.web.forms import DayInput, mark_saved, token_field
+from laurels.web.forms import SAME, DayInput, Remarks, ask_if_repeated, mark_saved, token_field
 from laurels.web.links import here, url
-from laurels.web.remarks import SAME, Remarks, ask_if_repeated
 from leagues import limits, text
 from leagues.errors import Fault
 from leagues.models import Board, League, PlacesFrom

@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from laurels.accounts.invitations import invite
-from laurels.desk import large_changes
+from laurels.desk import waiting
 from laurels.desk.seasons.rollover import close_season
 from laurels.desk.seasons.settings import try_settings
 from laurels.jobs import tasks
@@ -124,7 +124,7 @@ def records(league, organiser, staff):
         "member": organiser.memberships.get().pk,
         "invitation": league.invitations.get().pk,
         "secret": secret,
-        "large_change": tasks.start(league, staff, large_changes.run, onward="/admin/").pk,
+        "large_change": tasks.start(league, staff, waiting.run, onward="/admin/").pk,
         "report": league.reports.create(game=game, message="Bob won").pk,
         "account": organiser.pk,
         "token": league.tokens.get().pk,

@@ -4,7 +4,6 @@ from decimal import Decimal
 
 import pytest
 
-from laurels.desk import large_changes
 from laurels.desk.seasons import settings
 from leagues.models import Action
 from leagues.names import reassigning
@@ -208,7 +207,7 @@ def test_one_more_game_does_not_hold_up_a_large_leagues_new_k(circuit, staff, mo
 @pytest.fixture
 def moving_zone(circuit, staff, monkeypatch):
     """The answer to confirming Auckland time, for more games than are done at once or in one batch."""
-    monkeypatch.setattr(large_changes, "MOST_RECORDS_AT_ONCE", 2)
+    monkeypatch.setattr("laurels.desk.waiting.MOST_RECORDS_AT_ONCE", 2)
     monkeypatch.setattr(reassigning, "BATCH", 2)
     for number in range(1, 6):
         play(circuit, "Ann", "Bob", on=f"2024-03-0{number}")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from laurels.desk import large_changes
 from laurels.hosting.backup.automatic import backups_folder
 from laurels.hosting.backup.taking import back_up
 from laurels.models import Job
@@ -26,7 +25,7 @@ def staff(league):
 def confirm(request, staff, monkeypatch):
     """Sends a page's main form, and gives the page that it ends on."""
     if request.param == "in the worker":
-        monkeypatch.setattr(large_changes, "MOST_RECORDS_AT_ONCE", -1)
+        monkeypatch.setattr("laurels.desk.waiting.MOST_RECORDS_AT_ONCE", -1)
 
     def send(page, **typed):
         fields = {name: value for name, value in (Fields(page).values | typed).items() if "alias" not in name}
@@ -75,7 +74,7 @@ def test_a_new_direction_keeps_a_colleagues_name_and_reaches_every_batch(league,
 
 
 def test_a_new_direction_for_many_games_and_its_undo_are_the_workers_job(league, staff, monkeypatch):
-    monkeypatch.setattr(large_changes, "MOST_RECORDS_AT_ONCE", 2)
+    monkeypatch.setattr("laurels.desk.waiting.MOST_RECORDS_AT_ONCE", 2)
     scored_game(league)
     staff.post(at(Board, "Delta"), {"name": "Delta", "difficulty": 100, "lowest_wins": "on"})
     turned = league.changes.latest("id")
@@ -150,7 +149,7 @@ def test_a_board_that_has_come_into_use_is_not_deleted_as_unused(league, staff, 
 
 @pytest.mark.parametrize("page", ["delete/", "merge/?into=Other"])
 def test_the_worker_checks_again_and_leads_back_to_the_confirmation(league, staff, monkeypatch, page):
-    monkeypatch.setattr(large_changes, "MOST_RECORDS_AT_ONCE", 0)
+    monkeypatch.setattr("laurels.desk.waiting.MOST_RECORDS_AT_ONCE", 0)
     scored_game(league)
     play(league, "Ann", "Bob", board="Other")
     address = at(Board, "Delta", page)

@@ -1,6 +1,5 @@
 import pytest
 
-from laurels.desk import large_changes
 from laurels.jobs.tasks import run_job
 from leagues.models import Board, Player
 from leagues.names import changing, matching
@@ -99,7 +98,7 @@ def test_a_merge_with_an_opponent_or_a_stranger_is_refused_on_the_page(league, s
 
 
 def test_a_huge_change_goes_to_the_worker(league, staff, monkeypatch):
-    monkeypatch.setattr(large_changes, "MOST_RECORDS_AT_ONCE", 0)
+    monkeypatch.setattr("laurels.desk.waiting.MOST_RECORDS_AT_ONCE", 0)
     play(league, "Ann", "Bob", board="Delta")
     waiting = staff.post(desk("board_delete", league.boards.get().pk)).url
     assert "moves on by itself" in words(staff.get(waiting))
