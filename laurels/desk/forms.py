@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from django import forms
 from django.http import HttpRequest
 
+from laurels.web.forms import Values
 from leagues.errors import Refused
 from leagues.services.basis import Basis
 
@@ -64,6 +64,6 @@ class EditForm(forms.BaseForm):
             if field.name not in self.touched:
                 data[field.html_name] = field.initial
 
-    def changes(self) -> dict[str, Any]:
+    def changes(self) -> Values:
         values = ((name, self.cleaned_data[name]) for name in self.touched)
         return {name: value for name, value in values if value != self.initial[name]}

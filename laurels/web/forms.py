@@ -6,7 +6,7 @@ Above all, the faults and questions that a form shows beside its inputs. Nothing
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import HttpResponse
@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from leagues import text
 from leagues.models.league import new_token
 
+Values = dict[str, Any]  # Cleaned data: each value has the type that its own field gives it.
 SAME, ANOTHER = "same", "another"
 
 

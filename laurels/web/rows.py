@@ -7,19 +7,17 @@ and one form field reads all the cells of its column. Inputs are named for their
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, takewhile
-from typing import Any
 
 from django import forms
 from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from laurels.web.forms import Option, Remarks, answered
+from laurels.web.forms import Option, Remarks, Values, answered
 from leagues import limits, text
 from leagues.names.matching import NO_PLAYER
 
 Row = dict[str, str]
-Values = dict[str, Any]
 
 
 @dataclass(frozen=True)

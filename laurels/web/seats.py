@@ -8,8 +8,8 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from laurels.web.forms import Option, Remarks
-from laurels.web.rows import FACTION, PLACE, PLAYER, Column, Values
+from laurels.web.forms import Option, Remarks, Values
+from laurels.web.rows import FACTION, PLACE, PLAYER, Column
 from leagues import text
 from leagues.models import Board, PlacesFrom, Status
 from leagues.results.entries import GameEntry, SeatEntry, spell_teams_alike

@@ -20,7 +20,7 @@ from laurels.desk.results.questions import TypedNames
 from laurels.desk.results.rows import Opened, finishing_order, stored_rows, who_is_in
 from laurels.reports.unknown_names import UnknownNames
 from laurels.web import rows
-from laurels.web.forms import Remarks, token_field
+from laurels.web.forms import Remarks, Values, token_field
 from leagues import limits
 from leagues.db import snapshot
 from leagues.errors import Refused
@@ -182,7 +182,7 @@ class ResultForm(forms.Form, Generic[E]):
     def ids(self, edit: Edit) -> dict[str, int]:
         return {box: pk for each in self.names for box, pk in each.ids(edit).items()}
 
-    def typed_over(self, *names: str) -> dict[str, Any]:
+    def typed_over(self, *names: str) -> Values:
         """A stored value stays exactly as it is unless its field was changed."""
         return {name: self.cleaned_data[name] for name in names if not self.stored or name in self.changed_data}
 

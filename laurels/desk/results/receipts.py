@@ -26,10 +26,12 @@ def tell_saved(request: DeskRequest, form: ResultForm[E], pk: int) -> None:
         return
     entry, slug = stored.entry, request.league.slug
     if isinstance(entry, GameEntry):
-        words, warnings = _("The game is saved."), list(game_warnings(entry))
+        words = _("The game is saved.")
+        warnings: Iterator[str] = game_warnings(entry)
         link = "" if entry.is_draft or entry.is_private else reverse("game", args=[slug, pk])
     else:
-        words, warnings = _("The event is saved."), list(event_warnings(entry, Season.objects.get(events=pk)))
+        words = _("The event is saved.")
+        warnings = event_warnings(entry, Season.objects.get(events=pk))
         link = "" if entry.is_draft else reverse("event", args=[slug, entry.slug])
     if form.stored and form.cleaned_data["version"] == stored.version:
         words = _("Nothing was changed.")

@@ -1,7 +1,6 @@
 """The list of seasons, and each one's dates and rules."""
 
 from contextlib import suppress
-from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count
@@ -74,7 +73,7 @@ def saved(request: DeskRequest, season: Season) -> HttpResponse:
     return redirect("desk:seasons", request.league.slug)
 
 
-def save(request: DeskRequest, season_id: int, changes: dict[str, Any], carried: str) -> Season:
+def save(request: DeskRequest, season_id: int, changes: dict[str, object], carried: str) -> Season:
     with editing(request.league, request.actor) as edit:
         plan, season = plan_season(edit.league, season_id, **changes)
         if plan.changed:  # Nothing is, on a second click.
@@ -95,7 +94,7 @@ def preview(league: League, season_id: int, form: SeasonForm, carried: str | Non
     }
 
 
-def plan_basis(tables: PlannedTables, season: Season, changes: dict[str, Any]) -> Basis:
+def plan_basis(tables: PlannedTables, season: Season, changes: dict[str, object]) -> Basis:
     plan = tables.plan
     basis = changes_basis(plan.stored[season.pk], changes)
     if plan.alters_table(season):

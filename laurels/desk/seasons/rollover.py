@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -21,6 +20,7 @@ from laurels.jobs import tasks
 from laurels.models import Job
 from laurels.seasons import previews
 from laurels.seasons.basis import PlannedTables, check_rollover, rollover_basis
+from laurels.web.forms import Values
 from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role, Season
@@ -43,7 +43,7 @@ class RolloverForms:
     def is_valid(self) -> bool:
         return all([self.end.is_valid(), self.next is None or self.next.is_valid()])
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Values:
         return {"last_day": self.end.cleaned_data["last_day"], "following": self.next.changes() if self.next else None}
 
     def refuse(self, refusal: Refused) -> None:

@@ -20,7 +20,7 @@ class BuildFile(makemessages.BuildFile):
 
 def as_python(template: str) -> str:
     """The template's messages as calls that xgettext understands, each on the line it came from."""
-    jinja: Any = engines["jinja2"]
+    jinja: Any = engines["jinja2"]  # The stubs do not know its `env`.
     calls = defaultdict(list)
     for line, function, strings in jinja.env.extract_translations(template):
         arguments = strings if isinstance(strings, tuple) else (strings,)
