@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.desk import home, joining, leagues, members, tokens, typed_names
+from laurels.desk import home, joining, leagues, members, tokens, typed_names, waiting
+from laurels.desk.history import views as history
 from laurels.desk.reports import views as reports
 from laurels.desk.results import entering, lists, selected
 from laurels.desk.seasons import editor, rollover, settings
@@ -14,7 +15,9 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("organisers/<int:member_id>/", members.member, name="member"),
     path("organisers/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke_invitation"),
     path("", include("laurels.desk.names.urls")),
-    path("", include("laurels.desk.history.urls")),
+    path("history/", history.history, name="history"),
+    path("history/<int:pk>/", history.change, name="change"),
+    path("working/<int:pk>/", waiting.large_change, name="large_change"),
     path("reports/", reports.queue, name="queue"),
     path("reports/<int:pk>/", reports.answer, name="answer_report"),
     path("seasons/", editor.seasons, name="seasons"),

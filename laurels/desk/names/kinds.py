@@ -39,13 +39,9 @@ def stored_fields(record: Named) -> list[str]:
 def page(request: DeskRequest, template: str, kind: str, **context: object) -> HttpResponse:
     """`views` holds the kind's URL names."""
     views = {name: f"desk:{kind}_{name}" for name in ("add", "duplicates", "edit", "merge", "delete")}
+    views["list"] = f"desk:{kind}s"
     words = {"plural": capfirst(KINDS[kind].called(2)), "add": _("Add a %(kind)s") % {"kind": KINDS[kind].called()}}
-    shared = {
-        "kind": kind,
-        "words": words,
-        "views": views | {"list": f"desk:{kind}s"},
-        "slug": request.league.slug,
-    }
+    shared = {"kind": kind, "words": words, "views": views, "slug": request.league.slug}
     return render(request, f"desk/people/{template}.html", shared | context)
 
 

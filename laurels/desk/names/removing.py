@@ -44,10 +44,8 @@ def merge(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespo
         merging.require_mergeable(duplicate, kept)
         if request.method == "POST":
             merge_basis(duplicate, kept).require(carried)
-            onward, which = (
-                reverse(f"desk:{kind}_edit", args=[league.slug, kept.pk]),
-                {"duplicate": pk, "kept": kept.pk},
-            )
+            onward = reverse(f"desk:{kind}_edit", args=[league.slug, kept.pk])
+            which = {"duplicate": pk, "kept": kept.pk}
             return perform(request, merge_them, results[pk].size, onward, kind=kind, basis=carried, **which)
     context = {"kept": kept, "moving": results[pk], "staying": results[kept.pk]}
     context |= basis_context(merge_basis(duplicate, kept), carried)
@@ -98,9 +96,8 @@ def delete(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResp
             removal_basis(record).require(carried)
             onward = reverse(f"desk:{kind}s", args=[league.slug])
             return perform(request, delete_it, results.size, onward, kind=kind, pk=pk, basis=carried)
-    return page(
-        request, "delete", kind, record=record, activity=results, **basis_context(removal_basis(record), carried)
-    )
+    shown = basis_context(removal_basis(record), carried)
+    return page(request, "delete", kind, record=record, activity=results, **shown)
 
 
 @tasks.registered("delete_record")
@@ -119,10 +116,8 @@ def anonymise(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     carried = carried_basis(request)
     if "sure" in request.POST:
         with suppress(Outdated):
-            size, onward = (
-                league.games.count() // READ_FOR_ONE_CHANGED,
-                reverse("desk:player_edit", args=[league.slug, pk]),
-            )
+            size = league.games.count() // READ_FOR_ONE_CHANGED
+            onward = reverse("desk:player_edit", args=[league.slug, pk])
             return perform(request, forget_them, size, onward, pk=pk, basis=carried)
     with snapshot():
         erasure = Erasure(player)
