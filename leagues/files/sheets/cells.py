@@ -38,7 +38,7 @@ STATUSES = meanings(
     unplayed="unplayed, not played, postponed, ppd, pp, p p, cancelled, canceled, canc, called off, void, voided, "
     "annulled, no game, no result, no contest, rained off, rained out, double forfeit, double default, double loss, "
     "fixture, scheduled, rescheduled, upcoming, pending, not started, to be played, in progress, tbd, tba, tbc, "
-    "planned, ongoing, not yet played, yet to play, "
+    "planned, ongoing, not yet played, yet to play, to play, open, unreported, not reported, awaiting result, "
     "abgesagt, both lost, neither, h w, a w, hw, aw",
     absent="bye, dns, did not start, no show, noshow, absent, dnp, did not play",
 )
@@ -55,7 +55,9 @@ NOT_PLAYED = re.compile(
     r"|no[ -]?show|(rained|called) off|rained out|ppd)\b",
     re.IGNORECASE,
 )
-SEAT_ENDINGS = re.compile(r"\b(dq|dsq|dnf|disqualified|conceded|resigned)\b", re.IGNORECASE)
+SEAT_ENDINGS = re.compile(
+    r"\b(dq|dsq|dnf|disqualified|conceded|resigned|retired|surrendered|withdrew)\b", re.IGNORECASE
+)
 DRAWN = re.compile(r"\b(draw|drawn|stalemate|remis|jigo)\b", re.IGNORECASE)
 # As in +/-, -:+, 1-0 FF, 1F-0F, 1-0 (def), B+F, P-P and the * of a game that goes on.
 NO_GAME = re.compile(r"[-+] ?[-/:]? ?[-+]|[+*?]|vs?\.?|([pa]) ?- ?\1|p|.*[\d+] ?\(?(ff?|def|d|wo|k)\.?\)?(-.*)?")

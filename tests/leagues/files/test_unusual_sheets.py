@@ -33,6 +33,7 @@ CLEAN = [
         for header, unplayed, played in [
             ("Stage", "Scheduled", "Played"),
             ("Info", "PPD", ""),
+            ("Status", "Open", "Final"),
             ("Status", "NOT_STARTED", "FINISHED"),
             ("is_played", "0", "1"),
             ("is_forfeit", "true", "false"),
@@ -56,6 +57,7 @@ DOUBTFUL = [
     (f"{DUEL},Match won by ~ Bob,Ann,5,3,Ann", 0, "Ann > Bob"),
     (f"{DUEL},Loser ~ Bob,Ann,5,3,Bob", 0, "Ann > Bob"),
     (f"{DUEL},DQ ~ Cy,Di,5,3,yes ~ Ann,Bob,5,3,", 0, "Ann > Bob"),
+    (f"{DUEL},Comment ~ Cy,Di,2,1,Cy retired ~ Ann,Bob,5,3,", 0, "Ann > Bob"),
     ("Winner,Loser,How ~ Ann,Bob,stalemate by Ann", 0, "Ann Bob"),
     ("Winner,Loser,Notes ~ Ann,Bob,turned down a draw", 1, "Ann > Bob"),
     *((f"Winner,Loser ~ Ann,Bob ~ Cy,{name}", 0, "Ann > Bob") for name in ["NaN", "ByePlayer", "Free win"]),
