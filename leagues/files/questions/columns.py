@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.files.contents import Contents
-from leagues.files.findings import LAYOUT, READING, Findings, Options, Stop, quoted
+from leagues.files.findings import LAYOUT, READING, Findings, Options, Question, Stop, quoted
 from leagues.files.layouts.choosing import reads, settle
 from leagues.files.layouts.headers import NAME_FIELDS, ORDER_FIELDS, TIE_BREAK, squeezed
 from leagues.files.layouts.mapping import LAYOUTS, SHARED, Column, Layout, columns_for
@@ -53,7 +53,7 @@ def require_columns(layout: Layout, contents: Contents, unsettled: list[Column])
         for field in unpaired(columns):
             message = _("No column was recognised as %(field)s.") % {"field": field.replace("_", " ")}
             ask_for_column(field, message, f"--column {field}=HEADER", contents)
-    if any(question.key.startswith("column:") or not question.answer for question in contents.findings.questions):
+    if not all(question.answer for question in contents.findings.questions):
         raise Stop
 
 
@@ -61,7 +61,9 @@ def ask_for_column(field: str, message: str, hint: str, contents: Contents, *det
     headers = _("The columns are: %(headers)s.") % {"headers": ", ".join(column.header for column in contents.columns)}
     header = _("If line %(line)s is not the header, choose the one that is (--header-line).")
     header = header % {"line": contents.header_line} if contents.header_line else _("No header line was found.")
-    contents.findings.ask(f"column:{field}", message, hint, [], details=[headers, *details, header])
+    advice = [contents.findings.for_audience(each) for each in (headers, *details, header)]
+    # It takes no answer: only choosing a column settles it.
+    contents.findings.questions.append(Question(f"column:{field}", message, hint, details=advice))
 
 
 def ask_for_players(layout: Layout, contents: Contents, unsettled: list[Column]) -> None:

@@ -76,3 +76,9 @@ def test_a_giant_line_is_refused(league, letter):
 def test_reading_stops_once_there_are_more_faults_than_anyone_would_read(league):
     message = refusal(league, "date,winner,loser\n" + "2025-13-13,Ann,Bob\n" * 5_000)
     assert "stopped after 1000 faults" in message and "Line 1002" not in message
+
+
+def test_no_answer_stands_in_for_a_missing_column(league):
+    sheet = b"date,home,away\n2025-03-15,Ann,Bob\n"
+    assert Import(league, COMMAND_LINE, sheet, Options({"column:winner": "home"})).run().is_blocked
+    assert not league.games.exists()
