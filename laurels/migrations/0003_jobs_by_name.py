@@ -23,8 +23,6 @@ BOXES = (
 
 
 def name_for(path: str) -> str:
-    if path.endswith("deleting.in_the_worker"):
-        return "delete_league"
     function = path.rpartition(".")[2]
     return NAMES.get(function, function)
 
@@ -34,9 +32,8 @@ def name_jobs(apps: Apps, schema_editor: object) -> None:
         job.handler = name_for(job.handler)
         if path := job.arguments.pop("deed", None):
             job.arguments = {"action": name_for(path), "back": job.arguments["onward"], **job.arguments}
-        if (
-            job.handler == "try_settings"
-        ):  # It held the whole form, less unticked boxes. Now what is missing is unchanged.
+        if job.handler == "try_settings":
+            # It held the whole form, less unticked boxes. Now what is missing is unchanged.
             job.arguments["typed"] = dict.fromkeys(BOXES, False) | job.arguments["typed"]
         job.save(update_fields=["handler", "arguments"])
 
