@@ -1,7 +1,10 @@
 import os
 import shutil
+import uuid
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 from django.core.cache import caches
 from django.test import Client
@@ -51,6 +54,18 @@ def served(transactional_db):
     """The address of a real `serve`, with its worker, on the test database."""
     with serving() as process:
         yield process.url
+
+
+@pytest.fixture
+def postgres():
+    server = os.environ.get("LAURELS_TEST_POSTGRES") or os.environ.get("DATABASE_URL", "")
+    if not server.startswith("postgres"):
+        pytest.skip("No PostgreSQL: set LAURELS_TEST_POSTGRES")
+    name = f"laurels_test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

@@ -2,11 +2,8 @@
 
 import gzip
 import json
-import os
-import secrets
 from contextlib import contextmanager
 from itertools import islice
-from urllib.parse import urlsplit
 
 import psycopg
 
@@ -43,22 +40,6 @@ class Site:
         finally:
             process.terminate()
             process.communicate()
-
-
-@contextmanager
-def empty_postgres():
-    """The address of a new database, or None where the tests run on SQLite."""
-    server = os.environ.get("DATABASE_URL", "")
-    if not server.startswith("postgres"):
-        yield None
-        return
-    name = f"laurels_upgrade_{secrets.token_hex(4)}"
-    with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        try:
-            yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def cells_in(backup):

@@ -5,10 +5,11 @@ import json
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from tests.browsing import sign_in
 from tests.processes import eventually
-from tests.upgrade.sites import Site, cells_in, empty_postgres
+from tests.upgrade.sites import Site, cells_in
 
 RELEASE = Path(__file__).parent / "format-1"
 FACTS = json.loads((RELEASE / "facts.json").read_text())
@@ -34,11 +35,10 @@ DERIVED = {"ratings_page", "ratings_tables"}
 @pytest.fixture(params=[Site.load_database, Site.load_backup], ids=["database", "backup"])
 def site(request, tmp_path):
     (tmp_path / "data").mkdir()
-    with empty_postgres() as postgres:
-        site = Site(tmp_path / "data", postgres)
-        request.param(site, RELEASE)
-        with site.serving():
-            yield site
+    site = Site(tmp_path / "data", request.getfixturevalue("postgres") if connection.vendor == "postgresql" else None)
+    request.param(site, RELEASE)
+    with site.serving():
+        yield site
 
 
 def test_a_released_site_opens_whole(site, page, tmp_path):
