@@ -6,7 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from hashlib import blake2b
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from django.core.cache import caches
 from django.core.cache.backends.base import BaseCache
@@ -86,7 +86,7 @@ class BoundedCache(BaseCache):
     _cache: ClassVar[OrderedDict[str, bytes]] = OrderedDict()
     lock = threading.Lock()
 
-    def __init__(self, name: str, params: dict[str, Any]) -> None:
+    def __init__(self, name: str, params: dict[str, dict[str, int]]) -> None:
         super().__init__(params)
         self.max_bytes = params["OPTIONS"]["MAX_BYTES"]
 

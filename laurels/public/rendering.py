@@ -12,8 +12,9 @@ import datetime as dt
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -28,7 +29,7 @@ from leagues import text
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
 from leagues.errors import Refused
-from leagues.models import Board, Faction, League, Player
+from leagues.models import Board, Faction, League, Named, Player
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 N = TypeVar("N", Player, Board, Faction)
@@ -50,7 +51,7 @@ def form_page(view: View) -> View:
 
 def within_league(view: View, is_cached: bool) -> View:
     @wraps(view)
-    def page(request: HttpRequest, league: str, **arguments: Any) -> HttpResponseBase:
+    def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
         request.GET = tidied(request.GET)  # type: ignore[assignment]
         with snapshot() if is_cached else nullcontext():
             found = contents_of(league)
@@ -63,7 +64,7 @@ def within_league(view: View, is_cached: bool) -> View:
     return page
 
 
-def answer(view: View, request: HttpRequest, league: League, arguments: dict[str, Any]) -> HttpResponseBase:
+def answer(view: View, request: HttpRequest, league: League, arguments: dict[str, object]) -> HttpResponseBase:
     try:
         return view(request, league, **arguments)
     except Moved as moved:
@@ -94,16 +95,15 @@ def expire_at(request: HttpRequest, time: dt.datetime) -> None:
     vars(request)["stamp"] = stamp._replace(ends=min(stamp.ends, time.timestamp()))
 
 
-def show(request: HttpRequest, template: str, /, *, status: int = 200, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, template: str, /, *, status: int = 200, **context: object) -> HttpResponse:
     """Templates also get `league` and `contents`."""
     found = vars(request).get("contents")
-    return render_page(
-        request, template, status=status, **{"contents": found, "league": found and found.league} | context
-    )
+    context = {"contents": found, "league": found and found.league} | context
+    return render_page(request, template, status=status, **context)
 
 
 @prepared
-def public_at(league_id: int, slug: str, *, model: Any) -> Any:
+def public_at(league_id: int, slug: str, *, model: type[Player | Board | Faction]) -> QuerySet[Named]:
     return model.objects.public().filter(league=league_id, slug=slug)
 
 
