@@ -2,7 +2,6 @@
 
 import logging
 import os
-from typing import Any
 
 from celery import Celery
 from django.conf import settings
@@ -20,7 +19,7 @@ def ignore_celery_variables() -> None:
             log.warning("%s is ignored: Laurels takes its broker from REDIS_URL.", name)
 
 
-def redis_broker() -> dict[str, Any]:
+def redis_broker() -> dict[str, object]:
     tls = {name: value for name, value in settings.REDIS_OPTIONS.items() if name.startswith("ssl_")}
     tuning = {name: value for name, value in settings.REDIS_OPTIONS.items() if name not in tls}
     # Under their usual names, these are shared with any other Celery program in the same Redis database.
@@ -32,7 +31,7 @@ def redis_broker() -> dict[str, Any]:
     }
 
 
-def folder_broker() -> dict[str, Any]:
+def folder_broker() -> dict[str, object]:
     QUEUE_FOLDER.mkdir(exist_ok=True)
     return {
         "broker_url": "filesystem://localhost",
@@ -56,6 +55,7 @@ app.conf.update(
     task_publish_retry=False,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_pool="laurels.jobs.pool:Pool",
     # Messages are tiny and repeatable. With a limit, a thread pool stalls while it waits to acknowledge them.
     worker_prefetch_multiplier=0,
 )

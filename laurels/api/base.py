@@ -1,7 +1,6 @@
 """The API itself: how it reads and writes JSON, and how each kind of refusal is answered."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -10,6 +9,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from ninja.renderers import JSONRenderer
+from ninja.types import DictStrAny
 from pydantic_core import from_json, to_json
 
 from laurels.api.schemas import Problem
@@ -20,8 +20,9 @@ STATUSES = {NotAllowed: 403, Stale: 409, SeasonClosed: 409}
 
 
 class Json(Parser, JSONRenderer):
-    def parse_body(self, request: HttpRequest) -> Any:
-        return from_json(request.body, allow_inf_nan=False)
+    def parse_body(self, request: HttpRequest) -> DictStrAny:
+        body: DictStrAny = from_json(request.body, allow_inf_nan=False)
+        return body
 
     def render(self, request: HttpRequest, data: object, *, response_status: int) -> bytes:
         return to_json(data)
@@ -72,14 +73,10 @@ def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
     return problem(request, error.status_code, _("The body is not JSON: %(why)s.") % {"why": error.__cause__})
 
 
-@api.exception_handler(Http404)
-def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return problem(request, 404, _("There is nothing public at this address. /api/docs lists what there is."))
-
-
 @csrf_exempt
-def nowhere(request: HttpRequest) -> HttpResponse:
-    return not_found(request, Http404())
+@api.exception_handler(Http404)
+def nowhere(request: HttpRequest, error: Http404 | None = None) -> HttpResponse:
+    return problem(request, 404, _("There is nothing public at this address. /api/docs lists what there is."))
 
 
 @api.exception_handler(AuthenticationError)

@@ -6,16 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
-from ninja.openapi.schema import OpenAPISchema
 
 from laurels.api.base import api
 from laurels.web.links import in_full
 from laurels.web.pages import render_page
 
-
-@cache
-def description() -> OpenAPISchema:
-    return api.get_openapi_schema()
+description = cache(api.get_openapi_schema)
 
 
 @require_safe

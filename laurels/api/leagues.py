@@ -8,8 +8,8 @@ from django.utils.text import capfirst, get_text_list
 from ninja import Query
 
 from laurels.api import schemas
-from laurels.api.reading import USUAL, After, Json, Limit, Offset, Text, by_slug, league_at, page, player_at, reads
-from laurels.api.showing import games_shown
+from laurels.api.reading import USUAL, After, Limit, Offset, Text, by_slug, league_at, page, player_at, reads
+from laurels.api.showing import Shown, games_shown
 from laurels.hosting.throttle import count_as_costly
 from leagues.models import Board, Faction, Game, League, Named, Player
 from leagues.text import name_key
@@ -27,12 +27,12 @@ ABOUT_TABLES = f"In rank order. {BY_BOARD} can be for one board; the season tabl
 
 
 @reads("/leagues", schemas.Page[schemas.League], "Leagues")
-def list_leagues(request: HttpRequest, after: After = "", limit: Limit = USUAL) -> Json:
+def list_leagues(request: HttpRequest, after: After = "", limit: Limit = USUAL) -> Shown:
     return by_slug(request, League.objects.all(), after, limit, league_shown)
 
 
 @reads("/leagues/{slug:league}", schemas.LeagueDetail, "Leagues")
-def get_league(request: HttpRequest, league: str) -> Json:
+def get_league(request: HttpRequest, league: str) -> Shown:
     """With its tables and seasons."""
     found = league_at(league)
     seasons = [{**vars(season), "closed": season.is_closed} for season in found.seasons.all()]
@@ -40,12 +40,12 @@ def get_league(request: HttpRequest, league: str) -> Json:
 
 
 @reads("/leagues/{slug:league}/boards", schemas.Page[schemas.Name], "Leagues")
-def list_boards(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Json:
+def list_boards(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Shown:
     return by_slug(request, Board.objects.public().filter(league=league_at(league)), after, limit, name_shown)
 
 
 @reads("/leagues/{slug:league}/factions", schemas.Page[schemas.Name], "Leagues")
-def list_factions(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Json:
+def list_factions(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Shown:
     return by_slug(request, Faction.objects.public().filter(league=league_at(league)), after, limit, name_shown)
 
 
@@ -60,7 +60,7 @@ def get_table(
     as_of: Annotated[str, Query(max_length=20, description="A date, as YYYY-MM-DD; that day is included.")] = "",
     offset: Offset = 0,
     limit: Limit = USUAL,
-) -> Json:
+) -> Shown:
     found, system, day = league_at(league), SYSTEMS[table], past_day(as_of)
     if not system.is_used_by(found):
         raise Http404
@@ -68,54 +68,50 @@ def get_table(
     if day:
         count_as_costly(request)
     ranking = system.rank(ratings, choice)
-    lines = ranking.lines(offset, offset + limit)
     items = [
         {"player": {"id": line.player, "name": line.name, "slug": line.slug}, **standing_shown(system, line)}
-        for line in lines
+        for line in ranking.lines(offset, offset + limit)
     ]
     chosen = {name: each and each.name for name, each in choice._asdict().items()}
     facts = {"count": len(ranking), "updating": ratings.is_updating, **chosen}
     return {**facts, **page(request, items, offset + limit < len(ranking), offset=offset + limit)}
 
 
-def league_shown(league: League) -> Json:
+def league_shown(league: League) -> Shown:
     shown = {name: getattr(league, name) for name in ("slug", "name", "description", "time_zone")}
     return {**shown, "made_up": league.is_demo, "tables": [system.name for system in shown_by(league)]}
 
 
-def name_shown(named: Named) -> Json:
+def name_shown(named: Named) -> Shown:
     return {"id": named.pk, "name": named.name, "slug": named.slug}
 
 
-def standing_shown(system: System, line: Line) -> Json:
+def standing_shown(system: System, line: Line) -> Shown:
     values = {"rank": line.rank, **{column.name: column.value(line) for column in system.columns}}
     return {name: float(value) if isinstance(value, Decimal) else value for name, value in values.items()}
 
 
 @reads("/leagues/{slug:league}/players", schemas.Page[schemas.Name], "Players")
-def list_players(request: HttpRequest, league: str, name: Text = "", after: After = "", limit: Limit = USUAL) -> Json:
+def list_players(request: HttpRequest, league: str, name: Text = "", after: After = "", limit: Limit = USUAL) -> Shown:
     """Those with a public result. `name` finds everyone of that name, whatever its case and spacing."""
     players = Player.objects.public().filter(league=league_at(league))
     return by_slug(request, players.filter(key=name_key(name)) if name else players, after, limit, name_shown)
 
 
 @reads("/leagues/{slug:league}/players/{slug:player}", schemas.Player, "Players")
-def get_player(request: HttpRequest, league: str, player: str) -> Json:
+def get_player(request: HttpRequest, league: str, player: str) -> Shown:
     """With their line in each table."""
     found = league_at(league)
     who, ratings, standings = player_at(found, player), Ratings(found), {}
     for system in shown_by(found):
         season = current_season(found) if system.by_season else None
-        if system.by_season and not season:
-            continue
-        ranking = system.rank(ratings, Choice(season=season))
-        if line := ranking.line_of(who):
+        if (season or not system.by_season) and (line := system.rank(ratings, Choice(season=season)).line_of(who)):
             standings[system.name] = standing_shown(system, line)
     return {**name_shown(who), "standings": standings}
 
 
 @reads("/leagues/{slug:league}/players/{slug:player}/history", schemas.Page[schemas.Played], "Players")
-def get_history(request: HttpRequest, league: str, player: str, offset: Offset = 0, limit: Limit = USUAL) -> Json:
+def get_history(request: HttpRequest, league: str, player: str, offset: Offset = 0, limit: Limit = USUAL) -> Shown:
     """The player's games that count, newest first, with what each changed. For their events, filter the events."""
     found = league_at(league)
     who, ratings = player_at(found, player), Ratings(found)

@@ -11,14 +11,14 @@ from ninja import Query
 from ninja.decorators import decorate_view
 
 from laurels.api.base import api, problems
+from laurels.api.showing import Shown
 from laurels.web.links import in_full
 from leagues.db import snapshot
 from leagues.models import League, Named, Player
 
 T = TypeVar("T")
 View = Callable[..., object]
-Json = dict[str, object]  # The operation's schema checks it on the way out.
-Slugged = TypeVar("Slugged", bound=League | Named)
+M = TypeVar("M", bound=League | Named)
 USUAL, MOST = 50, 100
 CURSOR = "Taken from the previous page's `next`."
 
@@ -67,7 +67,7 @@ def only(found: list[T]) -> T:
     return found[0]
 
 
-def page(request: HttpRequest, items: Sequence[object], more: bool, **cursor: object) -> Json:
+def page(request: HttpRequest, items: Sequence[object], more: bool, **cursor: object) -> Shown:
     """A cursor says where the page ended, so that the next costs the same however deep. Clients only pass it on."""
     query = request.GET.copy()
     for name, value in cursor.items():
@@ -75,9 +75,6 @@ def page(request: HttpRequest, items: Sequence[object], more: bool, **cursor: ob
     return {"items": items, "next": in_full(request, f"{request.path}?{query.urlencode()}") if more else None}
 
 
-def by_slug(
-    request: HttpRequest, rows: QuerySet[Slugged], after: str, limit: int, show: Callable[[Slugged], Json]
-) -> Json:
-    found = list(rows.filter(slug__gt=after).order_by("slug")[: limit + 1])
-    shown = found[:limit]
-    return page(request, [show(row) for row in shown], len(found) > limit, after=shown and shown[-1].slug)
+def by_slug(request: HttpRequest, rows: QuerySet[M], after: str, limit: int, show: Callable[[M], Shown]) -> Shown:
+    found = [show(row) for row in rows.filter(slug__gt=after).order_by("slug")[: limit + 1]]
+    return page(request, found[:limit], len(found) > limit, after=found[limit:] and found[limit - 1]["slug"])

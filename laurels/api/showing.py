@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from leagues.db.prepared import prepared
 from leagues.models import Event, Game, League, Placing, Seat
 
-Shown = dict[str, Any]  # Its schema checks it on the way out.
+Shown = dict[str, Any]  # Each column has a type of its own, which the schema checks on the way out.
 
 GAME = ("id", "version", "reference", "round", "counts", "turns", "difficulty", "note")
 EVENT = ("id", "version", "name", "slug", "date", "days", "rounds", "attendance", "weight", "venue", "link", "note")

@@ -24,7 +24,7 @@ SECONDS_BETWEEN_SWEEPS = 0.5
 # Work that has had a message is most likely queued or under way.
 SECONDS_UNTIL_SENT_AGAIN = 5
 SECONDS_TO_CONNECT = 3
-MOST_AT_ONCE = 8
+MOST_OF_A_KIND = 4
 
 is_listening = threading.Event()
 
@@ -67,7 +67,7 @@ class Sweep:
                 continue
             if broker_is_up := broker_is_up and wake(work.task, work.pk):
                 self.sent[work] = now
-            elif len(self.running) < MOST_AT_ONCE:
+            elif sum(task is work.task for task, _pk in self.running) < MOST_OF_A_KIND:
                 thread = self.running[work.task, work.pk] = threading.Thread(target=do, args=[work], daemon=True)
                 thread.start()
 

@@ -13,7 +13,7 @@ class Command(LaurelsCommand):
     help = "Run a Celery worker, with the sweep that finds whatever a lost message missed."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--threads", type=int, default=4, help="leagues and jobs to work on at once (default 4)")
+        parser.add_argument("--threads", type=int, default=4, help="for each kind of work, such as tables (default 4)")
 
     def handle(self, *args: str, threads: int, **options: object) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which most work has no use for.
@@ -22,4 +22,4 @@ class Command(LaurelsCommand):
             threading.Thread(target=chore, daemon=True).start()
         # With any of these three, Celery can stop consuming for good after Redis restarts.
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", "--pool=threads", f"--concurrency={threads}", *alone])
+        app.worker_main(["--quiet", "worker", f"--concurrency={threads}", *alone])

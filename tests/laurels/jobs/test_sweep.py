@@ -8,17 +8,19 @@ from ratings.engine.recompute import catch_up
 from ratings.models import TableStatus
 from ratings.tasks import update_tables
 from tests.factories import play
-from tests.processes import eventually, running
+from tests.processes import eventually, free_port, running
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-# A worker with one more kind of job, which says whether Celery or the sweep called it.
+# A worker with two more kinds of job. One says whether Celery or the sweep called it, and the other never ends.
 WORKER = """
+import threading
 from celery import current_task
 from django.core.management import call_command
 from laurels.jobs.tasks import registered
 
 registered("who")(lambda job: "sweep" if current_task.request.called_directly else "celery")
+registered("endless")(lambda job: threading.Event().wait())
 call_command("worker")
 """
 
@@ -39,6 +41,18 @@ def test_the_sweep_sends_lost_work_to_celery_and_does_it_only_while_the_broker_i
         redis_server.start()
         eventually(is_consuming)
         assert who_works() == "celery"
+
+
+@pytest.mark.parametrize("broker", ["up", "down"])
+def test_long_jobs_in_every_thread_do_not_keep_tables_waiting(league, broker):
+    for _ in range(9):
+        league.jobs.create(handler="endless")
+    redis = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}/0"} if broker == "down" else {}
+    with running("shell", "--no-imports", "-c", WORKER, **redis):
+        eventually(lambda: league.jobs.filter(attempts=1).count() == 4)
+        play(league, "Ann", "Bob")
+        eventually(lambda: not league.pending.exists())
+        assert league.jobs.filter(attempts=1).count() == 4
 
 
 def test_tables_in_an_earlier_layout_are_work_for_the_sweep(league):
