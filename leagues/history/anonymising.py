@@ -13,9 +13,9 @@ from leagues.db import freed_space
 from leagues.db.updating import update_rows
 from leagues.errors import Refused
 from leagues.history.erasure import Erasure
-from leagues.history.kinds import EVENT, KINDS, UNDOABLE, Kind, values_of
+from leagues.history.kinds import EVENT, KINDS, NAMED, UNDOABLE, Kind, values_of
 from leagues.history.log import ERASED_BY, entries
-from leagues.models import Action, Alias, ChangeItem, Event, League, Player
+from leagues.models import Action, Alias, ChangeItem, Event, League, Named, Player
 from leagues.models.history import State
 from leagues.names.changing import aliases_of, current, require_named
 from leagues.names.matching import Addresses
@@ -50,6 +50,8 @@ def anonymise(edit: Edit, player: Player) -> str:
             kind.of(edit.league).delete()
         elif kind.entrants:
             erase_from_results(edit, erasure, kind)
+        elif kind.name in NAMED and "name" in kind.personal:
+            respell(erasure, kind)
         elif not kind.entry:
             update_rows(kind.model, changes_to(erasure, kind))
     erase_from_history(edit, erasure)  # Last, because the player and the results are logged too.
@@ -72,11 +74,25 @@ def hide_aliases(edit: Edit, player: Player, erasure: Erasure) -> None:
 def erased(erasure: Erasure, kind: Kind, values: State) -> State:
     """The fields that change. The same for a stored record and a logged one, so that they still agree afterwards."""
     found: State = {}
-    for name, erase in kind.personal.items():
-        if (old := values.get(name)) and (new := erase(erasure, old)) != old:
-            most = getattr(kind.model._meta.get_field(name), "max_length", None)
-            found[name] = new[: max(most, len(old))] if most and isinstance(new, str) else new
+    for field, erase in kind.personal.items():
+        if (old := values.get(field)) and (new := erase(erasure, old)) != old:
+            most = getattr(kind.model._meta.get_field(field), "max_length", None)
+            found[field] = new[: max(most, len(old))] if most and isinstance(new, str) else new
+    if isinstance(name := found.get("name"), str) and issubclass(kind.model, Named):
+        found |= {"key": text.name_key(name), "plain_name": text.plain(name)}
     return found
+
+
+def respell(erasure: Erasure, kind: Kind) -> None:
+    """Names of this kind, and their aliases. Two that now read alike keep different keys, for staff to merge."""
+    changes, taken = changes_to(erasure, kind), set(kind.of(erasure.league).values_list("key", flat=True))
+    for pk, new in changes.items():
+        if "key" in new:
+            new["key"] += f" #{pk}" if new["key"] in taken else ""
+            taken.add(new["key"])
+    update_rows(kind.model, changes)
+    aliases = erasure.league.aliases.filter(**{f"{kind.name}__isnull": False}).values("id", "name", "slug")
+    update_rows(Alias, {alias["id"]: new for alias in aliases if (new := erased(erasure, kind, dict(alias)))})
 
 
 def rewordings(erasure: Erasure, kind: Kind) -> Iterator[tuple[int, State, State]]:
@@ -146,7 +162,8 @@ def without_name(edit: Edit, erasure: Erasure, kind: Kind, logged: str) -> str:
     if kind.entrants and not erasure.may_be_in(logged):
         return logged
     state = from_json(logged)
-    new = state | erased(erasure, kind, state)
+    owners = [KINDS[name] for name in NAMED if kind.model is Alias and state.get(f"{name}_id")]
+    new = state | erased(erasure, owners[0] if owners else kind, state)
     if kind.entrants:
         new[f"{kind.part.name}s"] = [each | erased(erasure, kind.part, each) for each in state[f"{kind.part.name}s"]]
     if kind.model in (Player, Alias) and is_theirs(erasure, state.get("player_id", state["id"]), state):

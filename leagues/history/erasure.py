@@ -53,7 +53,12 @@ class Erasure:
         return {header: field for header, field in mapping.items() if not self.is_in(header)}
 
     def address(self, address: str) -> str:
-        return "" if self.is_in(address) else address
+        """An address drops the apostrophe of “Ann Lee's Cup”."""
+        return "" if self.is_in(address) or self.is_in(re.sub(r"s\b", "", address)) else address
+
+    def slug(self, slug: str) -> str:
+        """Follows from the old one alone, so that it is as unique, and the same in the history."""
+        return self.address(slug) or f"{text.slug_of(self.stand_in)}-{self.league.hidden_key(slug)[1:9]}"
 
     def name(self, name: str) -> str:
         """For text that may be nothing but the name, however short."""

@@ -22,6 +22,8 @@ from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEnt
 
 # Takes and gives a value of its field's own type.
 Eraser: TypeAlias = Callable[[Erasure, Any], object]
+# A row's type is known only to its kind.
+Row: TypeAlias = Any
 
 
 class History(Enum):
@@ -109,11 +111,10 @@ class Kind:
             if each.key.attname in each.holder.logged:
                 yield each.target, set(map(attrgetter(each.key.attname), each.holders(records))) - {None}
 
-    # A row's type is known only to its kind.
-    def rows(self, ids: Iterable[int]) -> QuerySet[Any]:
+    def rows(self, ids: Iterable[int]) -> QuerySet[Row]:
         return self.model._default_manager.filter(id__among=ids)
 
-    def of(self, league: League) -> QuerySet[Any]:
+    def of(self, league: League) -> QuerySet[Row]:
         return self.model._default_manager.filter(**{self.path_to_league: league.pk})
 
     @property
@@ -137,7 +138,7 @@ class Reference(NamedTuple):
     def path(self) -> str:
         return self.key.name if self.holder is self.source else f"{self.holder.name}s__{self.key.name}"
 
-    def users(self, ids: Iterable[int]) -> QuerySet[Any]:
+    def users(self, ids: Iterable[int]) -> QuerySet[Row]:
         return self.source.model._default_manager.filter(**{f"{self.path}__id__among": ids})
 
     def holders(self, records: Iterable[object]) -> Iterable[object]:
@@ -161,6 +162,8 @@ def values_of(record: Model) -> dict[str, object]:
 
 
 SPELLING = ("name", "key", "plain_name", "slug")
+# For a kind of name that may hold a player's, such as “Ann Lee's club”. Its `key` and `plain_name` are `erased_apart`.
+OWN_NAME: dict[str, Eraser] = {"name": Erasure.name, "slug": Erasure.slug}
 RESULT_TEXT: dict[str, Eraser] = {"note": Erasure.passage, "uid": Erasure.identifier, "import_key": Erasure.identifier}
 
 SEAT = Kind(

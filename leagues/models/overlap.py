@@ -1,11 +1,16 @@
 """The constraint that a league's seasons never overlap, which Django has no portable way to say."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, TypeAlias
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor as SchemaEditor
 from django.db.backends.ddl_references import Statement, Table
 from django.utils.translation import gettext as _
+
+# Season, or one of them. It imports this module, and a migration passes its own copy of the class.
+AnySeason: TypeAlias = Any
 
 # The league is compared as a range of one number, because plain equality would need the btree_gist extension.
 EXCLUSION = """CONSTRAINT %(name)s EXCLUDE USING gist (
@@ -19,7 +24,9 @@ TRIGGER = """CREATE TRIGGER %(name)s_on_%(event)s AFTER %(event)s ON %(table)s W
 class NoOverlap(models.BaseConstraint):
     """An exclusion constraint on PostgreSQL. On SQLite, triggers, which come back whenever the table is remade."""
 
-    def constraint_sql(self, model: Any, schema_editor: Any) -> Any:
+    # Django calls these as they are typed here; its stubs differ.
+
+    def constraint_sql(self, model: AnySeason, schema_editor: SchemaEditor) -> str | None:  # type: ignore[override]
         if schema_editor.connection.vendor == "postgresql":
             return EXCLUSION % {"name": self.name}
         table = Table(model._meta.db_table, schema_editor.quote_name)
@@ -27,13 +34,15 @@ class NoOverlap(models.BaseConstraint):
             schema_editor.deferred_sql.append(Statement(TRIGGER, name=self.name, event=event, table=table))
         return None
 
-    def create_sql(self, model: Any, schema_editor: Any) -> Any:
-        return f"ALTER TABLE {model._meta.db_table} ADD {EXCLUSION % {'name': self.name}}"
+    def create_sql(self, model: AnySeason, schema_editor: SchemaEditor) -> Statement:  # type: ignore[override]
+        return Statement(f"ALTER TABLE %(table)s ADD {EXCLUSION}", name=self.name, table=model._meta.db_table)
 
-    def remove_sql(self, model: Any, schema_editor: Any) -> Any:
-        return f"ALTER TABLE {model._meta.db_table} DROP CONSTRAINT {self.name}"
+    def remove_sql(self, model: AnySeason, schema_editor: SchemaEditor) -> Statement:  # type: ignore[override]
+        return Statement("ALTER TABLE %(table)s DROP CONSTRAINT %(name)s", name=self.name, table=model._meta.db_table)
 
-    def validate(self, model: Any, instance: Any, exclude: Any = None, using: Any = None) -> None:
+    def validate(
+        self, model: AnySeason, instance: AnySeason, exclude: Collection[str] | None = None, using: object = None
+    ) -> None:
         if not {"league", "first_day", "last_day"}.intersection(exclude or ()):
             others = model.objects.filter(league=instance.league_id).exclude(pk=instance.pk)
             if other := others.filter(first_day__lte=instance.last_day, last_day__gte=instance.first_day).first():
@@ -43,7 +52,7 @@ class NoOverlap(models.BaseConstraint):
         return isinstance(other, NoOverlap) and self.name == other.name
 
 
-def overlap_message(other: Any) -> str:
+def overlap_message(other: AnySeason) -> str:
     message = _("Seasons cannot overlap, and season %(name)s runs from %(first)s to %(last)s.")
     if other.is_closed:
         message += " " + _("It is closed: to move its dates, staff can reopen it under Seasons in the admin.")

@@ -86,9 +86,8 @@ class Describer:
         return str(state.get("name") or ", ".join(self.referred_to(step.kind, state)))
 
     def entrant(self, entrant: State) -> str:
-        return self.name("player", entrant["player_id"]) or _("%(name)s (guest)") % {
-            "name": entrant["guest_name"] or "?"
-        }
+        guest = {"name": entrant.get("guest_name") or "?"}
+        return self.name("player", entrant["player_id"]) or _("%(name)s (guest)") % guest
 
     def drafted(self, seat: State) -> str:
         """In a submitted game, a name that the league does not know yet is held as a guest's."""

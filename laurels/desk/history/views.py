@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
 
 import django_filters as filters
 import django_tables2 as tables
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -26,13 +25,12 @@ from laurels.desk.history.headlines import Headline, counts, headlines, subject_
 from laurels.desk.lists import paged
 from laurels.desk.waiting import perform, size_of
 from laurels.jobs import tasks
-from leagues import text
 from leagues.db import snapshot
 from leagues.errors import NotAllowed, Refused
 from leagues.history.kinds import UNDOABLE
 from leagues.history.log import Step, Steps, items_about
 from leagues.history.undo import require_undoable, undo
-from leagues.history.undo.preview import undo_basis
+from leagues.history.undo.preview import listed, turned_boards, undo_basis
 from leagues.models import Action, Board, Change, ChangeItem, League, Role
 from leagues.progress import collector_paused
 from leagues.services.basis import Outdated
@@ -41,7 +39,6 @@ from leagues.services.league import games_placed_by_scores, games_without_a_time
 from ratings.seasons.merging import carry_over
 
 PER_PAGE = 20
-MOST_NAMED = 10
 
 
 class RecordForm(forms.Form):
@@ -72,9 +69,9 @@ class ChangeTable(tables.Table):
     def lines(self) -> dict[int, Headline]:
         return {line.change.pk: line for line in headlines(self.league, [row.record for row in self.paginated_rows])}
 
-    def render_id(self, record: Any) -> str:  # A Change, with the view's `is_undone`.
+    def render_id(self, record: Change) -> str:
         line, url = self.lines[record.pk], reverse("desk:change", args=[self.league.slug, record.pk], query=self.query)
-        badge = format_html(' <span class="badge">{}</span>', gettext("Undone")) if record.is_undone else ""
+        badge = format_html(' <span class="badge">{}</span>', gettext("Undone")) if hasattr(record, "undone_by") else ""
         return format_html('<a href="{}">{}</a>{}<small>{}</small>', url, line.title, badge, line.detail)
 
     def render_at(self, record: Change) -> str:
@@ -85,7 +82,7 @@ class ChangeTable(tables.Table):
 
 @desk_view(Role.ORGANISER)
 def history(request: DeskRequest, league: League) -> HttpResponse:
-    changes = league.changes.annotate(is_undone=Exists(Change.objects.filter(undoes=OuterRef("pk")))).order_by("-id")
+    changes = league.changes.select_related("undone_by").order_by("-id")
     record_form = RecordForm(request.GET)
     kind, record = record_form.chosen()
     if record:
@@ -134,8 +131,7 @@ def undo_size(change: Change) -> int:
     settings, boards = Steps(change, "league"), Steps(change, "board")
     if any("time_zone" in step.altered for step in settings.of(settings.edited)):
         size += size_of(games_without_a_time(change.league))
-    turned = (Board(pk=step.pk) for step in boards.of(boards.edited) if "lowest_wins" in step.altered)
-    return int(size + sum(size_of(games_placed_by_scores(board)) for board in turned))
+    return int(size + sum(size_of(games_placed_by_scores(Board(pk=step.pk))) for step in turned_boards(boards)))
 
 
 @tasks.registered("undo")
@@ -143,10 +139,8 @@ def take_back(league: League, actor: Actor, change_id: int, basis: str | None = 
     with editing(league, actor, Action.UNDO) as edit, collector_paused():
         kept = undo(edit, change_id, carry_over, basis)
     done = gettext("Change %(id)s is undone.") % {"id": change_id}
-    listed = text.first_few(kept, MOST_NAMED)
-    return (
-        f"{done} {gettext('These stay, because they have been used or changed since: %s.') % listed}" if kept else done
-    )
+    staying = gettext("These stay, because they have been used or changed since: %s.") % listed(kept)
+    return f"{done} {staying}" if kept else done
 
 
 def why_not(change: Change, actor: Actor) -> str:

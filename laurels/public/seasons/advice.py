@@ -47,15 +47,11 @@ def remedy(rules: formula.Rules, lowest: int) -> str:
     if rules.scheme == Scheme.PUBLISHED:
         return _("any result worth more improves your total")
     for field, event in examples(rules):
-        if places := formula.places_beating(rules, field, lowest):
-            return finish_needed(places) % {"place": place(places), "event": event}
+        if (places := formula.places_beating(rules, field, lowest)) == 1:
+            return _("winning %(event)s improves your total") % {"event": event}
+        if places:
+            return _("%(place)s or better at %(event)s improves your total") % {"place": place(places), "event": event}
     return _("no event of ordinary weight can beat it")
-
-
-def finish_needed(places: int) -> str:
-    if places == 1:
-        return _("winning %(event)s improves your total")
-    return _("%(place)s or better at %(event)s improves your total")
 
 
 def examples(rules: formula.Rules) -> Iterator[tuple[formula.Field, str]]:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -64,25 +63,22 @@ def seasons(request: HttpRequest, league: League) -> HttpResponse:
     return show(request, "seasons/seasons.html", seasons=page, honours=honours, events=events, page=page, today=today)
 
 
-@dataclass
-class Famous:
+class Famous(NamedTuple):
     name: str
     slug: str
     # Seasons finished first, second and third, then faction titles.
     counts: tuple[int, ...]
-    rank: int = 0
+    rank: int
 
 
 def most_honoured(honours: Sequence[Honour]) -> list[Famous]:
     tallies: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for honour in honours:
         tallies[honour.name, honour.slug][PODIUM + 1 if honour.faction else honour.rank] += 1
-    players = [Famous(*who, tuple(tally[kind] for kind in range(1, PODIUM + 2))) for who, tally in tallies.items()]
-    players.sort(key=lambda player: ([-count for count in player.counts], player.slug))
+    counts = {who: tuple(tally[kind] for kind in range(1, PODIUM + 2)) for who, tally in tallies.items()}
+    order = sorted(counts, key=lambda who: ([-count for count in counts[who]], who[1]))
     ranks: dict[tuple[int, ...], int] = {}
-    for position, player in enumerate(players, 1):
-        player.rank = ranks.setdefault(player.counts, position)
-    return players
+    return [Famous(*who, counts[who], ranks.setdefault(counts[who], place)) for place, who in enumerate(order, 1)]
 
 
 @league_page

@@ -13,7 +13,7 @@ from laurels.public.seasons.advice import USUAL_ENTRANTS
 from laurels.public.seasons.archive import require_season_points
 from laurels.public.seasons.events import season_options
 from leagues import limits
-from leagues.models import League, Season
+from leagues.models import League
 from leagues.seasons.dates import season_holding
 from ratings.choosing import season_after, season_named
 from ratings.formulas.season import Field
@@ -39,11 +39,12 @@ class EventShape(forms.Form):
 @league_page
 def calculator(request: HttpRequest, league: League) -> HttpResponse:
     require_season_points(league)
-    season = chosen_season(league, request.GET.get("season", ""))
+    name = request.GET.get("season")  # With none, the rules that an event held today would have.
+    season = season_named(league, name) if name else season_holding(league, league.today())
     usual = {"players": USUAL_ENTRANTS, "rounds": max(season.minimum_rounds, 1), "days": 1, "weight": 1}
     given = request.GET.dict()
     form = EventShape(given if "players" in given else usual | given)
-    following = season_after(league, season) if season.is_closed and not given.get("season") else None
+    following = season_after(league, season) if season.is_closed and not name else None
     seasons, template = season_options(league.pk), "seasons/calculator.html"
     shown = partial(show, request, template, season=season, seasons=seasons, form=form, next_season=following)
     if not form.is_valid():
@@ -52,8 +53,3 @@ def calculator(request: HttpRequest, league: League) -> HttpResponse:
     page = page_of(request, range(1, explanation.field.entrants + 1), PLACES_ON_A_PAGE)
     earned = list(zip(page, explanation.points(*page), strict=True))
     return shown(explanation=explanation, page=page, earned=earned)
-
-
-def chosen_season(league: League, name: str) -> Season:
-    """With none named, the rules that an event held today would have."""
-    return season_named(league, name) if name else season_holding(league, league.today())

@@ -9,7 +9,7 @@ from leagues.db import delete_rows
 from leagues.errors import Refused
 from leagues.history.kinds import RECORDS, Kind, kind_of, values_of
 from leagues.history.log import ERASED_BY, Step, blame
-from leagues.history.undo.undoing import Undoing, altered_since, known, rebuilt
+from leagues.history.undo.undoing import Undoing, altered_since, known
 from leagues.models import Alias, League, Named, Player, Season
 from leagues.models.history import State
 from leagues.names import changing, matching
@@ -58,7 +58,8 @@ def put_back(undoing: Undoing) -> None:
     remove(undoing, RECORDS["alias"], list(undoing.stored("alias", undoing.steps["alias"].added).values()))
     for kind in RESTORED:
         steps = undoing.steps[kind.name]
-        restore(undoing, kind, [rebuilt(step) for step in steps.of(steps.deleted)])
+        # A column that a deleted record never had takes its default.
+        restore(undoing, kind, [kind.model(**known(kind.name, step.before)) for step in steps.of(steps.deleted)])
         stored = undoing.stored(kind.name, steps.edited)
         for step in steps.of(steps.edited):
             revert(undoing, kind, stored[step.pk], old_values(step))

@@ -4,12 +4,11 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, Model, OuterRef, Q, QuerySet, Subquery
 
-from leagues.history.kinds import EVENT, GAME, RESULTS
+from leagues.history.kinds import EVENT, GAME, RESULTS, Row
 from leagues.history.log import Logged, Step, entries, items_about, steps_since
 from leagues.history.undo.undoing import Undoing, altered_since, brought_up_to_date, lacks_fields
 from leagues.models import Action, ChangeItem, Game, PlacesFrom
@@ -139,7 +138,7 @@ def with_same_keys(undoing: Undoing, kind: str, results: list[Logged]) -> Iterat
         yield from stored.filter(Q(import_key__gt="", import_key__in=[result.import_key for result in some]))[:1]
 
 
-def entered_since(undoing: Undoing, kind: str) -> QuerySet[Any]:
+def entered_since(undoing: Undoing, kind: str) -> QuerySet[Row]:
     """One that stood beside the deleted result is no copy of it, however alike the two are."""
     if not undoing.edit.league.changes.filter(pk__gt=undoing.change.pk).exclude(action=Action.UNDO).exists():
         return RESULTS[kind].rows([]).none()

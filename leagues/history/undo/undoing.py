@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.db.models import Model
 from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from leagues.errors import Refused
-from leagues.history.kinds import RECORDS, RESULTS, UNDOABLE, Kind, kind_of, values_of
+from leagues.history.kinds import RECORDS, RESULTS, UNDOABLE, Kind, Row, kind_of, values_of
 from leagues.history.labels import event_label, game_label
 from leagues.history.log import Step, Steps, blame, items_about, names_of, read, steps_since
 from leagues.models import Change, Event, Game
@@ -31,7 +30,7 @@ class Undoing:
     def has_results(self) -> bool:
         return any(self.steps[kind].first for kind in RESULTS)
 
-    def stored(self, kind: str, ids: Iterable[int]) -> dict[int, Any]:
+    def stored(self, kind: str, ids: Iterable[int]) -> dict[int, Row]:
         return {record.pk: record for record in UNDOABLE[kind].rows(ids)}
 
     def changed_since(self, kind: str, pk: int, fields: Iterable[str] = ()) -> Refused:
@@ -67,11 +66,6 @@ class Undoing:
 def known(kind: str, values: State) -> State:
     """Without the columns that have since been dropped."""
     return {name: values[name] for name in RECORDS[kind].logged if name in values}
-
-
-def rebuilt(step: Step) -> Model:
-    """A deleted record. A column that it never had takes its default."""
-    return RECORDS[step.kind].model(**known(step.kind, step.before))
 
 
 def altered_since(change: Change, steps: Sequence[Step], stored: Mapping[int, Stored]) -> list[int]:

@@ -1,15 +1,18 @@
 """Nothing is stored without saying what the history and anonymising do with it."""
 
+from dataclasses import replace
+
 import pytest
 from django.apps import apps
 from django.db import models
 
 from leagues.history.anonymising import forget
-from leagues.history.kinds import KINDS, History, Kind
-from leagues.models import Event
+from leagues.history.kinds import KINDS, OWN_NAME, History, Kind
+from leagues.models import Event, Faction
+from leagues.names import changing, matching
 from leagues.services.editing import COMMAND_LINE
 from tests.factories import make_league, play
-from tests.leagues.history.helpers import named
+from tests.leagues.history.helpers import do, dump, latest, named, undo
 
 MODELS = [model for app in ("leagues", "ratings", "laurels") for model in apps.get_app_config(app).get_models()]
 TEXT = (models.CharField, models.TextField, models.JSONField, models.BinaryField, models.FileField)
@@ -67,3 +70,22 @@ def test_anonymising_reaches_the_sites_own_records_and_no_other_leagues(league):
     stand_in = forget(league, COMMAND_LINE, named(league, "Ann Lee"))
     assert (league.tokens.get().name, league.invitations.get().note) == (f"{stand_in}'s bot", stand_in)
     assert (other.tokens.get().name, other.invitations.get().note) == ("Ann Lee's bot", "ann lee")
+
+
+def test_a_kinds_own_name_can_be_personal(league, monkeypatch):
+    personal = replace(KINDS["faction"], personal=OWN_NAME, erased_apart=("key", "plain_name"), kept=())
+    monkeypatch.setitem(KINDS, "faction", personal)
+    play(league, "Zanzibar Quill", "Bob")
+    names = ["Zanzibar Quill's lot", "Quill, Zanzibar's lot", "Zanzibar Quill's old lot", "Elves"]
+    do(league, matching.add_all, [Faction(name=name) for name in names])
+    do(league, changing.add_alias, named(league, "Elves", Faction), "Elves of Zanzibar Quill")
+    do(league, changing.delete, named(league, names[2], Faction))
+    deletion = latest(league)
+
+    stand_in = forget(league, COMMAND_LINE, named(league, "Zanzibar Quill"))
+    undo(league, deletion)
+
+    assert "zanzibar" not in dump()
+    wanted = [f"{stand_in}'s lot", f"{stand_in}'s old lot", f"Elves of {stand_in}"]
+    assert [len(ids) for ids in matching.find(league, Faction, wanted).values()] == [1, 1, 1]
+    assert league.factions.count() == 4
