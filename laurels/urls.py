@@ -1,12 +1,9 @@
 from django.urls import include, path
 
-from laurels.public.robots import robots
-
 urlpatterns = [
     path("", include("laurels.public.urls")),
     path("admin/", include("laurels.desk.urls")),
     path("", include("laurels.api.urls")),
-    path("robots.txt", robots),
 ]
 
 handler400 = "laurels.web.errors.bad_request"

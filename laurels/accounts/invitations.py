@@ -1,8 +1,9 @@
-"""Making and finding one-time links. They are passed on by hand, so no mail server is needed."""
+"""Making, finding and ending one-time links. They are passed on by hand, so no mail server is needed."""
 
 import datetime as dt
 import secrets
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,8 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from laurels.accounts.models import digest_of, maker_is_staff
-from laurels.models import Invitation
+from laurels.accounts.models import Invitation, Token, digest_of, maker_is_staff
 from leagues.errors import Stale
 from leagues.models import League, Role
 
@@ -74,13 +74,9 @@ def unexpired() -> QuerySet[Invitation]:
 
 def invitation_with(secret: str) -> Invitation | None:
     invitation = unexpired().filter(digest=digest_of(secret)).first()
-    return invitation if invitation and still_stands(invitation) else None
-
-
-def still_stands(invitation: Invitation) -> bool:
-    if account := invitation.account:
-        return account.is_active and invitation.password_digest == digest_of(account.password)
-    return invitation.league is not None or not owners().exists()
+    if invitation and (account := invitation.account):
+        return invitation if account.is_active and invitation.password_digest == digest_of(account.password) else None
+    return invitation if invitation and (invitation.league or not owners().exists()) else None
 
 
 def use_up(invitation: Invitation) -> None:
@@ -88,3 +84,14 @@ def use_up(invitation: Invitation) -> None:
     deleted, _by_model = Invitation.objects.filter(pk=invitation.pk).delete()
     if not deleted:
         raise Stale(_("This link has just been used."))
+
+
+def end_lapsed_rights(request: HttpRequest, account: User) -> None:
+    """What an account handed out ends when its role does, and does not come back if the role is given again."""
+    Invitation.objects.filter(made_by=account).exclude(maker_is_staff()).delete()
+    Invitation.objects.filter(account=account, account__is_active=False).delete()
+    lapsed = Token.objects.filter(made_by=account, revoked_at=None).exclude(maker_is_staff())
+    if names := sorted(lapsed.values_list("name", flat=True)):
+        lapsed.update(revoked_at=timezone.now())
+        message = _("The API tokens that %(name)s made are revoked: %(tokens)s. Make new ones for any still in use.")
+        messages.warning(request, message % {"name": account, "tokens": ", ".join(names)})

@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from laurels.accounts import invitations
-from laurels.accounts.rights import end_lapsed_rights
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import refusals_on
 from laurels.web.links import in_full
@@ -55,7 +54,7 @@ def member(request: DeskRequest, league: League, member_id: int) -> HttpResponse
         if role not in ("none", *Role.values):
             raise Refused(_("Choose a role."))
         change_role(edit, membership, None if role == "none" else Role(role))
-        end_lapsed_rights(request, membership.user)
+        invitations.end_lapsed_rights(request, membership.user)
     done = _("%(name)s no longer organises this league.") if role == "none" else _("%(name)s's role is now %(role)s.")
     messages.success(request, done % {"name": membership.user, "role": membership.get_role_display().lower()})
     return redirect("desk:members", league.slug)

@@ -12,8 +12,7 @@ from django.shortcuts import render
 from django.urls import URLPattern, URLResolver
 from django.utils.translation import gettext_lazy as _
 
-from laurels.accounts.invitations import new_secret, password_link, secret_for
-from laurels.accounts.rights import end_lapsed_rights
+from laurels.accounts.invitations import end_lapsed_rights, new_secret, password_link, secret_for
 from laurels.desk.access import refused
 from laurels.desk.forms import EditForm
 from laurels.desk.leagues import front_door

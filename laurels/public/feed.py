@@ -2,23 +2,27 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from laurels.public.last_changed import last_changed, league_last_changed
 from laurels.public.rendering import league_page
 from laurels.public.results import GameLine, SeatLine, latest_events, latest_games
 from laurels.web.links import in_full, url
 from leagues import text
+from leagues.history.log import items_about
 from leagues.models import League
+from ratings.moments import EPOCH
 
 ENTRIES = 30
+Record = tuple[str, int | None]  # Its kind and id.
 NOT_IN_XML = re.compile("[\ufffe\uffff]")  # Tidying has taken out the others.
 
 
@@ -27,8 +31,7 @@ class Entry(NamedTuple):
     title: str
     path: str
     places: list[tuple[int | None, str]]
-    # The kind and id of each record that it shows, since renaming a player changes it too.
-    records: list[tuple[str, int | None]]
+    records: list[Record]  # All that it shows, since renaming a player changes it too.
 
 
 class Feed(Atom1Feed):
@@ -50,7 +53,7 @@ def feed(request: HttpRequest, league: League) -> HttpResponse:
         subtitle=text.tidy(league.description) or None,
         feed_url=in_full(request, request.path),
     )
-    atom.feed["updated"] = league_last_changed(league)
+    atom.feed["updated"] = league.changes.order_by("id").values_list("at", flat=True).last() or EPOCH
     entries = sorted(results(league), key=lambda entry: entry.time, reverse=True)[:ENTRIES]
     changed = last_changed(record for entry in entries for record in entry.records)
     for entry in entries:
@@ -81,6 +84,19 @@ def results(league: League) -> Iterator[Entry]:
             [(seat.place, name_of(seat)) for seat in game.seats],
             [("game", game.id), ("board", game.board_id), *(("player", seat.player_id) for seat in game.seats)],
         )
+
+
+def last_changed(records: Iterable[Record]) -> dict[Record, dt.datetime]:
+    """When each was last saved, in UTC, so that feed readers and calendars notice a correction."""
+    ids = defaultdict(set)
+    for kind, pk in records:
+        if pk:
+            ids[kind].add(pk)
+    return {
+        (kind, pk): at
+        for kind in ids
+        for pk, at in items_about(kind, ids[kind]).values_list("object_id").annotate(Max("change__at"))
+    }
 
 
 def name_of(seat: SeatLine) -> str:

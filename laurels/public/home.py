@@ -1,4 +1,4 @@
-"""The site's front door, and each league's home."""
+"""The site's front door, its robots.txt, and each league's home."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from ratings.systems.season import SEASON
 from ratings.tables import Choice
 
 LEADERS, IN_THE_RACE, RISERS, FALLERS, GAMES, EVENTS = 3, 8, 4, 2, 10, 4
+# Well-behaved crawlers keep out of the endless and the costly. Rate limits deal with the rest.
+CLOSED = ("/admin/", "/api/leagues", "/*?", "/*.csv$", "/leagues/*/what-if/", "/leagues/*/search/")
 
 
 class Top(NamedTuple):
@@ -31,6 +33,11 @@ def front_door(request: HttpRequest) -> HttpResponse:
     if len(leagues) == 1:
         return HttpResponseRedirect(url("league", leagues[0].slug))
     return show(request, "leagues.html", leagues=leagues)
+
+
+def robots(request: HttpRequest) -> HttpResponse:
+    lines = ["User-agent: *", *(f"Disallow: {pattern}" for pattern in CLOSED), ""]
+    return HttpResponse("\n".join(lines), content_type="text/plain")
 
 
 @league_page

@@ -29,7 +29,7 @@ def pgettext(context: str, message: str) -> Markup:
     return translated(wording.language(), message, context)
 
 
-def environment(**options: Any) -> Environment:
+def environment(**options: Any) -> Environment:  # Whatever Django hands on to Jinja.
     jinja = Environment(extensions=["jinja2.ext.i18n"], trim_blocks=True, lstrip_blocks=True, **options)
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.policies["ext.i18n.trimmed"] = True

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from laurels.public import feed, home, profile, search
 from laurels.public.leaderboards import views as leaderboards
+from laurels.public.reports import mistakes, submitting
 
 # Everything under /leagues/<league>/.
 league_pages: list[URLPattern | URLResolver] = [
@@ -13,12 +14,14 @@ league_pages: list[URLPattern | URLResolver] = [
     path("search/", search.search, name="search"),
     path("search/names/", search.suggest, name="suggest"),
     path("feed.atom", feed.feed, name="feed"),
+    path("report/", mistakes.report, name="report"),
+    path("submit/", submitting.submit, name="submit"),
     path("", include("laurels.public.seasons.urls")),
     path("", include("laurels.public.games.urls")),
-    path("", include("laurels.public.reports.urls")),
 ]
 
 urlpatterns = [
     path("", home.front_door, name="home"),
+    path("robots.txt", home.robots),
     path("leagues/<slug:league>/", include(league_pages)),
 ]

@@ -14,7 +14,8 @@ log = logging.getLogger(__name__)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return render_page(request, "errors/400.html", status=400)
+    message = _("It was too large or badly formed, or it used an address that this site does not answer to.")
+    return notice(request, _("That request could not be read"), message, 400)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -25,13 +26,15 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Errors in middleware come here too, as when the page cache or a session finds the database down."""
     if response := passing_trouble(request, sys.exception()):
         return response
-    if is_for_a_program(request):
-        return notice(request, "", _("The fault is ours, and it has been logged."), 500)
-    return render_page(request, "errors/500.html", status=500)
+    message = _("The fault is ours, and it has been logged. Please try again in a moment.")
+    return notice(request, _("Something went wrong"), message, 500)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return render_page(request, "errors/csrf.html", status=403)
+    message = _(
+        "Nothing was saved. Go back, reload the page and send it again. Forms need cookies to be allowed for this site."
+    )
+    return notice(request, _("That form has expired"), message, 403)
 
 
 def passing_trouble(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:

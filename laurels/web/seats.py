@@ -49,10 +49,10 @@ def lowest_wins_on(board_id: int | None) -> bool:
     return board_id is not None and Board.objects.filter(pk=board_id, lowest_wins=True).exists()
 
 
-def scored(game: GameEntry, lowest_wins: bool, winners: Sequence[bool] | None = None) -> GameEntry:
+def scored(game: GameEntry, lowest_wins: bool) -> GameEntry:
     """A copy, with its places worked out."""
     copy = replace(game, seats=[replace(seat) for seat in game.seats])
-    copy.place_by_scores(lowest_wins, winners)
+    copy.place_by_scores(lowest_wins)
     return copy
 
 

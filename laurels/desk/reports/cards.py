@@ -52,11 +52,9 @@ class Card:
 
 
 def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
-    def ids(kind: str) -> list[int]:
-        return [pk for report in reports if (pk := getattr(report, f"{kind}_id"))]
-
-    lines = {kind: LINES[kind](league, ids(kind)) for kind in LINES if ids(kind)}
-    players = profiles(league, actor, ids("player")) if ids("player") else {}
+    ids = {kind: [pk for each in reports if (pk := getattr(each, f"{kind}_id"))] for kind in (*LINES, "player")}
+    lines = {kind: LINES[kind](league, ids[kind]) for kind in LINES if ids[kind]}
+    players = profiles(league, actor, ids["player"]) if ids["player"] else {}
     details = details_of(league, reports)
     for_staff = "" if actor.is_staff else _("This report waits for the league's staff, who can change anything.")
 

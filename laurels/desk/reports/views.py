@@ -1,6 +1,6 @@
 """The queue, and answering a reported mistake or a submitted game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.reports.cards import MOST_SHOWN, Card, cards_of
+from laurels.desk.reports.cards import MOST_SHOWN, cards_of
 from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
 from laurels.models import Report, Verdict
 from laurels.reports import submissions
@@ -48,37 +48,33 @@ def answer(request: DeskRequest, league: League, pk: int) -> HttpResponse:
 
 def act_on(request: DeskRequest, report: Report) -> HttpResponse | None:
     """The page to go on to, or None for the queue."""
+    answers = OF_A_SUBMISSION if report.is_submission else OF_A_MISTAKE
     if "reopen" in request.POST:
         reopen(request, report)
         return None
     if not request.league.reports.waiting().filter(pk=report.pk).exists():
         raise Refused(_("Someone has already dealt with that report."))
-    if report.is_submission:
-        return answer_submission(request, report)
-    return answer_mistake(request, cards_of(request.league, request.actor, [report])[0])
+    return next((act(request, report) for button, act in answers.items() if button in request.POST), None)
 
 
-def answer_mistake(request: DeskRequest, card: Card) -> HttpResponse | None:
+def dismiss_mistake(request: DeskRequest, report: Report) -> None:
     """A reported mistake waits until someone who can put it right has answered it."""
-    if "accept" in request.POST:
-        return accept_mistake(request, card)
-    if "dismiss" in request.POST:
-        if card.left_for:
-            raise NotAllowed(card.left_for)
-        submissions.decide(card.report, request.actor, Verdict.DISMISSED)
-        messages.success(request, _("The report is dismissed."))
-    return None
+    if left_for := cards_of(request.league, request.actor, [report])[0].left_for:
+        raise NotAllowed(left_for)
+    submissions.decide(report, request.actor, Verdict.DISMISSED)
+    messages.success(request, _("The report is dismissed."))
 
 
-def accept_mistake(request: DeskRequest, card: Card) -> HttpResponse | None:
+def accept_mistake(request: DeskRequest, report: Report) -> HttpResponse | None:
     """Leads straight to what needs correcting, with the visitor's words still in view."""
+    (card,) = cards_of(request.league, request.actor, [report])
     if card.left_for:
         level, words = messages.WARNING, f"{card.left_for} {_('It says:')}"
     else:
-        submissions.decide(card.report, request.actor, Verdict.ACCEPTED)
+        submissions.decide(report, request.actor, Verdict.ACCEPTED)
         level, words = messages.INFO, _("The report is accepted. It says:")
     links = format_html_join("", ' · <a href="{}">{}</a>', (link for link in card.links if link.url != card.url))
-    messages.add_message(request, level, format_html("{} <q>{}</q>{}", words, card.report.message, links))
+    messages.add_message(request, level, format_html("{} <q>{}</q>{}", words, report.message, links))
     return redirect(card.url) if card.url else None
 
 
@@ -90,19 +86,17 @@ def reopen(request: DeskRequest, report: Report) -> None:
     messages.success(request, _("The report is waiting again."))
 
 
-def answer_submission(request: DeskRequest, report: Report) -> HttpResponse | None:
-    if "accept" in request.POST:
-        return accept_submission(request, report)
-    if "dismiss" in request.POST:
-        with as_shown(request, report, Action.DELETE) as edit:
-            submissions.dismiss(edit, report)
-        messages.success(request, _("The game is dismissed. You can undo that from the history."))
-    elif "correct" in request.POST:
-        with editing(request.league, request.actor) as edit:
-            submissions.claim(edit, report)
-        messages.info(request, _("To accept the game as you save it, untick “Keep as a draft”."))
-        return redirect("desk:game_edit", request.league.slug, report.game_id)
-    return None
+def dismiss_submission(request: DeskRequest, report: Report) -> None:
+    with as_shown(request, report, Action.DELETE) as edit:
+        submissions.dismiss(edit, report)
+    messages.success(request, _("The game is dismissed. You can undo that from the history."))
+
+
+def correct_submission(request: DeskRequest, report: Report) -> HttpResponse:
+    with editing(request.league, request.actor) as edit:
+        submissions.claim(edit, report)
+    messages.info(request, _("To accept the game as you save it, untick “Keep as a draft”."))
+    return redirect("desk:game_edit", request.league.slug, report.game_id)
 
 
 @contextmanager
@@ -126,3 +120,9 @@ def accept_submission(request: DeskRequest, report: Report) -> HttpResponse | No
     else:
         messages.success(request, _("The game is accepted, and now counts."))
     return None
+
+
+# By the button that was pressed.
+Answers = dict[str, Callable[[DeskRequest, Report], HttpResponse | None]]
+OF_A_MISTAKE: Answers = {"accept": accept_mistake, "dismiss": dismiss_mistake}
+OF_A_SUBMISSION: Answers = {"accept": accept_submission, "dismiss": dismiss_submission, "correct": correct_submission}

@@ -10,7 +10,7 @@ from laurels.public.reports.sending import SenderForm
 from laurels.web.links import here, url
 from leagues import limits, text
 from leagues.history.labels import event_label, game_label
-from leagues.models import Event, Game, League, Player
+from leagues.models import League
 
 
 class MistakeForm(SenderForm):
@@ -23,34 +23,25 @@ class MistakeForm(SenderForm):
 
 @form_page
 def report(request: HttpRequest, league: League) -> HttpResponse:
-    subject = subject_of(request, league)
+    about, label, back = subject_of(request, league)
     form = MistakeForm(request.POST if request.method == "POST" else None)
     if form.may_be_sent(request, league):
-        about: dict[str, object] = {"game": None, "event": None, "player": None, "is_submission": False}
-        about |= {str(subject._meta.model_name): subject} if subject else {}
-        if not league.reports.waiting().filter(**about, **form.cleaned_data).exists():
-            league.reports.create(**about, **form.cleaned_data)
+        said = {"game": None, "event": None, "player": None, "is_submission": False, **about, **form.cleaned_data}
+        if not league.reports.waiting().filter(**said).exists():
+            league.reports.create(**said)
         return HttpResponseRedirect(here(request, sent=1))
-    label, back = link_to(league, subject)
     return show(request, "reports/mistake.html", form=form, label=label, back=back)
 
 
-def subject_of(request: HttpRequest, league: League) -> Game | Event | Player | None:
-    """Only what is public, so that the form gives nothing away."""
-    if game := request.GET.get("game"):
-        return get_object_or_404(league.games.public(), pk=text.whole_number(game) or 0)
-    if event := request.GET.get("event"):
-        return get_object_or_404(league.events.public(), slug=event)
-    if player := request.GET.get("player"):
-        return get_object_or_404(league.players.public(), slug=player)
-    return None
-
-
-def link_to(league: League, subject: Game | Event | Player | None) -> tuple[str, str]:
-    if isinstance(subject, Game):
-        return game_label(subject), url("game", league.slug, subject.pk)
-    if isinstance(subject, Event):
-        return event_label(subject), url("event", league.slug, subject.slug)
-    if subject:
-        return subject.name, url("player", league.slug, subject.slug)
-    return league.name, url("league", league.slug)
+def subject_of(request: HttpRequest, league: League) -> tuple[dict[str, object], str, str]:
+    """The report's field for it, its label and its page. Only what is public, so that the form gives nothing away."""
+    if asked := request.GET.get("game"):
+        game = get_object_or_404(league.games.public(), pk=text.whole_number(asked) or 0)
+        return {"game": game}, game_label(game), url("game", league.slug, game.pk)
+    if asked := request.GET.get("event"):
+        event = get_object_or_404(league.events.public(), slug=asked)
+        return {"event": event}, event_label(event), url("event", league.slug, event.slug)
+    if asked := request.GET.get("player"):
+        player = get_object_or_404(league.players.public(), slug=asked)
+        return {"player": player}, player.name, url("player", league.slug, player.slug)
+    return {}, league.name, url("league", league.slug)

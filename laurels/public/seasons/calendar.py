@@ -5,7 +5,7 @@ import datetime as dt
 import icalendar
 from django.http import HttpRequest, HttpResponse
 
-from laurels.public.last_changed import last_changed
+from laurels.public.feed import last_changed
 from laurels.public.rendering import league_page
 from laurels.web.links import in_full, url
 from leagues import text
