@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -31,11 +31,6 @@ MOST_DETAILS = 20
 REPLACE, ADD, EACH = "replace", "add", "each"
 HINT = "--update | --add"
 Speaker: TypeAlias = Callable[[Iterable[Entry]], Sentences]
-
-
-class Copies(NamedTuple):
-    pairs: list[Pair]
-    dropped: list[int]  # Games of an earlier version of the sheet that are like none of its rows.
 
 
 def earlier_imports(league: League, rows: int) -> list[list[int]]:
@@ -71,8 +66,13 @@ class CopySearch:
         self.is_known = bool(comparison.claimed)  # The league has part of this file.
         self.found: dict[GameOutcome, int] = {}
 
-    def copies(self) -> Copies:
-        """The closest likenesses first, so that each game goes to the row that is most like it."""
+    def copies(self) -> tuple[list[Pair], list[int]]:
+        """With the games of an earlier version of the sheet that are like none of its rows.
+
+        The closest likenesses first, so that each game goes to the row that is most like it.
+        """
+        if not (self.comparison.has_games and self.rows):
+            return [], []
         comparison, same_days = self.comparison, self.comparison.same_days
         imported, dropped = [pk for pk in same_days if comparison.is_imported(pk)], self.dropped()
         typed = [pk for pk in same_days if not comparison.is_imported(pk)]
@@ -93,7 +93,7 @@ class CopySearch:
         self.find(dropped, Shape.one_name_differs)
         self.find(dropped, Shape.same_players, lambda row, game: abs(row.day - game.day).days <= NEAR_DAYS)
         self.find(dropped, Shape.a_player_that_day)
-        return Copies(sorted(self.found.items(), key=lambda pair: pair[0].source.line), self.free(dropped))
+        return sorted(self.found.items(), key=lambda pair: pair[0].source.line), self.free(dropped)
 
     def find(self, ids: list[int], keys: Likeness, fits: Callable[[Shape, Shape], bool] = lambda *_: True) -> None:
         rows = (each for each in self.rows if each not in self.found)
@@ -168,12 +168,6 @@ class CopySearch:
             for pk, row in rows.items()
         )
         return self.is_known or (is_telling and 2 * nearly >= len(self.rows))
-
-
-def copies_in(comparison: GameComparison, has_dates: bool) -> Copies:
-    if comparison.has_games and (search := CopySearch(comparison, has_dates)).rows:
-        return search.copies()
-    return Copies([], [])
 
 
 def settle_repeats(comparison: GameComparison, findings: Findings, speaker: Speaker) -> None:

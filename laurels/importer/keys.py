@@ -5,12 +5,11 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import Any
 
 from django.db.models import Model, QuerySet
 
 from leagues import text
-from leagues.db import raw_rows
+from leagues.db import Query, raw_rows
 from leagues.files.contents import Contents, FileGame
 from leagues.models import League
 from leagues.names.matching import FEW
@@ -71,7 +70,7 @@ def players_as_imported(league: League, contents: Contents, wanted: Collection[i
     for key, result in results.items():
         for pk in keys.keys() & {each.player_id for each in entrants_of(result)}:
             keys[pk].append(key)
-    rows: QuerySet[Any] = league.events.all() if held else league.games.all()
+    rows: Query = league.events.all() if held else league.games.all()
     ids = ids_by(rows, "import_key", {key for own in keys.values() for key in own})
     stored: Mapping[int, Entry] = (event_entries if held else game_entries)(rows.filter(id__among=ids.values()))
     players = {key: {each.player_id for each in entrants_of(stored[pk])} for key, pk in ids.items()}

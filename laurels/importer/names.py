@@ -2,15 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from laurels.importer.keys import ids_by
 from laurels.web.namesakes import all_results_of
 from leagues import text
-from leagues.db import raw_rows
+from leagues.db import Query, raw_rows
 from leagues.files.contents import Name, Roster
 from leagues.files.findings import Findings
 from leagues.history.kinds import values_of
@@ -19,6 +18,7 @@ from leagues.names import matching
 from leagues.names.near_matches import MOST_OFFERED, nearest
 from leagues.services.editing import Edit
 
+Ids: TypeAlias = dict[Any, int]  # Any, so that a blank (None) can be looked up too.
 NEW = "new"
 # Past this, a list is no longer read by anyone. Staff can look for duplicates afterwards.
 MOST_COMPARED = 1_000
@@ -36,11 +36,10 @@ class Matches:
         self.as_imported = as_imported
         self.league, self.model, self.names, self.findings = league, model, roster.names, findings
         self.kind = str(model._meta.model_name)
-        # Any, since Named is abstract and has neither an id nor a player's fields.
-        self.records: QuerySet[Any] = model._default_manager.filter(league=league)
+        self.records: Query = model._default_manager.filter(league=league)
         self.answers = findings.options.under(f"{self.kind}:")
         # From the file's id to the league's. One that is new keeps a negative id until it is saved.
-        self.ids: dict[Any, int] = {}  # Any, so that a blank (None) can be looked up too.
+        self.ids: Ids = {}
         self.fields: dict[int, dict[str, int]] = {}  # Of new ones.
         self.by_uid = self.known_uids() if model is Player else {}
         without_ids = {name.name for name in self.names.values() if name.uid not in self.by_uid}
@@ -197,7 +196,7 @@ class Matches:
         key = f"{self.kind}:{text.name_key(name.uid) or name.key}"
         self.findings.ask(key, question, hint, choices, answer=self.answer_for(name) or default)
 
-    def save(self, edit: Edit, used: Iterable[int | None]) -> dict[Any, int]:
+    def save(self, edit: Edit, used: Iterable[int | None]) -> Ids:
         """Make the new ones that are used, and return their ids. A match once chosen is remembered as an alias."""
         wanted = set(used)
         new = {pk: self.record(pk) for pk in self.new if pk in wanted}

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from laurels.importer.basis import Horizon, basis_of
 from laurels.importer.plan import Plan
 from laurels.importer.report import Report, report_of
 from leagues import limits, text
@@ -56,7 +55,7 @@ class Import:
             contents = self.contents()
             with snapshot():
                 plan = self.plan(self.league, contents)
-                return with_basis(report_of(plan), plan)
+                return report_of(plan).resting_on(plan)
 
     def run(
         self,
@@ -77,20 +76,13 @@ class Import:
                     raise Stale(_("The league's time zone changed while the file was being read. Try again."))
                 report.outdated = objections(plan, report) if plan.is_complete else []
                 if report.is_blocked or report.outdated:
-                    with_basis(report, plan)
+                    report.resting_on(plan)
                     transaction.set_rollback(True)
                 else:
                     with self.stage(_("Saving"), _("games")) as progress:
                         commit(edit, plan, progress)
                     finish(report, edit.change.pk)
         return report
-
-
-def with_basis(report: Report, plan: Plan) -> Report:
-    if plan.is_complete:
-        report.horizon = Horizon.now()
-        report.basis = str(basis_of(plan, report.horizon))
-    return report
 
 
 def commit(edit: Edit, plan: Plan, progress: Progress) -> None:

@@ -104,7 +104,9 @@ def lacks_places(game: FileGame, contents: Contents, lowest_wins: bool) -> bool:
         return not order_game(game, contents.order, lowest_wins)
     if game.verdicts:
         take_verdict(game)
-    return not game.has_places and not is_exported_unplaced(game, contents)
+    # An export says which games have places from scores. Any other game without places had none.
+    had_none = "places_from" in contents.fields and bool(game.entry.uid) and not game.entry.places_from
+    return not game.has_places and not had_none
 
 
 def are_mates_apart(game: FileGame) -> bool:
@@ -112,8 +114,3 @@ def are_mates_apart(game: FileGame) -> bool:
     seats = game.entry.seats
     alone = places_from_scores([seat.score for seat in seats], False, game.winners)
     return team_places(alone, [seat.team for seat in seats]) != alone
-
-
-def is_exported_unplaced(game: FileGame, contents: Contents) -> bool:
-    """An export says which games have places from scores. Any other game without places had none."""
-    return "places_from" in contents.fields and bool(game.entry.uid) and not game.entry.places_from

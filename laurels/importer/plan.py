@@ -127,28 +127,24 @@ class Plan:
             for fault in dates.faults(source.entry, before):
                 self.contents.locate(fault, source)
 
-    def pair_events(self, calendar: Calendar) -> None:
-        comparison = EventComparison(calendar, self.contents)
-        doubles.settle_copies(comparison, comparison.copies(), self.findings, self.sentences)
-        self.events = comparison.outcomes
-        for outcome in (each for each in self.events if each.pk):
-            comparison.keep_what_the_file_lacks(outcome)
-
-    def pair_games(self) -> None:
-        comparison = GameComparison(self.league, self.contents, self.players)
-        doubles.settle_repeats(comparison, self.findings, self.sentences)
-        copies = doubles.copies_in(comparison, has_dates=bool(self.contents.header_of("date")))
-        doubles.settle_copies(comparison, copies.pairs, self.findings, self.sentences)
-        self.games, self.dropped = comparison.outcomes, [comparison.stored[pk] for pk in copies.dropped]
-        for outcome in (each for each in self.games if each.pk):
+    def pair(self) -> None:
+        comparison: EventComparison | GameComparison
+        if self.calendar and self.contents.events:
+            comparison = EventComparison(self.calendar, self.contents)
+            doubles.settle_copies(comparison, comparison.copies(), self.findings, self.sentences)
+            self.events = comparison.outcomes
+        else:
+            comparison = GameComparison(self.league, self.contents, self.players)
+            doubles.settle_repeats(comparison, self.findings, self.sentences)
+            copies, dropped = doubles.CopySearch(comparison, has_dates=bool(self.contents.header_of("date"))).copies()
+            doubles.settle_copies(comparison, copies, self.findings, self.sentences)
+            self.games, self.dropped = comparison.outcomes, [comparison.stored[pk] for pk in dropped]
+        for outcome in (each for each in self.outcomes if each.pk):
             comparison.keep_what_the_file_lacks(outcome)
 
     def compare(self) -> None:
         self.calendar = Calendar(self.league) if self.contents.fields & {"event", "event_uid"} else None
-        if self.calendar and self.contents.events:
-            self.pair_events(self.calendar)
-        else:
-            self.pair_games()
+        self.pair()
         known = [each for each in self.outcomes if each.pk]
         for outcome in self.outcomes if self.findings.options.as_drafts else ():
             if not outcome.pk or state_of(outcome) == State.NEW:

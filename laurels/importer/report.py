@@ -10,7 +10,7 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from laurels.importer.basis import Horizon
+from laurels.importer.basis import Horizon, basis_of
 from laurels.importer.events import EventOutcome
 from laurels.importer.games import GameOutcome
 from laurels.importer.names import Matches
@@ -188,6 +188,12 @@ class Report:
     basis: str = ""
     horizon: Horizon = Horizon()  # noqa: RUF009
     outdated: list[str] = field(default_factory=list)
+
+    def resting_on(self, plan: Plan) -> "Report":
+        if plan.is_complete:
+            self.horizon = Horizon.now()
+            self.basis = str(basis_of(plan, self.horizon))
+        return self
 
     @property
     def open_questions(self) -> list[Question]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -29,20 +28,15 @@ from leagues.services.editing import actor_for
 # Anything larger would keep the page waiting, so the worker does it.
 MOST_BYTES_AT_ONCE = 300_000
 MOST_WAITING = 10
-
-
-@cache
-def adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+OPTIONS, REPORT = TypeAdapter(Options), TypeAdapter(Report)
 
 
 def options_of(upload: Upload) -> Options:
-    options: Options = adapter(Options).validate_json(upload.options or "{}")
-    return options
+    return OPTIONS.validate_json(upload.options or "{}")
 
 
 def stored_report(upload: Upload) -> Report | None:
-    return adapter(Report).validate_json(upload.report) if upload.report else None
+    return REPORT.validate_json(upload.report) if upload.report else None
 
 
 def receive(league: League, user: User, name: str, content: bytes, options: Options) -> Upload:

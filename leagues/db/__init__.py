@@ -3,15 +3,20 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
+from django.db.models.expressions import Combinable
 from numpy.typing import NDArray
 
 from leagues.db.planning import gather_statistics
+
+# What a row holds is known only to whoever wrote its query.
+Row: TypeAlias = Any
+Query: TypeAlias = models.QuerySet[Any, Row]
 
 SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
@@ -75,9 +80,12 @@ def sqlite_code(error: BaseException) -> int:
     return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
 
 
-def raw_rows(rows: models.QuerySet[Any, Any]) -> list[Any]:
+def raw_rows(rows: Query) -> list[Row]:
     """A `values_list` as the driver gives it. PostgreSQL sends binary, which halves bytes and saves parsing numbers."""
-    sql, params = rows.query.sql_with_params()
+    return fetch(*rows.query.sql_with_params())
+
+
+def fetch(sql: str, params: Sequence[Row]) -> list[Row]:
     with plain_cursor() as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall())
@@ -97,7 +105,7 @@ def plain_cursor() -> CursorWrapper:
     return (CursorDebugWrapper if database.queries_logged else CursorWrapper)(cursor, database)
 
 
-def whole_numbers(rows: models.QuerySet[Any], *columns: Any) -> NDArray[np.int64]:
+def whole_numbers(rows: Query, *columns: str | Combinable) -> NDArray[np.int64]:
     """Columns of whole numbers, none of them null, as one array row each, in no promised order.
 
     The database joins each column into one value, which takes half the time of making a Python tuple for every row.
@@ -105,16 +113,13 @@ def whole_numbers(rows: models.QuerySet[Any], *columns: Any) -> NDArray[np.int64
     sql, params = rows.values_list(*columns).query.sql_with_params()
     names, is_text = [f"c{number}" for number in range(len(columns))], connection.vendor == "sqlite"
     joined = [f"group_concat({name})" if is_text else f"string_agg(int8send({name}), '')" for name in names]
-    with plain_cursor() as cursor:
-        cursor.execute(f"WITH found ({', '.join(names)}) AS ({sql}) SELECT {', '.join(joined)} FROM found", params)
-        values = [value or b"" for value in cursor.fetchone()]
+    (found,) = fetch(f"WITH found ({', '.join(names)}) AS ({sql}) SELECT {', '.join(joined)} FROM found", params)
+    values = [value or b"" for value in found]
     arrays = [np.fromstring(value, np.int64, sep=",") if is_text else np.frombuffer(value, ">i8") for value in values]
     return np.array(arrays, np.int64)
 
 
-def insert_rows(
-    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], binary: bool = False
-) -> None:
+def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Row], binary: bool = False) -> None:
     """Ten times as fast as `bulk_create`. Values must be as the database takes them; `binary` suits large bytes."""
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
@@ -146,7 +151,7 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
         return sorted(row[0] for row in cursor.fetchall())
 
 
-def delete_rows(rows: models.QuerySet[Any]) -> None:
+def delete_rows(rows: Query) -> None:
     """One statement, where `delete()` would first load every row to look for others that depend on it."""
     meta, quoted = rows.model._meta, connection.ops.quote_name
     with suppress(EmptyResultSet), connection.cursor() as cursor:

@@ -1,7 +1,7 @@
 """Queries whose SQL is written once. For a small query, the ORM takes several times as long as the database.
 
     @prepared
-    def names(league_id: int, ids: list[int]) -> QuerySet[Any, Any]:
+    def names(league_id: int, ids: list[int]) -> Query:
         return Player.objects.filter(league=league_id, id__among=ids).values_list("id", "name")
 
     names(league.pk, [3, 5])  # Rows, as raw_rows gives them.
@@ -16,18 +16,18 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from numbers import Integral
-from typing import Any, Generic, NoReturn, ParamSpec, SupportsIndex
+from typing import Generic, NoReturn, ParamSpec, SupportsIndex
 
 import numpy as np
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import CharField, Expression, IntegerField, Lookup, Model, QuerySet
+from django.db.models import CharField, Expression, IntegerField, Lookup, Model
 from django.db.models.sql.compiler import SQLCompiler
 
-from leagues.db import plain_cursor
+from leagues.db import Query, Row, fetch
 
 P = ParamSpec("P")
-Statement = tuple[type[Model], str, Sequence[Any]]  # With its SQL and parameters, which are the driver's to type.
+Statement = tuple[type[Model], str, Sequence[object]]  # With its SQL and parameters.
 
 
 class IdList(str):
@@ -46,7 +46,7 @@ class Among(Lookup):
     lookup_name = "among"
     prepare_rhs = False
 
-    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
+    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Row]:
         column, params = self.process_lhs(compiler, connection)
         ids = self.rhs if isinstance(self.rhs, Parameter) and self.rhs.kind is IdList else IdList.of(self.rhs)
         test = "IN (SELECT value FROM json_each(%s))" if connection.vendor == "sqlite" else "= ANY(%s::bigint[])"
@@ -60,7 +60,7 @@ class Parameter(Expression):
         super().__init__(IntegerField() if kind is int else CharField())
         self.position, self.kind = position, kind
 
-    def as_sql(self, compiler: object, connection: object) -> tuple[str, Any]:
+    def as_sql(self, compiler: object, connection: object) -> tuple[str, Row]:
         if self.kind is IdList:
             raise TypeError("A collection of ids is only for the `among` lookup.")
         return "%s", [self]
@@ -82,17 +82,14 @@ class Placeholder:
 
 
 class prepared(Generic[P]):
-    def __init__(self, build: Callable[P, QuerySet[Any, Any]]) -> None:
-        self.build: Callable[..., QuerySet[Any, Any]] = build
+    def __init__(self, build: Callable[P, Query]) -> None:
+        self.build: Callable[..., Query] = build
         self.compiled: Callable[..., Statement] = cache(self.compile)
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
-        _model, sql, params = self.filled(args, kwargs)
-        with plain_cursor() as cursor:
-            cursor.execute(sql, params)
-            return list(cursor.fetchall())
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Row]:
+        return fetch(*self.filled(args, kwargs)[1:])
 
-    def records(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
+    def records(self, *args: P.args, **kwargs: P.kwargs) -> list[Row]:
         """Model instances, for a query that selects a model's own columns."""
         model, sql, params = self.filled(args, kwargs)
         return list(model._default_manager.raw(sql, params))

@@ -26,6 +26,7 @@ GAMES_AT_A_TIME, EVENTS_AT_A_TIME = 5_000, 100
 
 Cells: TypeAlias = dict[str, object]
 Row: TypeAlias = tuple[object, ...]
+Writer: TypeAlias = Callable[[Any], object]  # Each takes its own field's values.
 
 
 def yes(flag: object) -> str:
@@ -40,8 +41,8 @@ def lines(passage: str) -> str:
     return "\n".join(passage.splitlines()).strip()
 
 
-# Each takes its own field's values. Text goes as an import would read it, since a program may have sent any spacing.
-WRITERS: dict[type, Callable[[Any], object]] = {
+# Text goes as an import would read it, since a program may have sent any spacing.
+WRITERS: dict[type, Writer] = {
     models.BooleanField: yes,
     models.FloatField: number,
     models.DecimalField: text.trimmed,
@@ -50,7 +51,7 @@ WRITERS: dict[type, Callable[[Any], object]] = {
 }
 
 
-def writer(kind: Kind, name: str) -> Callable[[Any], object] | None:
+def writer(kind: Kind, name: str) -> Writer | None:
     """Ids and choices go exactly as they are."""
     field = kind.model._meta.get_field(name)
     return None if name == "uid" or getattr(field, "choices", None) else WRITERS.get(type(field))

@@ -89,7 +89,7 @@ def add_all(edit: Edit, records: Sequence[N]) -> Sequence[N]:
     return records
 
 
-def find_or_add(edit: Edit, model: type[Named], names: Collection[str], **fields: object) -> dict[str, int]:
+def find_or_add(edit: Edit, model: type[Named], names: Collection[str]) -> dict[str, int]:
     """An id for each name, making those that are new."""
     found = find(edit.league, model, names)
     if shared := [name for name, ids in found.items() if len(ids) > 1]:
@@ -98,6 +98,6 @@ def find_or_add(edit: Edit, model: type[Named], names: Collection[str], **fields
     new: dict[str, Named] = {}
     for name, ids in found.items():
         if not ids:
-            new.setdefault(text.name_key(name), model(name=name, **fields))
+            new.setdefault(text.name_key(name), model(name=name))
     add_all(edit, list(new.values()))
     return {name: ids[0] if ids else new[text.name_key(name)].pk for name, ids in found.items()}

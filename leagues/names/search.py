@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.sql.compiler import SQLCompiler
 
 from leagues import limits, text
-from leagues.db import raw_rows
+from leagues.db import Row, raw_rows
 from leagues.models import Event, League, Named
 
 MOST_WORDS = 6
@@ -33,7 +33,7 @@ class Like(models.Lookup):
 
     lookup_name = "like"
 
-    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
+    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Row]:
         column, params = self.process_lhs(compiler, connection)
         return f"{column} LIKE %s", (*params, self.rhs)
 

@@ -52,8 +52,8 @@ class Basis:
     def add_fields(self, record: models.Model, names: Iterable[str], key: str = "", of: str = "") -> "Basis":
         """`key` and `of` tell this record's facts from another's, to the comparison and to a person."""
         for name in names:
-            label, value = field_label(record, name), getattr(record, name)
-            words = field_words(record, name, value)
+            label = getattr(record._meta.get_field(name), "verbose_name", name)
+            words = field_words(record, name, getattr(record, name))
             self.add(key + name, f"{of}, {label}" if of else label, words, words)
         return self
 
@@ -84,10 +84,6 @@ def difference(old: Fact | None, new: Fact) -> str:
     if old and old.words and new.words and old.words != new.words:
         return _("%(what)s: was %(old)s, is now %(new)s.") % {"what": new.label, "old": old.words, "new": new.words}
     return _("%(what)s: changed.") % {"what": new.label}
-
-
-def field_label(record: models.Model, name: str) -> str:
-    return str(getattr(record._meta.get_field(name), "verbose_name", name))
 
 
 def field_words(record: models.Model, name: str, value: object) -> str:

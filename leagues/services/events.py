@@ -1,7 +1,7 @@
 """Adding, correcting and deleting events with their placings."""
 
 import datetime as dt
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
 
 from django.utils.translation import gettext as _
@@ -26,8 +26,7 @@ def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()
     prepare(edit, [(event, None) for event in events])
     addresses = Addresses(edit.league, Event)
     seasons = seasons_by_day(edit, events)
-    for season in set(seasons.values()):
-        touch(edit, season)
+    touch(edit, seasons.values())
     rows = []
     for event, pk in zip_longest(events, ids):
         event.uid = event.uid or new_token()
@@ -68,9 +67,9 @@ def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
         keep_identity(event, before[pk])
         event.slug = before[pk].slug
     changed = {pk: event for pk, event in events.items() if event != before[pk]}
-    left, seasons = touch_seasons_of(edit, changed), seasons_by_day(edit, list(changed.values()))
-    for season in seasons.values():
-        touch(edit, season)
+    touch(edit, left := seasons_of(changed))
+    seasons = seasons_by_day(edit, list(changed.values()))
+    touch(edit, seasons.values())
     update_rows(Event, {pk: {"season_id": seasons[event.date].pk} for pk, event in changed.items()})
     storing.update(edit, EVENT, {pk: (before[pk], event) for pk, event in changed.items()})
     drop_unused(edit, left)
@@ -79,7 +78,7 @@ def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
 def delete_events(edit: Edit, ids: Sequence[int]) -> None:
     """Their games stay, as games of no event, whoever entered them."""
     before = load_own(edit, ids)
-    left = touch_seasons_of(edit, ids)
+    touch(edit, left := seasons_of(ids))
     set_events(edit, dict.fromkeys(Game.objects.filter(event__id__among=ids).values_list("id", flat=True)))
     storing.delete(edit, EVENT, before)
     drop_unused(edit, left)
@@ -102,16 +101,14 @@ def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, EventEntry]:
     return require_own(edit, ids, events, _("That event has been deleted."))
 
 
-def touch_seasons_of(edit: Edit, ids: Collection[int]) -> list[Season]:
-    seasons = list(Season.objects.filter(events__id__among=ids).distinct())
+def touch(edit: Edit, seasons: Iterable[Season]) -> None:
     for season in seasons:
-        touch(edit, season)
-    return seasons
+        require_open(season)
+        edit.seasons.add(season.pk)
 
 
-def touch(edit: Edit, season: Season) -> None:
-    require_open(season)
-    edit.seasons.add(season.pk)
+def seasons_of(ids: Collection[int]) -> list[Season]:
+    return list(Season.objects.filter(events__id__among=ids).distinct())
 
 
 def with_year(event: EventEntry) -> str:

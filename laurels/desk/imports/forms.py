@@ -1,7 +1,7 @@
 """What is sent to start an import, and what is said in answer to its preview."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django import forms
 from django.http import QueryDict
@@ -43,14 +43,13 @@ class StartForm(forms.Form):
         required=False,
     )
 
-    def clean(self) -> dict[str, Any]:
+    def clean(self) -> None:
         pasted, file = self.cleaned_data.get("pasted", ""), self.cleaned_data.get("file")
         if not self.errors and bool(pasted.strip()) == bool(file):
             raise forms.ValidationError(_("Either paste the results or choose a file."))
         if (file.size if file else len(pasted.encode())) > limits.UPLOAD:
             self.data = QueryDict()  # Or it would all be sent back.
             raise forms.ValidationError(_("The limit is 20 MB. Split the file, or have it imported by command."))
-        return self.cleaned_data
 
     def upload(self) -> tuple[str, bytes, Options]:
         if file := self.cleaned_data["file"]:

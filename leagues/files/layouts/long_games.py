@@ -91,10 +91,8 @@ def seat_adder(reader: Reader) -> Callable[[GameRows, int, list[str]], None]:
             values["status"] = status
         verdicts = [building.outcome_in(values, name, reader.names) for name in VERDICTS] if has_verdicts else ()
         if has_sides:
-            partners = read_partners(line, row)
-            seats = building.side_from(
-                values, partners, str(len({seat.team for seat in game.seats}) + 1), line, contents
-            )
+            team = str(len({seat.team for seat in game.seats}) + 1)
+            seats = building.side_from(values, read_partners(line, row), team, line, contents)
         else:
             seats = [seat] if (seat := building.seat_from(values, line, contents)) else []
         for each in seats:

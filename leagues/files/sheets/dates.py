@@ -128,25 +128,19 @@ def settle_order(cells: Mapping[str, int], findings: Findings) -> str:
                 votes["dmy" if first > 12 else "mdy"] += 1
             elif first != second and 0 < first <= 12 and second:
                 unsure.append((cell.strip(), line, first, second))
-    if two_digit_years and not votes:
-        return ask_about_year(*two_digit_years[0], findings)
-    if votes or not unsure:
+    if two_digit_years and not votes:  # As in 25-03-15.
+        cell, line = two_digit_years[0]
+        text = _("Is the day or the year first in “%(date)s”?")
+        choices = [("dmy", _("Day first")), ("ymd", _("Year first"))]
+    elif unsure and not votes:
+        cell, line, first, second = unsure[0]
+        text = _("Is the day or the month first in “%(date)s”?")
+        choices = [
+            ("dmy", _("Day first: %(day)s %(month)s") % {"day": first, "month": MONTHS[second]}),
+            ("mdy", _("Month first: %(day)s %(month)s") % {"day": second, "month": MONTHS[first]}),
+        ]
+    else:
         return findings.options.answers.get("dates") or max(["dmy", "mdy"], key=votes.__getitem__)
-    cell, line, first, second = unsure[0]
-    text = _("Is the day or the month first in “%(date)s”?") % {"date": cell}
-    choices = [
-        ("dmy", _("Day first: %(day)s %(month)s") % {"day": first, "month": MONTHS[second]}),
-        ("mdy", _("Month first: %(day)s %(month)s") % {"day": second, "month": MONTHS[first]}),
-    ]
-    return findings.ask("dates", text, "--dates dmy | --dates mdy", choices, details=unsettled(line))
-
-
-def ask_about_year(cell: str, line: int, findings: Findings) -> str:
-    """As in 25-03-15."""
-    text = _("Is the day or the year first in “%(date)s”?") % {"date": cell}
-    choices = [("dmy", _("Day first")), ("ymd", _("Year first"))]
-    return findings.ask("dates", text, "--dates dmy | --dates ymd", choices, details=unsettled(line))
-
-
-def unsettled(line: int) -> list[str]:
-    return [_("It is on line %(line)s. No date in the file settles it.") % {"line": line}] if line else []
+    details = [_("It is on line %(line)s. No date in the file settles it.") % {"line": line}] if line else []
+    hint = " | ".join(f"--dates {order}" for order, _label in choices)
+    return findings.ask("dates", text % {"date": cell}, hint, choices, details=details)

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -15,8 +15,10 @@ from leagues.files.layouts.mapping import Column
 from leagues.files.sheets import cells, dates
 from leagues.files.sheets.table import Table
 
-# By field, each of which has a type of its own. Blank cells are left out, and those at fault are FAULTY.
-Values: TypeAlias = dict[str, Any]
+T = TypeVar("T")
+Value: TypeAlias = Any  # Each field has a type of its own.
+Values: TypeAlias = dict[str, Value]  # By field. Blank cells are left out, and those at fault are FAULTY.
+RowReader: TypeAlias = Callable[[int, list[str]], T]  # Takes a line's number and its cells.
 Parser: TypeAlias = Callable[[str], object]
 FAULTY = "faulty"
 MOST_EXAMPLES = 8
@@ -72,9 +74,7 @@ class Reader:
             except cells.BadCell as fault:
                 raise table.findings.fatal(f"{field}: {str(fault) % {'value': value}}") from None
 
-    def fields(
-        self, fields: Iterable[str], suffix: str = "", as_text: bool = False
-    ) -> Callable[[int, list[str]], Values]:
+    def fields(self, fields: Iterable[str], suffix: str = "", as_text: bool = False) -> RowReader[Values]:
         """A function that reads these fields from a row."""
         indexes = {column.field: column.index for column in self.table.columns}
         parsers = {} if as_text else self.parsers
@@ -97,9 +97,7 @@ class Reader:
 
         return read
 
-    def columns(
-        self, field: str, parse: Callable[[Column, str], str] | None = None
-    ) -> Callable[[int, list[str]], list[Any]]:
+    def columns(self, field: str, parse: Callable[[Column, str], str] | None = None) -> RowReader[list[Value]]:
         """A function that reads from a row every column of a field that several may hold."""
         usual = self.parsers.get(field, cells.words)
         columns = sorted((each for each in self.table.columns if each.field == field), key=lambda each: each.rank)
