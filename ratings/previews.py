@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from leagues.models import Event, League, Season
 from leagues.progress import Progress, quietly
 from leagues.seasons.plans import Plan
-from ratings.engine.reading import Ratings
-from ratings.engine.trial import Trial
+from ratings.engine.reading import Ratings, Trial
+from ratings.explanations import plainly
+from ratings.formulas.numbers import two_places
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.totals import lines_from
 from ratings.systems import SYSTEMS
@@ -22,7 +23,11 @@ MOST_LINES = 25
 class Standing(NamedTuple):
     rank: int
     total: int  # In hundredths.
-    level: int = 0  # Only in a table that has levels.
+    title: str = ""
+
+    @property
+    def value(self) -> str:
+        return plainly(two_places(self.total))
 
 
 class Difference(NamedTuple):
@@ -49,7 +54,7 @@ class Differences(NamedTuple):
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "Differences":
-        """As a job stored it."""
+        """As a job stored it, which is JSON and so has no types."""
         top = [Difference(player, *(each and Standing(*each) for each in both)) for player, *both in values[0]]
         return cls(top, *values[1:])
 
@@ -99,6 +104,6 @@ def rating_differences(
 def ranked(ratings: Ratings, system: System) -> dict[int, Standing]:
     value = system.columns[0].value
     return {
-        line.player: Standing(line.rank, int(100 * Decimal(value(line))), line.figures.get("level", 0))
+        line.player: Standing(line.rank, int(100 * Decimal(value(line))), system.title(line))
         for line in system.rank(ratings, Choice()).lines()
     }

@@ -1,23 +1,19 @@
-"""Previews with names put to their ids, for the desk's pages and the rollover command."""
+"""What new dates or rules would do to seasons and their tables, with names put to the ids."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.web.wording import day, figure
-from leagues.models import Faction, League, Player, Reopening, Scheme, Season, SeasonRules
-from leagues.seasons.next_season import Rollover
+from leagues.models import Faction, Player, Reopening, Scheme, Season, SeasonRules
 from leagues.seasons.plans import Plan
-from ratings.previews import Differences, Standing, current_outcome, planned_outcome, standings_of
+from leagues.services.basis import Basis
+from ratings.previews import Differences, current_outcome, planned_outcome, standings_of
 from ratings.seasons.honours import Outcome, Position
-from ratings.seasons.rollover import record_of
-from ratings.systems.pgp import pgp_title
 
 MOST_LISTED = 50
-FEWEST_IN_THE_TABLE = 20
+SEASON_FIELDS = ["name", "first_day", "last_day", *(field.name for field in SeasonRules._meta.fields)]
 
 
 def names_of(model: type[Player] | type[Faction], ids: Iterable[int | None]) -> dict[int | None, str]:
@@ -32,37 +28,18 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(every[:MOST_LISTED]) + more
 
 
-class Cell(NamedTuple):
-    rank: int | None
-    value: str
-    title: str
-
-
-def cell(standing: Standing | None) -> Cell:
-    if standing is None:
-        return Cell(None, "", "")
-    return Cell(standing.rank, figure(standing.total / 100), pgp_title(standing.level) if standing.level else "")
-
-
-@dataclass
 class Comparison:
     """For desk/seasons/comparison.html."""
 
-    differences: Differences
-    rows: list[tuple[str, Cell, Cell]]
-    notes: list[str]
-
-    @classmethod
-    def of(cls, differences: Differences, notes: Iterable[str] = ()) -> "Comparison":
+    def __init__(self, differences: Differences, notes: Sequence[str] = ()) -> None:
+        self.differences, self.notes = differences, notes
         names = names_of(Player, (line.player_id for line in differences.top))
-        return cls(
-            differences, [(names[pk], cell(before), cell(after)) for pk, before, after in differences.top], list(notes)
-        )
+        self.rows = [(names[pk], before, after) for pk, before, after in differences.top]
 
-    @classmethod
-    def of_outcomes(cls, before: Outcome, after: Outcome) -> "Comparison":
-        differences = Differences.between(standings_of(before.table), standings_of(after.table))
-        return cls.of(differences, honour_changes(before, after))
+
+def compared(before: Outcome, after: Outcome) -> Comparison:
+    differences = Differences.between(standings_of(before.table), standings_of(after.table))
+    return Comparison(differences, honour_changes(before, after))
 
 
 def winners(outcome: Outcome) -> dict[int | None, dict[int, int]]:
@@ -104,38 +81,37 @@ def since_reopening(season: Season, now: Outcome | None = None) -> tuple[Reopeni
     reopening = Reopening.objects.filter(season=season).select_related("change").first()
     if reopening is None:
         return None
-    return (reopening, Comparison.of_outcomes(record_of(reopening), now or current_outcome(season)))
+    table, leaders = ([Position(*row) for row in reopening.record[name]] for name in ("table", "faction_leaders"))
+    return reopening, compared(Outcome(table, leaders, reopening.record["qualified"]), now or current_outcome(season))
 
 
-class Row(NamedTuple):
-    rank: int
-    player: str
-    total: str
-    qualifies_by: str  # "rank", "faction" or nothing.
-    faction: str
+class PlannedTables:
+    """The tables that a plan may alter: those of seasons whose rules change, or that gain or lose an event."""
+
+    def __init__(self, plan: Plan, apart_from: Season | None = None) -> None:
+        self.plan = plan
+        seasons = (each for each in plan.seasons if each is not apart_from and plan.alters_table(each))
+        self.outcomes = [(season, planned_outcome(plan, season)) for season in seasons]
+
+    def comparisons(self) -> list[tuple[Season, Comparison]]:
+        return [(season, compared(self.before(season), after)) for season, after in self.outcomes]
+
+    def before(self, season: Season) -> Outcome:
+        return current_outcome(self.plan.stored[season.pk]) if season.pk else Outcome([], [], [])
+
+    def add_to(self, basis: Basis) -> Basis:
+        moves = sorted((move.event.pk, move.target.first_day) for move in self.plan.moves)
+        moving = listed(move.event.name for move in self.plan.moves) or _("none")
+        basis.add("moves", _("Events that move"), moves, moving)
+        for season, outcome in self.outcomes:
+            label = _("The table of season %(name)s") % {"name": season.name}
+            basis.add(f"table-{season.pk or season.first_day}", label, figures_of(outcome))
+        return basis
 
 
-class FinalTable:
-    """What a rollover would put on record."""
-
-    def __init__(self, rollover: Rollover) -> None:
-        season = rollover.closing
-        self.outcome = outcome = planned_outcome(rollover.plan, season)
-        top = outcome.table[: min(max(FEWEST_IN_THE_TABLE, season.qualifiers + 1), 2 * MOST_LISTED)]
-        shown = [*top, *outcome.champions, *outcome.faction_leaders]
-        players = names_of(Player, [*outcome.qualified, *(position.player_id for position in shown)])
-        factions = names_of(Faction, (position.faction_id for position in outcome.faction_leaders))
-        qualified = set(outcome.qualified)
-
-        def row(each: Position) -> Row:
-            name, faction = players[each.player_id], factions.get(each.faction_id, "")
-            way = "" if each.player_id not in qualified else "rank" if each.qualifies(season) else "faction"
-            return Row(each.rank, name, figure(each.total / 100), "" if faction else way, faction)
-
-        self.rows = sorted(map(row, top))
-        self.champions = listed(sorted(players[each.player_id] for each in outcome.champions))
-        self.faction_winners = sorted(map(row, outcome.faction_leaders), key=lambda each: (each.faction, each.player))
-        self.qualifiers = listed(players[pk] for pk in outcome.qualified)
+def figures_of(outcome: Outcome) -> object:
+    """In one order, whether the lines were stored or worked out."""
+    return [sorted(outcome.table), sorted(outcome.faction_leaders), sorted(outcome.qualified)]
 
 
 def dates(season: Season) -> str:
@@ -157,43 +133,6 @@ def consequences(plan: Plan, *apart_from: Season) -> list[str]:
     if (more := len(plan.moves) - MOST_LISTED) > 0:
         notes.append(ngettext("%(count)s more event moves.", "%(count)s more events move.", more) % {"count": more})
     return notes
-
-
-def warnings(league: League, rollover: Rollover) -> list[str]:
-    """Whatever is unfinished. None of it stops a rollover."""
-    season, notes = rollover.closing, []
-    if season.last_day > league.today():
-        message = _("The season runs until %(day)s. Once it is closed, no event up to that day can be entered.")
-        notes.append(message % {"day": day(season.last_day)})
-    if earlier := [
-        each.name for each in rollover.plan.seasons if each.last_day < season.first_day and not each.is_closed
-    ]:
-        notes.append(_("Earlier seasons are still open: %(names)s.") % {"names": listed(earlier)})
-    return notes
-
-
-def how_it_starts(rollover: Rollover) -> str:
-    following = rollover.following
-    if following.is_closed:
-        return _("It is already closed, and stays as it is.")
-    if rollover.plan.moves_events_of(following):
-        return (
-            _("It already exists.") if following.pk else _("It is new, and starts with the events that move into it.")
-        )
-    if following.pk:
-        return _("It already exists, and keeps its events.")
-    return _("It is new, and everyone starts it on no points.")
-
-
-def outcome_of(rollover: Rollover) -> str:
-    message = _("Season %(name)s is closed, and %(next)s is open.")
-    if rollover.following.is_closed:
-        message = _("Season %(name)s is closed.")
-    return message % {"name": rollover.closing.name, "next": rollover.following.name}
-
-
-def already_closed(season: Season) -> str:
-    return _("Season %(name)s is already closed.") % {"name": season.name}
 
 
 def in_words(rules: SeasonRules) -> str:

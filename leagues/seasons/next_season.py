@@ -1,10 +1,9 @@
 """Planning a rollover: when the season ends, and which season follows it."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any
 
 from dateutil.relativedelta import relativedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -37,7 +36,7 @@ class Rollover:
 
 
 def plan_rollover(
-    league: League, season_id: int, last_day: dt.date | None = None, following: dict[str, Any] | None = None
+    league: League, season_id: int, last_day: dt.date | None = None, following: Mapping[str, object] | None = None
 ) -> Rollover:
     """`following` holds whatever should differ from the next season as offered. Its faults' fields start `next-`."""
     plan = Plan(league)
@@ -46,7 +45,11 @@ def plan_rollover(
     successor = end_on(plan, closing, last_day or closing.last_day)
     if following:
         try:
-            change_successor(successor, closing, following)
+            require_open(successor)
+            assign(successor, following)
+            if successor.first_day <= closing.last_day:
+                message = _("The next season must start after %(day)s, when this one ends.")
+                raise Refused(Fault(message % {"day": closing.last_day}, "first_day"))
         except Refused as refusal:
             raise type(refusal)(*(each._replace(field=f"next-{each.field}") for each in refusal.faults)) from None
     plan.settle()
@@ -57,31 +60,18 @@ def end_on(plan: Plan, closing: Season, last_day: dt.date) -> Season:
     """Gives the season that then follows."""
     assign(ended := copy(closing), {"last_day": last_day})
     league, start = plan.league, last_day + DAY
-    usual = existing_successor(plan.seasons, closing) or new_successor(league, plan.seasons, closing)
+    usual = after(plan.seasons, closing.first_day)
+    # A break between seasons is kept, unless there is room in it for a whole year's season.
+    if not usual or usual.first_day >= closing.last_day + DAY + YEAR:
+        usual = new_successor(league, plan.seasons, closing)
     gives_up_much = start + MOST_TAKEN_OVER <= closing.last_day or start <= year_start(league, closing.last_day)
     takes_its_place = usual.pk is None and usual.last_day <= last_day < closing.last_day + YEAR
-    if gives_up_much or takes_its_place:
-        successor = season_between(league, [ended if each is closing else each for each in plan.seasons], start)
-    else:
-        successor = usual
+    as_ended = [ended if each is closing else each for each in plan.seasons]
+    successor = season_between(league, as_ended, start) if gives_up_much or takes_its_place else usual
     if successor.pk is None:
         plan.add(successor)
     plan.change(closing, last_day=last_day)
     return successor
-
-
-def change_successor(successor: Season, closing: Season, values: dict[str, Any]) -> None:
-    require_open(successor)
-    assign(successor, values)
-    if successor.first_day <= closing.last_day:
-        message = _("The next season must start after %(day)s, when this one ends.")
-        raise Refused(Fault(message % {"day": closing.last_day}, "first_day"))
-
-
-def existing_successor(seasons: Sequence[Season], season: Season) -> Season | None:
-    """A break between seasons is kept, unless there is room in it for a whole year's season."""
-    later = after(seasons, season.first_day)
-    return later if later and later.first_day < season.last_day + DAY + YEAR else None
 
 
 def new_successor(league: League, seasons: Sequence[Season], season: Season) -> Season:

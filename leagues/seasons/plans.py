@@ -1,10 +1,10 @@
 """Changing seasons' names, dates and rules. A plan is worked out without saving, so the preview is what gets done."""
 
 import datetime as dt
+from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -20,8 +20,7 @@ from leagues.services.editing import Edit, check_fields
 EARLIEST, LATEST = dt.date(limits.FIRST_YEAR - 1, 1, 1), dt.date(limits.LAST_YEAR + 2, 12, 31)
 
 
-@dataclass
-class Move:
+class Move(NamedTuple):
     event: Event
     source: Season
     target: Season
@@ -46,7 +45,7 @@ class Plan:
         self.seasons.append(season)
         return season
 
-    def change(self, season: Season, **values: Any) -> None:
+    def change(self, season: Season, **values: object) -> None:
         """An open neighbour gives way to new dates, and one that touched this season goes on touching it."""
         require_open(season)
         earlier, later = before(self.seasons, season.first_day), after(self.seasons, season.first_day)
@@ -123,27 +122,22 @@ def is_clear(season: Season) -> bool:
     return not (in_the_way | others.filter(name=season.name)).exists()
 
 
-def assign(season: Season, values: dict[str, Any]) -> None:
+def assign(season: Season, values: Mapping[str, object]) -> None:
     """Set fields, and refuse any that are wrong in themselves."""
     for name, value in values.items():
-        setattr(season, name, text.tidy(value) if name == "name" else value)
+        setattr(season, name, text.tidy(str(value)) if name == "name" else value)
     check_fields(season, against_others=False)
-    if faults := date_faults(season):
-        raise Refused(*faults)
-
-
-def date_faults(season: Season) -> list[Fault]:
     if season.last_day < season.first_day:
         message = _("Season %(name)s would end on %(last)s, before it starts on %(first)s.")
-        return [Fault(message % {"name": season.name, "first": season.first_day, "last": season.last_day}, "last_day")]
+        facts = {"name": season.name, "first": season.first_day, "last": season.last_day}
+        raise Refused(Fault(message % facts, "last_day"))
     if season.first_day < EARLIEST or season.last_day > LATEST:
         message = _("The year must be between %(first)s and %(last)s.")
         field = "first_day" if season.first_day < EARLIEST else "last_day"
-        return [Fault(message % {"first": limits.FIRST_YEAR, "last": limits.LAST_YEAR}, field)]
-    return []
+        raise Refused(Fault(message % {"first": limits.FIRST_YEAR, "last": limits.LAST_YEAR}, field))
 
 
-def plan_season(league: League, season_id: int | None, **values: Any) -> tuple[Plan, Season]:
+def plan_season(league: League, season_id: int | None, **values: object) -> tuple[Plan, Season]:
     """Change one season; with no id, add one."""
     plan = Plan(league)
     if season_id:
@@ -154,7 +148,7 @@ def plan_season(league: League, season_id: int | None, **values: Any) -> tuple[P
     return plan, season
 
 
-def save_season(edit: Edit, season_id: int | None, **values: Any) -> Season:
+def save_season(edit: Edit, season_id: int | None, **values: object) -> Season:
     plan, season = plan_season(edit.league, season_id, **values)
     plan.carry_out(edit)
     return season

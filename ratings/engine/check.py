@@ -14,7 +14,7 @@ from leagues.progress import Progress, collector_paused, quietly
 from ratings.engine.layout import LAYOUT, PAGE_KINDS
 from ratings.engine.records import PageKind
 from ratings.engine.replay import Replay
-from ratings.engine.scopes import SCOPES, Scope
+from ratings.engine.scopes import SCOPES
 from ratings.engine.seats import games_from
 from ratings.engine.store import Packed
 from ratings.models import PackedPage, TableStatus
@@ -48,36 +48,29 @@ def page_differences(league: League, progress: Progress) -> Iterator[str]:
     for fresh in Replay(league, systems, games_from(league, START)).pages(progress):
         pk, found = (stored[fresh.kind, fresh.owner] or [(None, None)]).pop(0)
         if found != fingerprint(fresh):
-            yield describe(PAGE_KINDS[fresh.kind], fresh.owner, data_of(pk), fresh.data)
+            yield describe(PAGE_KINDS[fresh.kind], fresh.owner, pk, fresh.data)
     for (kind, owner), extra in stored.items():
-        yield from (describe(PAGE_KINDS[kind], owner, data_of(pk), b"") for pk, _ in extra)
+        yield from (describe(PAGE_KINDS[kind], owner, pk, b"") for pk, _ in extra)
 
 
 def fingerprint(page: Packed) -> object:
     return page.moment, page.game, sha1(page.data, usedforsecurity=False).digest()
 
 
-def data_of(page_id: int | None) -> bytes:
-    return bytes(PackedPage.objects.get(pk=page_id).data) if page_id else b""
-
-
-def describe(kind: PageKind, owner: int, stored: bytes, fresh: bytes) -> str:
-    size = kind.record.itemsize
+def describe(kind: PageKind, owner: int, stored_id: int | None, fresh: bytes) -> str:
+    size, stored = kind.record.itemsize, bytes(PackedPage.objects.get(pk=stored_id).data) if stored_id else b""
     starts = range(0, max(len(stored), len(fresh)), size)
     at = next((at for at in starts if stored[at : at + size] != fresh[at : at + size]), 0)
     old, new = (fields_of(kind, data[at : at + size]) for data in (stored, fresh))
     record = {"player": owner, **old, **new}
+    own = {scope: "group" for scope in SCOPES if kind.number in (scope.table_kind, scope.log_kind)}
     subject = [
         kind.name,
         name_of(Player, record["player"]),
-        *(name_of(scope.model, group_of(scope, kind, record)) for scope in SCOPES if scope.model),
+        *(name_of(scope.model, record.get(own.get(scope, scope.name))) for scope in SCOPES if scope.model),
         _("game %(id)s") % {"id": record["game"]} if "game" in record else "",
     ]
     return f"{', '.join(filter(None, subject))}: {contrast(old, new)}"
-
-
-def group_of(scope: Scope, kind: PageKind, record: dict[str, object]) -> object:
-    return record.get("group" if kind.number in (scope.table_kind, scope.log_kind) else scope.name)
 
 
 def fields_of(kind: PageKind, data: bytes) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Reading what the replay has worked out. Read inside `snapshot()`, so that every part is from one recompute."""
 
 import datetime as dt
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -10,17 +11,19 @@ from leagues.db import raw_rows
 from leagues.db.prepared import prepared
 from leagues.models import Game, League, PendingWork, Player, Season
 from leagues.models.names import PlayerQuerySet
+from leagues.progress import Progress, collector_paused, quietly
 from leagues.results.checks import DateCheck
 from ratings.engine.arrays import opaque, pick
 from ratings.engine.layout import CAREERS, LAYOUT, LOGS, STANDINGS
 from ratings.engine.memory import remembered
 from ratings.engine.records import Array, PageKind
+from ratings.engine.replay import Replay
 from ratings.engine.scopes import OVERALL, Scope, scope_of
 from ratings.engine.standings import before_the, distinct, rewound, slot, starting, taken_from
 from ratings.engine.store import Store, Summary, unpack
 from ratings.models import PackedPage
-from ratings.moments import END, Point, moment_of, time_of
-from ratings.systems import replayed_for, shown_by
+from ratings.moments import END, Point, day_at, moment_of
+from ratings.systems import replayed_for, shown_by, with_needs
 from ratings.systems.base import System
 
 # "Recent" is the week up to the latest game, or about the last 4,000 seats if that is shorter.
@@ -100,7 +103,7 @@ class Ratings:
     def games_played(self, player_ids: Sequence[int]) -> dict[int, tuple[int, dt.date]]:
         """How many counted games each has played, and the day of the last. Those with none are left out."""
         rows = self.standings_of(OVERALL, 0, player_ids)[["player", "games", "last_played"]].tolist()
-        return {pk: (games, self.league.day_of(time_of(moment))) for pk, games, moment in rows if games}
+        return {pk: (games, day_at(self.league, moment)) for pk, games, moment in rows if games}
 
     @property
     def overall(self) -> Array:
@@ -167,7 +170,7 @@ class Ratings:
         log = self.latest(LOGS[scope_of(board_id)], RECENT_PAGES)
         if len(log):
             played = int(np.searchsorted(log["moment"], moment_of(DateCheck(self.league).end)))
-            last_day = self.league.day_of(time_of(log["moment"][max(played - 1, 0)]))
+            last_day = day_at(self.league, log["moment"][max(played - 1, 0)])
             first_day = last_day - dt.timedelta(days=RECENT_DAYS - 1)
             log = pick(log, log["moment"] >= moment_of(self.league.start_of(first_day)))
         return before_the(of_group(log, board_id))
@@ -190,6 +193,24 @@ class Ratings:
             some = pages.filter(id__among=ids[max(stop - PAGES_AT_A_TIME, 0) : stop])
             log = of_group(unpack(LOGS[scope], (data for (data,) in raw_rows(some.values_list("data")))), group)
             yield pick(log, self.until.reached(log))
+
+
+class Trial(Ratings):
+    """Standings from a replay in memory: under other settings, or in a system that is switched off. No history."""
+
+    def __init__(
+        self, league: League, systems: list[System], as_of: dt.date | None = None, progress: Progress = quietly
+    ) -> None:
+        super().__init__(league, as_of)
+        self.store, self.replayed, self.is_as_stored = Store(league.pk, NO_PAGES), with_needs(systems), False
+        with collector_paused():
+            replay = Replay(league, self.replayed, league.games.counted().between(league, None, as_of))
+            deque(replay.pages(progress), 0)
+        self.played = {each.scope: each.standings for each in replay.scopes}
+
+    def standings(self, scope: Scope, group: int = 0) -> Array:
+        every = self.played[scope]
+        return pick(every, every["group"] == group) if group else every
 
 
 def of_group(log: Array, group: int) -> Array:

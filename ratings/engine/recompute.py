@@ -4,7 +4,6 @@ import datetime as dt
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from functools import partial
 
 from django.db import transaction
@@ -18,15 +17,14 @@ from leagues.models import League, PendingWork
 from leagues.progress import Progress, collector_paused, quietly
 from leagues.services.editing import BEGINNING
 from ratings.engine.layout import LAYOUT, LOGS
-from ratings.engine.reading import Ratings
+from ratings.engine.reading import Ratings, Trial
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import OVERALL
 from ratings.engine.seats import games_from
 from ratings.engine.store import Packed, Store
-from ratings.engine.trial import Trial
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import START, Point, moment_of
-from ratings.seasons.totals import SeasonUpdate, season_updates
+from ratings.seasons.totals import season_updates
 from ratings.systems import replayed_for
 from ratings.systems.base import System
 
@@ -77,51 +75,44 @@ def rebuild(league: League, progress: Progress = quietly) -> None:
         do_pending_work(league.pk, progress)
 
 
-@dataclass
 class Work:
     """Everything that a recompute reads, all from one moment. Whatever is saved later has its own pending row."""
 
-    league: League
-    pending: list[int]
-    seasons: list[SeasonUpdate]
-    since: Point
-    replay: Replay | None
+    @snapshot()
+    def __init__(self, store: Store, status: TableStatus) -> None:
+        self.league = league = League.objects.get(pk=store.league_id)
+        self.pending, systems = list(league.pending.all()), replayed_for(league)
+        season_ids = {row.season_id for row in self.pending if row.season_id}
+        self.seasons = season_updates(league.seasons.filter(id__among=season_ids) if season_ids else [])
+        points = [Point(moment_of(row.played_at, row.round), row.game_id) for row in self.pending if row.played_at]
+        if status.layout != LAYOUT or any(system.name not in status.systems.split() for system in systems):
+            points.append(START)
+        is_sound = status.failures < FAILURES_BEFORE_A_REBUILD and status.systems == names_of(systems)
+        self.since = min(points) if points and is_sound and not is_deep(league, store, min(points)) else START
+        self.replay = Replay(league, systems, games_from(league, self.since)) if points else None
 
 
 def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
     """The caller holds the league's lock."""
     status, _ = TableStatus.objects.get_or_create(league_id=league_id)
     store = Store(league_id, status.generation)
-    with noting_failure(status), collector_paused():
-        work = read_work(store, status)
-        if work.replay and work.since == START:
-            replace_all(work, work.replay, store, progress)
-        elif work.replay:
-            outdated = work.replay.rewind(store, work.since)
-            # A correction on one board leaves the pages of every other as they were.
-            changed = [page for page in work.replay.pages(progress) if outdated.pop(page, None) is None]
-            publish(work, store, list(outdated.values()), changed)
-        elif work.pending:
-            publish(work, store, [], [])
-
-
-def read_work(store: Store, status: TableStatus) -> Work:
-    with snapshot():
-        league = League.objects.get(pk=store.league_id)
-        pending = list(league.pending.all())
-        season_ids = {row.season_id for row in pending if row.season_id}
-        seasons = season_updates(league.seasons.filter(id__among=season_ids) if season_ids else [])
-        systems = replayed_for(league)
-        points = [Point(moment_of(row.played_at, row.round), row.game_id) for row in pending if row.played_at]
-        if status.layout != LAYOUT or any(system.name not in status.systems.split() for system in systems):
-            points.append(START)
-        work = Work(league, [row.pk for row in pending], seasons, START, None)
-        if points:
-            is_sound = status.failures < FAILURES_BEFORE_A_REBUILD and status.systems == names_of(systems)
-            if is_sound and not is_deep(league, store, min(points)):
-                work.since = min(points)
-            work.replay = Replay(league, systems, games_from(league, work.since))
-        return work
+    try:
+        with collector_paused():
+            work = Work(store, status)
+            if work.replay and work.since == START:
+                replace_all(work, work.replay.pages(progress), store)
+            elif work.replay:
+                outdated = work.replay.rewind(store, work.since)
+                # A correction on one board leaves the pages of every other as they were.
+                changed = [page for page in work.replay.pages(progress) if outdated.pop(page, None) is None]
+                publish(work, store, list(outdated.values()), changed)
+            elif work.pending:
+                publish(work, store, [], [])
+    except Exception as error:
+        failures = status.failures + 1
+        retry_at = timezone.now() + dt.timedelta(seconds=min(2**failures, LONGEST_BACK_OFF))
+        TableStatus.objects.filter(pk=status.pk).update(failures=failures, error=repr(error)[:1000], retry_at=retry_at)
+        raise
 
 
 def names_of(systems: list[System]) -> str:
@@ -137,12 +128,12 @@ def is_deep(league: League, store: Store, since: Point) -> bool:
     )
 
 
-def replace_all(work: Work, replay: Replay, old: Store, progress: Progress) -> None:
+def replace_all(work: Work, fresh: Iterator[Packed], old: Store) -> None:
     """Write the next generation out of sight, in transactions short enough for saves to get between them."""
     new = Store(old.league_id, old.generation + 1)
     discard_all_but(old)
     pages, size = [], 0
-    for page in replay.pages(progress):
+    for page in fresh:
         pages.append(page)
         size += len(page.data)
         if size > BYTES_AT_A_TIME:
@@ -169,7 +160,7 @@ def publish(work: Work, store: Store, outdated: list[int], pages: list[Packed]) 
     store.write(pages)
     for season in work.seasons:
         season.save()
-    delete_rows(PendingWork.objects.filter(id__among=work.pending))
+    delete_rows(PendingWork.objects.filter(id__among=[row.pk for row in work.pending]))
     TableStatus.objects.filter(league=work.league).update(
         generation=store.generation,
         updated_at=timezone.now(),
@@ -183,14 +174,3 @@ def publish(work: Work, store: Store, outdated: list[int], pages: list[Packed]) 
     )
     transaction.on_commit(partial(tables_published.send_robust, TableStatus, league_id=work.league.pk))
     work.league.revise()  # Last, because on PostgreSQL the league's saves wait from here to the commit.
-
-
-@contextmanager
-def noting_failure(status: TableStatus) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        failures = status.failures + 1
-        retry_at = timezone.now() + dt.timedelta(seconds=min(2**failures, LONGEST_BACK_OFF))
-        TableStatus.objects.filter(pk=status.pk).update(failures=failures, error=repr(error)[:1000], retry_at=retry_at)
-        raise

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from django.db.models import QuerySet
 
+from leagues.db import raw_rows
 from leagues.models import Game, League
 from leagues.progress import Progress, quietly
 from ratings.engine.arrays import opaque, pick, run_starts, stable_order
@@ -122,7 +123,8 @@ class Replay:
         taken: dict[Packed, int] = {}
 
         def take(kind: PageKind, owners: Array | None, since: Point) -> list[Packed]:
-            taken.update(pages := store.pages_to_replace(kind, owners, since))
+            rows = raw_rows(store.pages(kind, owners, since).values_list("id", *Packed._fields))
+            taken.update(pages := {Packed._make(row[1:]): row[0] for row in rows})
             return list(pages)
 
         players = [scope.rewind(take, since, self.batches) for scope in self.scopes]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Q, QuerySet, Subquery
 
-from leagues.db import insert_rows, raw_rows
+from leagues.db import insert_rows
 from leagues.db.prepared import prepared
 from ratings.engine.arrays import packed_runs, pick
 from ratings.engine.memory import remembered
@@ -63,11 +63,6 @@ class Store:
         if kind.is_remembered:
             return unpack(kind, remembered(page_columns(*where, kind=kind, columns=("id", "stamp"))))
         return unpack(kind, (data for (data,) in page_columns(*where, kind=kind, columns=("data",))))
-
-    def pages_to_replace(self, kind: PageKind, owners: Owners, since: Point = START) -> dict[Packed, int]:
-        """Pages that a replay is about to replace, with their ids."""
-        rows = raw_rows(self.pages(kind, owners, since).values_list("id", *Packed._fields))
-        return {Packed._make(row[1:]): row[0] for row in rows}
 
     def write(self, pages: Iterable[Packed]) -> None:
         shared = (self.league_id, self.generation, secrets.randbits(63))

@@ -49,17 +49,12 @@ class Outcome:
 
     @classmethod
     def stored(cls, season: Season) -> "Outcome":
-        overall = season.standings.filter(faction=None)
-        leaders = faction_winners(season.league_id).filter(season=season)
-        return cls.of([*positions(overall), *positions(leaders)], season)
+        parts = season.standings.filter(faction=None), faction_winners(season.league_id).filter(season=season)
+        return cls.of((Position(*row) for it in parts for row in raw_rows(it.values_list(*Position._fields))), season)
 
     @property
     def champions(self) -> list[Position]:
         return [position for position in self.table if position.leads]
-
-
-def positions(standings: QuerySet[SeasonStanding]) -> list[Position]:
-    return [Position(*row) for row in raw_rows(standings.values_list(*Position._fields))]
 
 
 def faction_winners(league_id: int) -> QuerySet[SeasonStanding]:

@@ -1,7 +1,6 @@
 """Carrying a closed season's lines over to a merged player or faction, and back, without changing a figure."""
 
 from collections import defaultdict
-from typing import TypeAlias
 
 from django.utils.translation import gettext as _
 from pydantic_core import from_json
@@ -11,13 +10,11 @@ from leagues.models import Season
 from leagues.names.reassigning import Reassigned
 from ratings.models import SeasonStanding
 
-# Where each event's placing of a player goes: to which player, with which faction.
-Destinations: TypeAlias = dict[tuple[int, int], tuple[int, int | None]]
-
 
 def carry_over(season: Season, events: Reassigned) -> None:
     """Refuses unless every player and faction in the tables becomes exactly one, and no two become the same."""
-    destinations: Destinations = {
+    # Where each event's placing of a player goes: to which player, with which faction.
+    destinations = {
         (pk, old.player_id): (new.player_id, new.faction_id)
         for pk, (before, after) in events.items()
         for old, new in zip(before.placings, after.placings, strict=True)
@@ -25,8 +22,7 @@ def carry_over(season: Season, events: Reassigned) -> None:
     players, factions = defaultdict(set), defaultdict(set)
     for line in season.standings.all():
         for event, _place, _points in from_json(line.scores_json):
-            stays = (line.player_id, line.faction_id)
-            player, faction = destinations.get((event, line.player_id), stays)
+            player, faction = destinations.get((event, line.player_id), (line.player_id, line.faction_id))
             players[line.player_id].add(player)
             if line.faction_id:
                 factions[line.faction_id].add(faction)

@@ -1,9 +1,8 @@
 """Closing a season, which makes its lines a record, and reopening it."""
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +15,7 @@ from leagues.seasons.next_season import Rollover, plan_rollover
 from leagues.seasons.plans import Plan
 from leagues.services.editing import Actor, editing
 from ratings.engine.recompute import league_lock
-from ratings.seasons.honours import Outcome, Position
+from ratings.seasons.honours import Outcome
 from ratings.seasons.totals import season_updates
 
 
@@ -25,7 +24,7 @@ def roll_over(
     actor: Actor,
     season_id: int,
     last_day: dt.date | None = None,
-    following: dict[str, Any] | None = None,
+    following: Mapping[str, object] | None = None,
     check: Callable[[Rollover], None] | None = None,
 ) -> Rollover | None:
     """All or nothing. Gives None, having changed nothing, if the season is already closed.
@@ -70,9 +69,3 @@ def reopen(
             record = asdict(Outcome.stored(season))
             Reopening.objects.update_or_create(season=season, defaults={"change": edit.change, "record": record})
         return season
-
-
-def record_of(reopening: Reopening) -> Outcome:
-    record = reopening.record
-    table, leaders = ([Position(*row) for row in record[name]] for name in ("table", "faction_leaders"))
-    return Outcome(table, leaders, record["qualified"])

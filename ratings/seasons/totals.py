@@ -48,8 +48,8 @@ def field_of(placings: int, attendance: int | None, rounds: int | None, days: in
     return formula.Field(max(placings, attendance or 0), rounds, days, weight)
 
 
-def scores_in(events: QuerySet[Event], rules: SeasonRules) -> Scores:
-    """What each player scored at the ranked ones among these events, earliest first."""
+def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
+    """Every line of the tables that these events make, under a season's rules or ones being tried out."""
     facts = list(events.order_by("date", "id").values_list("id", "attendance", "rounds", "days", "weight"))
     placings = Placing.objects.filter(event__id__among=[row[0] for row in facts])
     entrants = defaultdict(list)
@@ -66,7 +66,7 @@ def scores_in(events: QuerySet[Event], rules: SeasonRules) -> Scores:
                 scores[None][player].append((event, place, points))
                 if faction:
                     scores[faction][player].append((event, place, points))
-    return scores
+    return tables_of(scores, rules)
 
 
 def in_rank_order(faction: int | None, players: Mapping[int, list[Score]], best: int | None) -> Iterator[SeasonLine]:
@@ -80,11 +80,6 @@ def in_rank_order(faction: int | None, players: Mapping[int, list[Score]], best:
         if merit != ahead:
             rank, ahead = position, merit
         yield SeasonLine(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), len(scores[:best]))
-
-
-def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
-    """Every line of the tables that these events make, under a season's rules or ones being tried out."""
-    return tables_of(scores_in(events, rules), rules)
 
 
 def tables_of(scores: Scores, rules: SeasonRules) -> list[SeasonLine]:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,9 +13,9 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis, confirmed_basis, refusals_on
 from laurels.desk.seasons.forms import RULES, ReopenForm, SeasonForm, changes_basis, field_changes
 from laurels.seasons import previews
-from laurels.seasons.basis import SEASON_FIELDS, PlannedTables
+from laurels.seasons.previews import SEASON_FIELDS, PlannedTables
 from leagues.db import snapshot
-from leagues.models import Action, League, Reopening, Role, Season
+from leagues.models import Action, League, Role, Season
 from leagues.seasons.dates import season_holding
 from leagues.seasons.next_season import new_successor
 from leagues.seasons.plans import delete_season, plan_season, save_season
@@ -26,12 +26,8 @@ from ratings.seasons.rollover import reopen
 
 @desk_view(Role.STAFF)
 def seasons(request: DeskRequest, league: League) -> HttpResponse:
-    events = dict(league.events.values_list("season_id").annotate(count=Count("*")))
-    reopened = set(Reopening.objects.filter(season__league=league).values_list("season_id", flat=True))
-    rows = [
-        (season, previews.dates(season), previews.in_words(season), events.get(season.pk, 0), season.pk in reopened)
-        for season in league.seasons.reverse()
-    ]
+    every = league.seasons.annotate(held=Count("events"), reopened=F("reopening")).order_by("-first_day")
+    rows = [(each, previews.dates(each), previews.in_words(each), each.held, each.reopened) for each in every]
     return render(request, "desk/seasons/list.html", {"league": league, "rows": rows, "today": league.today()})
 
 

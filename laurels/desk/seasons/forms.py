@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.forms import EditForm
-from laurels.seasons.basis import SEASON_FIELDS
+from laurels.seasons.previews import SEASON_FIELDS
 from laurels.web.forms import DayInput
 from leagues import limits
 from leagues.models import Scheme, Season, SeasonRules

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -19,14 +18,14 @@ from laurels.desk.waiting import job_of, report_back
 from laurels.jobs import tasks
 from laurels.models import Job
 from laurels.seasons import previews
-from laurels.seasons.basis import PlannedTables, check_rollover, rollover_basis
+from laurels.seasons.rollover import Preview, close, what_happened
 from laurels.web.forms import Values
 from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role, Season
 from leagues.seasons.next_season import Rollover, plan_rollover
+from leagues.seasons.plans import Plan
 from leagues.services.editing import actor_for
-from ratings.seasons.rollover import roll_over
 
 
 class RolloverForms:
@@ -56,7 +55,7 @@ class RolloverForms:
 def rollover(request: DeskRequest, league: League, id: int) -> HttpResponse:
     season = get_object_or_404(league.seasons, pk=id)
     if season.is_closed:
-        messages.info(request, previews.already_closed(season))
+        messages.info(request, what_happened(season))
         return redirect("desk:seasons", league.slug)
     carried = confirmed_basis(request)
     forms, context = preview(request.POST, league, season, carried)
@@ -75,30 +74,26 @@ def preview(
     context: dict[str, object] = {"league": league, "season": season, "forms": forms}
     if forms.is_valid():
         try:
-            context |= described(league, plan_rollover(league, season.pk, **forms.values()), carried)
+            context |= described(plan_rollover(league, season.pk, **forms.values()), carried)
         except Refused as refusal:
             forms.refuse(refusal)
     return forms, context
 
 
-def described(league: League, planned: Rollover, carried: str | None) -> dict[str, object]:
-    closing, following = planned.closing, planned.following
-    final, unfinished = previews.FinalTable(planned), planned.unfinished()
-    others = PlannedTables(planned.plan, apart_from=closing)
+def described(planned: Rollover, carried: str | None) -> dict[str, object]:
+    final, closing, following = Preview(planned), planned.closing, planned.following
     return {
-        **basis_context(rollover_basis(planned, final, others), carried),
+        **basis_context(final.basis, carried),
         "final": final,
         "dates": previews.dates(closing),
-        "warnings": previews.warnings(league, planned),
-        "unfinished": list(unfinished[: previews.MOST_LISTED]),
-        "more_unfinished": unfinished[previews.MOST_LISTED :].count(),
+        "unfinished": list(planned.unfinished()[: previews.MOST_LISTED]),
+        "more_unfinished": planned.unfinished()[previews.MOST_LISTED :].count(),
         "reopened": previews.since_reopening(closing, final.outcome),
         "following": following,
         "following_dates": previews.dates(following),
         "following_rules": previews.in_words(following),
-        "following_start": previews.how_it_starts(planned),
         "consequences": previews.consequences(planned.plan, closing, following),
-        "tables": others.comparisons(),
+        "tables": final.others.comparisons(),
     }
 
 
@@ -106,9 +101,8 @@ def described(league: League, planned: Rollover, carried: str | None) -> dict[st
 def close_season(job: Job) -> str:
     assert job.user is not None
     season_id, last_day = job.arguments["season_id"], dt.date.fromisoformat(job.arguments["last_day"])
-    actor, check = actor_for(job.user, job.league), partial(check_rollover, job.arguments.get("basis"))
-    done = roll_over(job.league, actor, season_id, last_day, job.arguments["following"], check)
-    return previews.outcome_of(done) if done else previews.already_closed(job.league.seasons.get(pk=season_id))
+    actor, season = actor_for(job.user, job.league), Plan(job.league).season(season_id)
+    return close(season, actor, last_day, job.arguments["following"], job.arguments.get("basis"))
 
 
 @desk_view(Role.STAFF)

@@ -159,7 +159,7 @@ def page(
         context |= {
             "changes": field_changes(form, form.league),
             "consequences": consequences(set(form.changes())),
-            "comparisons": [(SYSTEMS[name].label, Comparison.of(each)) for name, each in differences.items()],
+            "comparisons": [(SYSTEMS[name].label, Comparison(each)) for name, each in differences.items()],
         }
     return render(request, "desk/seasons/settings.html", context)
 

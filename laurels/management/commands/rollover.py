@@ -1,20 +1,17 @@
 from collections.abc import Iterator
-from functools import partial
 
 from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
 from laurels.management.base import LaurelsCommand, league_named
 from laurels.seasons import previews
-from laurels.seasons.basis import PlannedTables, check_rollover, rollover_basis
+from laurels.seasons.rollover import Preview, close, what_happened
 from leagues.db import snapshot
 from leagues.errors import Fault, Refused
-from leagues.models import League
-from leagues.seasons.next_season import Rollover, plan_rollover
+from leagues.seasons.next_season import plan_rollover
 from leagues.services.editing import COMMAND_LINE
 from ratings.choosing import past_day, season_named
 from ratings.engine.recompute import catch_up
-from ratings.seasons.rollover import roll_over
 
 
 class Command(LaurelsCommand):
@@ -39,23 +36,21 @@ class Command(LaurelsCommand):
             name: value for name, value in {**given, "name": options["next_name"]}.items() if value is not None
         }
         if closing.is_closed:
-            self.stderr.write(previews.already_closed(closing))
+            self.stderr.write(what_happened(closing))
             return
         with snapshot():
-            planned = plan_rollover(league, closing.pk, last_day, following)
-            final = previews.FinalTable(planned)
-            self.stderr.write("\n".join(report(league, planned, final)))
-            basis = rollover_basis(planned, final, PlannedTables(planned.plan, apart_from=planned.closing))
+            final = Preview(plan_rollover(league, closing.pk, last_day, following))
+            self.stderr.write("\n".join(report(final)))
+            basis = str(final.basis)
         if dry_run:
             self.stderr.write(_("This was a dry run: nothing has changed."))
             return
-        done = roll_over(league, COMMAND_LINE, closing.pk, last_day, following, partial(check_rollover, str(basis)))
+        self.stderr.write(close(closing, COMMAND_LINE, last_day, following, basis))
         catch_up(league)
-        self.stderr.write(previews.outcome_of(done) if done else previews.already_closed(closing))
 
 
-def report(league: League, rollover: Rollover, final: previews.FinalTable) -> Iterator[str]:
-    closing, following = rollover.closing, rollover.following
+def report(final: Preview) -> Iterator[str]:
+    rollover, closing, following = final.rollover, final.rollover.closing, final.rollover.following
     yield _("Season %(name)s, %(dates)s") % {"name": closing.name, "dates": previews.dates(closing)}
     yield from (f"{row.rank:>4}  {row.total:>8}  {row.player}" for row in final.rows)
     yield _("Champion: %(names)s") % {"names": final.champions or _("nobody")}
@@ -69,12 +64,12 @@ def report(league: League, rollover: Rollover, final: previews.FinalTable) -> It
             _("Unfinished: %(name)s is a draft.") if event.is_draft else _("Unfinished: %(name)s has no placings.")
         )
         yield message % {"name": event.name}
-    yield from previews.warnings(league, rollover)
+    yield from final.warnings()
     yield _("Next: %(name)s, %(dates)s.") % {"name": following.name, "dates": previews.dates(following)}
     yield from previews.consequences(rollover.plan, closing, following)
 
 
 def changes(comparison: previews.Comparison) -> Iterator[str]:
     yield _("Lines changed since it was reopened: %(count)s") % {"count": comparison.differences.changed}
-    yield from (f"  {name}: {before.value or '–'} → {after.value or '–'}" for name, before, after in comparison.rows)
+    yield from (f"  {name}: {' → '.join(it.value if it else '–' for it in both)}" for name, *both in comparison.rows)
     yield from (f"  {note}" for note in comparison.notes)
