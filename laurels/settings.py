@@ -2,11 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from django.http.request import split_domain_port
 
-from laurels.hosting import environment
+from laurels.hosting import environment, logs
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
@@ -46,7 +45,7 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 DATABASES = {"default": environment.database(DATA / "laurels.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 
-CACHES: dict[str, dict[str, Any]] = {
+CACHES: dict[str, environment.Options] = {
     "default": (
         {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
@@ -133,7 +132,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"wrong_host": {"()": "laurels.hosting.logs.WrongHost"}},
+    "filters": {"wrong_host": {"()": "django.utils.log.CallbackFilter", "callback": logs.wrong_host}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Any stranger can cause a 404 or a 400, and the proxy already logs those.

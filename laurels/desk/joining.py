@@ -1,14 +1,14 @@
 """The page that a one-time link opens. Only a POST uses the link up, so a chat's link preview does no harm."""
 
-from typing import TypeAlias
+from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm, UsernameField
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.forms import Form
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.forms import BaseForm, Form
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -35,11 +35,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         WRONG_SECRETS.take(visitor(request))
         return render(request, "desk/dead_link.html", status=404)
     form = form_for(request, invitation)
+    for name, field in form.fields.items():  # One line, in place of the list that Django puts under each.
+        field.help_text = _("At least 10 characters, and not a common one.") if name.endswith("password1") else ""
     if form.is_bound:
         TRIES_AT_A_LINK.take(invitation.digest)
     if form.is_valid():
         with refusals_on(form):
-            login(request, accept(invitation, form))
+            login(request, accept(request, invitation, form))
             messages.success(request, _("You are signed in as %(name)s.") % {"name": request.user.get_username()})
             return redirect("desk:home", invitation.league.slug) if invitation.league else redirect("admin:index")
     return render(request, "desk/join.html", {"invitation": invitation, "form": form})
@@ -52,42 +54,21 @@ class NewAccountForm(UsernameForm, BaseUserCreationForm):  # type: ignore[type-a
         field_classes = {"username": UsernameField}
 
 
-class SameAccountForm(Form):
-    """Nothing to fill in: the account is the one that is signed in."""
-
-    def __init__(self, account: User, data: QueryDict | None) -> None:
-        super().__init__(data)
-        self.account = account
-
-    def save(self) -> User:
-        return self.account
-
-
-AccountForm: TypeAlias = "SetPasswordForm[User] | SameAccountForm | NewAccountForm"
-
-
-def form_for(request: HttpRequest, invitation: Invitation) -> AccountForm:
+def form_for(request: HttpRequest, invitation: Invitation) -> BaseForm:
     data = request.POST if request.method == "POST" else None
     if invitation.account:
-        return plain_password_help(SetPasswordForm(invitation.account, data))
+        return SetPasswordForm(invitation.account, data)
     if invitation.league and isinstance(request.user, User) and "new" not in request.GET:
-        return SameAccountForm(request.user, data)
+        return Form(data)  # Nothing to fill in: the account is the one that is signed in.
     is_owner = invitation.league is None
-    return plain_password_help(NewAccountForm(data, instance=User(is_superuser=is_owner, is_staff=is_owner)))
+    return NewAccountForm(data, instance=User(is_superuser=is_owner, is_staff=is_owner))
 
 
 @transaction.atomic
-def accept(invitation: Invitation, form: AccountForm) -> User:
+def accept(request: HttpRequest, invitation: Invitation, form: BaseForm) -> User:
     use_up(invitation)
-    account = form.save()
+    account = form.save() if isinstance(form, SetPasswordForm | NewAccountForm) else cast(User, request.user)
     if invitation.league and invitation.made_by:
         with editing(invitation.league, actor_for(invitation.made_by, invitation.league), Action.ADD) as edit:
             admit(edit, account, Role(invitation.role))
     return account
-
-
-def plain_password_help(form: AccountForm) -> AccountForm:
-    """One line, in place of the list that Django puts under each field of its account forms."""
-    for name, field in form.fields.items():
-        field.help_text = _("At least 10 characters, and not a common one.") if name.endswith("password1") else ""
-    return form

@@ -1,5 +1,7 @@
 """Where the desk opens: choosing a league. The owner also makes and deletes leagues here."""
 
+import re
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -74,25 +76,23 @@ def league_add(request: DeskRequest) -> HttpResponse:
     return render(request, "desk/league_add.html", {"form": form, "is_first": not League.objects.exists()})
 
 
-class ConfirmationForm(forms.Form):
-    slug = forms.CharField(widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}))
-
-    def __init__(self, request: DeskRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
-        self.expected = request.league.slug
-        self.fields["slug"].label = _("To confirm, type “%(slug)s”") % {"slug": self.expected}
-
-    def clean_slug(self) -> str:
-        if self.cleaned_data["slug"].casefold() != self.expected.casefold():
-            raise forms.ValidationError(_("That is not “%(slug)s”. Nothing was deleted.") % {"slug": self.expected})
-        return self.expected
+def confirmation_form(request: DeskRequest, slug: str) -> forms.Form:
+    form = forms.Form(request.POST if request.method == "POST" else None)
+    form.fields["slug"] = forms.RegexField(
+        re.compile(rf"\A{slug}\Z", re.IGNORECASE),
+        strip=True,
+        label=_("To confirm, type “%(slug)s”") % {"slug": slug},
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+        error_messages={"invalid": _("That is not “%(slug)s”. Nothing was deleted.") % {"slug": slug}},
+    )
+    return form
 
 
 @desk_view(Role.STAFF)
 def league_delete(request: DeskRequest, league: League) -> HttpResponse:
     if not request.user.is_superuser:
         raise deleting.not_the_owner()
-    form = ConfirmationForm(request)
+    form = confirmation_form(request, league.slug)
     counts = {"games": league.games.count(), "events": league.events.count(), "players": league.players.count()}
     shown = basis_context(deleting_basis(league, counts), carried_basis(request))
     if shown["outdated"] or not form.is_valid():

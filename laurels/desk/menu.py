@@ -1,8 +1,10 @@
 from django import template
 from django.urls import reverse
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.access import DeskRequest
+from leagues.history.kinds import KINDS, NAMED
 
 register = template.Library()
 
@@ -15,9 +17,6 @@ FOR_ALL = {
     "history": _("History"),
 }
 FOR_STAFF = {
-    "players": _("Players"),
-    "boards": _("Boards"),
-    "factions": _("Factions"),
     "seasons": _("Seasons"),
     "members": _("Organisers"),
     "settings": _("Settings"),
@@ -29,6 +28,7 @@ FOR_STAFF = {
 @register.inclusion_tag("desk/sections.html")
 def sections(request: DeskRequest) -> dict[str, object]:
     """The league's menu. The current section is the one with the longest address that this page is under."""
-    names = FOR_ALL | FOR_STAFF if request.actor.is_staff else FOR_ALL
+    named = {f"{kind}s": capfirst(KINDS[kind].called(2)) for kind in NAMED}
+    names = {**FOR_ALL, **named, **FOR_STAFF} if request.actor.is_staff else FOR_ALL
     links = {reverse(f"desk:{name}", args=[request.league.slug]): label for name, label in names.items()}
     return {"links": links, "current": max((url for url in links if request.path.startswith(url)), key=len)}

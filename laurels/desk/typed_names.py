@@ -83,7 +83,7 @@ def name_input(league: League, model: type[Model]) -> forms.TextInput:
 class NameField(forms.CharField):
     """One of the league's players, boards, factions or events. It cleans to the record, or None if left blank."""
 
-    def __init__(self, league: League, model: type[Record], **options: Any) -> None:
+    def __init__(self, league: League, model: type[Record], **options: Any) -> None:  # Those of any field.
         super().__init__(max_length=LONGEST, widget=name_input(league, model), **options)
         self.league, self.model = league, model
 

@@ -11,6 +11,7 @@ from laurels.jobs import tasks
 from laurels.models import Job
 from leagues.db import delete_rows, freed_space
 from leagues.errors import NotAllowed
+from leagues.history.kinds import KINDS
 from leagues.models import League
 from ratings.engine.recompute import league_lock
 
@@ -18,25 +19,10 @@ from ratings.engine.recompute import league_lock
 MOST_ROWS_AT_ONCE = 50_000
 
 
-def paths_to_league(model: type[models.Model] = League, path: str = "") -> dict[type[models.Model], str]:
-    """Every model that goes with a league, each before its owner, and the lookup from it to the league."""
-    found: dict[type[models.Model], str] = {}
-    for relation in model._meta.get_fields(include_hidden=True):
-        if isinstance(relation, models.ManyToOneRel) and relation.field == owner_of(relation.field.model):
-            lookup = f"{relation.field.name}__{path}" if path else relation.field.name
-            found |= paths_to_league(relation.field.model, lookup) | {relation.field.model: lookup}
-    return found
-
-
-def owner_of(model: type[models.Model]) -> object:
-    """Its league; or failing that, what it cannot be without, as a seat its game."""
-    keys = [field for field in model._meta.fields if isinstance(field, models.ForeignKey)]
-    owners = [key for key in keys if key.remote_field.on_delete is models.CASCADE and not key.null]
-    return next((key for key in keys if key.related_model is League), owners[0] if owners else None)
-
-
 def belongings(league: League) -> list[models.QuerySet[models.Model]]:
-    return [model._base_manager.filter(**{path: league.pk}).order_by() for model, path in paths_to_league().items()]
+    """Each kind comes before its owner, through which it is found: a seat before its game."""
+    kinds = sorted(KINDS.values(), key=lambda kind: -kind.path_to_league.count("__"))
+    return [kind.of(league).order_by() for kind in kinds]
 
 
 def is_large(league: League) -> bool:
@@ -51,7 +37,6 @@ def delete_league(league: League) -> None:
         jobs = list(league.jobs.values_list("pk", flat=True))
         for rows in belongings(league):
             delete_rows(rows)
-        delete_rows(League.objects.filter(pk=league.pk))
         freed_space.overwrite_after_commit()
     caches["pages"].clear()  # Other processes never serve their copies, because the league's revision has gone.
     with suppress(RedisError, OSError):

@@ -11,13 +11,16 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url
+
+# Keyword arguments for a library, each of its own type.
+Options: TypeAlias = dict[str, Any]
 
 KEY_LENGTH = 50
 SQLITE_TIMEOUT = 60
@@ -131,7 +134,7 @@ def proxy_count() -> int:
     return int(given)
 
 
-def redis() -> tuple[str, dict[str, Any]]:
+def redis() -> tuple[str, Options]:
     """REDIS_URL as redis-py documents it: an address so plain that every library reads it alike, and the options."""
     if not (url := url_in("REDIS_URL", "redis", "rediss")):
         return "", {}
@@ -151,7 +154,7 @@ def redis() -> tuple[str, dict[str, Any]]:
     return f"{url.scheme}://{account}{server}/{number}", redis_options(given, url.scheme == "rediss")
 
 
-def redis_options(given: dict[str, Any], has_tls: bool) -> dict[str, Any]:
+def redis_options(given: Options, has_tls: bool) -> Options:
     if not given.keys() <= REDIS_TUNING | (REDIS_TLS if has_tls else set()):
         raise ImproperlyConfigured(
             f"REDIS_URL has an option that Laurels cannot use. It takes db, {', '.join(sorted(REDIS_TUNING))}, "
@@ -168,7 +171,7 @@ def redis_options(given: dict[str, Any], has_tls: bool) -> dict[str, Any]:
     return {**REDIS_TIMEOUTS, "ssl_check_hostname": checking != "none", **given, "ssl_cert_reqs": checking}
 
 
-def database(default_file: Path) -> dict[str, Any]:
+def database(default_file: Path) -> Options:
     if not (url := url_in("DATABASE_URL", "sqlite", "postgres", "postgresql")):
         return sqlite(default_file)
     if url.path in ("", "/", "/:memory:") or (url.scheme == "sqlite" and url.netloc):
@@ -184,7 +187,7 @@ def database(default_file: Path) -> dict[str, Any]:
     return sqlite(Path(unquote(url.path[1:])).resolve(), int(timeout))
 
 
-def postgres(url: SplitResult) -> dict[str, Any]:
+def postgres(url: SplitResult) -> Options:
     if "@" in url.path:  # The rest of a password with a / in it, which messages would repeat as the database's name.
         raise malformed("DATABASE_URL")
     given = environ.Env.db_url_config(f"postgres://{url.netloc}{url.path}?{url.query}")
@@ -198,7 +201,7 @@ def postgres(url: SplitResult) -> dict[str, Any]:
     return {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **given, "HOST": host, "OPTIONS": options}
 
 
-def sqlite(file: Path, timeout: int = SQLITE_TIMEOUT) -> dict[str, Any]:
+def sqlite(file: Path, timeout: int = SQLITE_TIMEOUT) -> Options:
     if not os.access(file.parent, os.W_OK) or (file.exists() and not os.access(file, os.W_OK)):
         raise ImproperlyConfigured(
             f"Cannot write to the database {file}. Make this user the owner of it and its folder, "

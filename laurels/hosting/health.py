@@ -3,8 +3,9 @@
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from django.conf import settings
 from django.core.cache import cache
@@ -18,6 +19,8 @@ from redis import Redis, RedisError
 from laurels.celery import QUEUE_FOLDER
 from leagues.models import PendingWork
 from ratings.models import TableStatus
+
+T = TypeVar("T")
 
 # Longer than a full recompute of a very large league.
 SECONDS_UNTIL_LATE = 120
@@ -33,45 +36,43 @@ threads: dict[Callable[[], object], ThreadPoolExecutor] = {}
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     """503 only without the database: whatever else is wrong, the site still serves its pages."""
-    database, *parts = outcomes(database_report, broker_answers, cache_takes_writes, disk_takes_writes)
-    states = {name: "ok" if works else "down" for name, works in zip(("broker", "cache", "disk"), parts, strict=True)}
-    if not database:
+    report = start(database_report)
+    parts = {"broker": start(broker_answers), "cache": start(cache_takes_writes), "disk": start(disk_takes_writes)}
+    wait([report, *parts.values()], SECONDS_TO_ANSWER)  # type: ignore[arg-type]
+    states = {name: "ok" if outcome(check) else "down" for name, check in parts.items()}
+    if not (database := outcome(report)):
         return JsonResponse({"status": "down", **NO_DATABASE, **states}, status=503, headers={"Retry-After": "15"})
     is_late = (database["oldest_pending_seconds"] or 0) > SECONDS_UNTIL_LATE
-    is_well = all(parts) and not is_late and not database["failing_leagues"]
-    return JsonResponse({"status": "ok" if is_well else "degraded", **database, **states})
+    is_well = "down" not in states.values() and not is_late and not database["failing_leagues"]
+    return JsonResponse({"status": "ok" if is_well else "degraded", "database": "ok", **database, **states})
 
 
-def outcomes(*checks: Callable[[], Any]) -> list[Any]:
-    """What each check returned; None for one that failed or took too long."""
-    started = [threads.setdefault(check, ThreadPoolExecutor(1)).submit(check) for check in checks]
-    wait(started, SECONDS_TO_ANSWER)
-    return [outcome(each) for each in started]
+def start(check: Callable[[], T]) -> Future[T]:
+    return threads.setdefault(check, ThreadPoolExecutor(1)).submit(check)
 
 
-def outcome(check: Future[Any]) -> Any:
+def outcome(check: Future[T]) -> T | None:
+    """None for one that failed or took too long."""
     return None if check.cancel() or not check.done() or check.exception() else check.result()
 
 
-def database_report() -> dict[str, object]:
+def database_report() -> dict[str, float | None]:
     try:
         oldest = PendingWork.objects.aggregate(oldest=Min("created_at"))["oldest"]
         failing = TableStatus.objects.filter(failures__gt=0).count()
     finally:
         connection.close()
     age = round((timezone.now() - oldest).total_seconds(), 1) if oldest else None
-    return {"database": "ok", "oldest_pending_seconds": age, "failing_leagues": failing}
+    return {"oldest_pending_seconds": age, "failing_leagues": failing}
 
 
 def broker_answers() -> bool:
     """With a write, because a Redis that is full or read-only still answers a ping."""
     if not settings.REDIS_URL:
         return takes_writes(QUEUE_FOLDER)
-    try:
-        with Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS) as redis:
-            return bool(redis.set("laurels:health", 1, ex=1))
-    except RedisError:
-        return False
+    with suppress(RedisError), Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS) as redis:
+        return bool(redis.set("laurels:health", 1, ex=1))
+    return False
 
 
 def cache_takes_writes() -> bool:
@@ -85,9 +86,6 @@ def disk_takes_writes() -> bool:
 
 
 def takes_writes(folder: Path) -> bool:
-    try:
-        with tempfile.TemporaryFile(dir=folder) as file:
-            file.write(TRIAL)
-    except OSError:
-        return False
-    return True
+    with suppress(OSError), tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+        return file.write(TRIAL) == len(TRIAL)
+    return False

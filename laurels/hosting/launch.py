@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
 from typing import cast
 
 from django.conf import settings
@@ -20,8 +19,9 @@ SECONDS_TO_FINISH = 5
 
 
 class WebServer(BaseApplication):
-    def __init__(self, listener: str, processes: str) -> None:
-        self.options = {
+    def load_config(self) -> None:
+        listener, processes = sys.argv[2:]
+        options = {
             "bind": f"fd://{listener}",
             "workers": int(processes),
             "worker_class": "gthread",
@@ -31,11 +31,8 @@ class WebServer(BaseApplication):
             "loglevel": "warning",
             "control_socket_disable": True,
         }
-        super().__init__()  # type: ignore[no-untyped-call]
-
-    def load_config(self) -> None:
         assert self.cfg
-        for name, value in self.options.items():
+        for name, value in options.items():
             self.cfg.set(name, value)
 
     def load(self) -> WSGIHandler:
@@ -55,19 +52,16 @@ def warm_up() -> None:
         pages.get_template(name)
 
 
-def when_serve_stops(stop: Callable[[], None]) -> None:
-    def watch() -> None:
-        os.read(0, 1)
-        stop()
-
-    threading.Thread(target=watch, daemon=True).start()
+def stop_with_serve(how: signal.Signals) -> None:
+    os.read(0, 1)
+    os.kill(os.getpid(), how)
 
 
 def main() -> None:
-    if sys.argv[1] == "web":
-        when_serve_stops(lambda: os.kill(os.getpid(), signal.SIGTERM))
-        WebServer(*sys.argv[2:]).run()  # type: ignore[no-untyped-call]
+    is_web = sys.argv[1] == "web"
+    # A worker's unfinished work stays in the database for the next one, so there is nothing to wait for.
+    threading.Thread(target=stop_with_serve, args=[signal.SIGTERM if is_web else signal.SIGKILL], daemon=True).start()
+    if is_web:
+        WebServer().run()  # type: ignore[no-untyped-call]
     else:
-        # Unfinished work stays in the database for the next worker, so there is nothing to wait for.
-        when_serve_stops(lambda: os._exit(0))
         cli.main()

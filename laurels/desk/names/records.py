@@ -1,7 +1,6 @@
 """Adding and editing one player, board or faction."""
 
 from contextlib import suppress
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -15,6 +14,7 @@ from laurels.desk.forms import EditForm, carried_basis, refusals_on
 from laurels.desk.names.kinds import activity, page, record_at, stored_fields
 from laurels.desk.waiting import perform, size_of
 from laurels.jobs import tasks
+from laurels.web.forms import Values
 from leagues import limits, text
 from leagues.history.kinds import NAMED, kind_of
 from leagues.models import Action, Board, Faction, League, Named, Player, Role
@@ -55,11 +55,6 @@ class NameForm(EditForm, forms.Form):
         return [field for field in self if field.name != "as_namesake" or is_offered]
 
 
-class AliasForm(forms.Form):
-    prefix = "alias"
-    name = forms.CharField(label=_("Add an alias"), max_length=limits.NAME_LENGTH)
-
-
 @desk_view(Role.STAFF)
 def add(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     form = NameForm(request.POST or None, NAMED[kind](league=league))
@@ -78,7 +73,8 @@ def add(request: DeskRequest, league: League, kind: str) -> HttpResponse:
 def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpResponse:
     record = record_at(request, kind, pk)
     form = NameForm(request.POST if "name" in request.POST else None, record)
-    alias_form = AliasForm(request.POST if "alias-name" in request.POST else None)
+    alias_form = forms.Form(request.POST if "alias-name" in request.POST else None, prefix="alias")
+    alias_form.fields["name"] = forms.CharField(label=_("Add an alias"), max_length=limits.NAME_LENGTH)
     carried = carried_basis(request) if form.is_bound else None
     if form.is_valid():
         with refusals_on(form), suppress(Outdated):
@@ -115,7 +111,7 @@ def save(request: DeskRequest, record: Named, form: NameForm, carried: str | Non
 
 @tasks.registered("save_record")
 def save_record(
-    league: League, actor: Actor, kind: str, pk: int, typed: dict[str, Any], basis: str | None, **options: bool
+    league: League, actor: Actor, kind: str, pk: int, typed: Values, basis: str | None, **options: bool
 ) -> str:
     with editing(league, actor) as change, collector_paused():
         record = changing.stored(change, NAMED[kind], pk)
@@ -124,7 +120,7 @@ def save_record(
     return gettext("Saved.")
 
 
-def save_aliases(request: DeskRequest, record: Named, alias_form: AliasForm) -> bool:
+def save_aliases(request: DeskRequest, record: Named, alias_form: forms.Form) -> bool:
     league, actor = request.league, request.actor
     if alias_form.is_valid():
         with refusals_on(alias_form), editing(league, actor, Action.ADD) as change:

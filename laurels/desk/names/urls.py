@@ -3,9 +3,7 @@ from django.urls import path
 from laurels.desk.names import lists, records, removing
 from leagues.history.kinds import NAMED
 
-urlpatterns = [
-    path("players/<int:pk>/anonymise/", removing.anonymise, name="player_anonymise"),
-]
+urlpatterns = [path("players/<int:pk>/anonymise/", removing.anonymise, name="player_anonymise")]
 for kind in NAMED:
     urlpatterns += [
         path(f"{kind}s/", lists.listing, {"kind": kind}, name=f"{kind}s"),

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
@@ -41,7 +41,7 @@ class TableHeader(BaseModel):
 
 class Header(Stamp):
     taken_at: dt.datetime
-    migrations: list[tuple[str, str]]
+    migrations: tuple[tuple[str, str], ...]
     last_ids: dict[str, int]
     tables: list[TableHeader]
 
@@ -93,7 +93,7 @@ def clear_unfinished(folder: Path) -> None:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[Header, Iterator[Any]]]:
+def reading(path: Path) -> Iterator[tuple[Header, Iterator[list[object]]]]:
     """The header and the rows, once the whole file has proved sound."""
     try:
         file = path.open("rb")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.contrib.auth.models import User
 from django.db import InternalError, OperationalError, connection, models, transaction
@@ -19,6 +19,9 @@ from leagues.db.locks import whole_site
 from leagues.errors import Refused
 from leagues.models import League
 from leagues.progress import Progress, quietly
+
+# Takes a value from the file, whose type only its column knows.
+Reader: TypeAlias = Callable[[Any], object]
 
 # JSON has no such values, so they are in the file as text.
 PARSED = (models.DateField, models.TimeField, models.DurationField, models.DecimalField, models.UUIDField)
@@ -41,7 +44,9 @@ def restore(path: Path, overwrite: bool = False, progress: Progress = quietly) -
     with file.reading(path) as (header, rows):
         schema.require_known(header.migrations)
         check_replaceable(overwrite)  # At once, rather than after waiting for the workers.
-        with site_to_ourselves():
+        # With no worker at work, which could otherwise write the old results' tables over the new.
+        with whole_site(), connection.constraint_checks_disabled(), transaction.atomic():
+            lock_tables()
             check_replaceable(overwrite)
             drop_tables()
             schema.apply(header.migrations)
@@ -58,14 +63,6 @@ def check_replaceable(overwrite: bool) -> None:
     telling = {League._meta.db_table, User._meta.db_table}.intersection(schema.own_tables())
     if not overwrite and any(map(ownership.has_rows, telling)):
         raise Refused(_("This site already has leagues or accounts. To replace them all, add --overwrite."))
-
-
-@contextmanager
-def site_to_ourselves() -> Iterator[None]:
-    """A transaction with no worker at work, which could otherwise write the old results' tables over the new."""
-    with whole_site(), connection.constraint_checks_disabled(), transaction.atomic():
-        lock_tables()
-        yield
 
 
 def lock_tables() -> None:
@@ -91,7 +88,7 @@ def drop_tables() -> None:
             for names in [", ".join(tables)] if tables and connection.vendor == "postgresql" else tables:
                 cursor.execute(f"DROP TABLE {names}")
         except InternalError as error:
-            cause: Any = error.__cause__
+            cause: Any = error.__cause__  # The driver's own error.
             if getattr(cause, "sqlstate", None) != STILL_DEPENDED_ON:
                 raise
             raise ownership.depended_on(cause.diag.message_detail) from None
@@ -119,16 +116,14 @@ def fill(header: file.Header, rows: Iterator[list[object]]) -> None:
         insert_rows(stored[table.name], table.columns, as_stored(islice(rows, table.rows), readers))
 
 
-def as_stored(
-    rows: Iterator[list[object]], readers: list[tuple[int, Callable[[Any], object]]]
-) -> Iterator[list[object]]:
+def as_stored(rows: Iterator[list[object]], readers: list[tuple[int, Reader]]) -> Iterator[list[object]]:
     for row in rows:
         for index, read in readers:
             row[index] = read(row[index])
         yield row
 
 
-def reader_for(field: "models.Field[Any, Any]") -> Callable[[Any], object] | None:
+def reader_for(field: "models.Field[object, object]") -> Reader | None:
     """From a value in the file to what the database takes, where they differ."""
     if isinstance(field, models.BinaryField):
         return lambda value: None if value is None else urlsafe_b64decode(value)

@@ -1,6 +1,5 @@
 """The database's shape. Models come from the migrations, so a database of any earlier release can be read or made."""
 
-from collections.abc import Collection
 from functools import cache
 
 from django.core.management import call_command
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from leagues.errors import Refused
 
-Migrations = Collection[tuple[str, str]]
+Migrations = tuple[tuple[str, str], ...]
 
 
 @cache
@@ -20,8 +19,8 @@ def on_disk() -> MigrationLoader:
     return MigrationLoader(None)
 
 
-def applied_migrations() -> list[tuple[str, str]]:
-    return sorted(MigrationRecorder(connection).applied_migrations())
+def applied_migrations() -> Migrations:
+    return tuple(sorted(MigrationRecorder(connection).applied_migrations()))
 
 
 def unapplied_migrations() -> list[tuple[str, str]]:
@@ -29,9 +28,9 @@ def unapplied_migrations() -> list[tuple[str, str]]:
     return [key for key in migrations_in_order() if key not in applied]
 
 
-def migrations_in_order() -> list[tuple[str, str]]:
+def migrations_in_order() -> Migrations:
     graph = on_disk().graph
-    return list(dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf)))
+    return tuple(dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf)))
 
 
 def require_known(migrations: Migrations) -> None:
@@ -41,16 +40,12 @@ def require_known(migrations: Migrations) -> None:
 
 
 def known(migrations: Migrations) -> Migrations:
-    return [key for key in migrations if key in on_disk().graph.nodes]
-
-
-def models_after(migrations: Migrations) -> dict[str, type[models.Model]]:
-    """By table, many-to-many tables included."""
-    return rendered(tuple(sorted(migrations)))
+    return tuple(key for key in migrations if key in on_disk().graph.nodes)
 
 
 @cache
-def rendered(migrations: tuple[tuple[str, str], ...]) -> dict[str, type[models.Model]]:
+def models_after(migrations: Migrations) -> dict[str, type[models.Model]]:
+    """By table, many-to-many tables included."""
     apps = on_disk().project_state(list(migrations)).apps
     stored = (model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy)
     return {model._meta.db_table: model for model in stored}

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management import CommandParser
 
 from laurels.management.base import LaurelsCommand
@@ -28,7 +26,7 @@ class Command(LaurelsCommand):
         parser.add_argument("--best", dest="best_overall", type=int, metavar="N", help="results that count (default 4)")
         parser.add_argument("--points", dest="points_table", metavar="9,6,4", help="in place of the Masters formula")
 
-    def handle(self, *args: str, slug: str, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, **options: object) -> None:
         settings = {name: options[name] for name in OPTIONS if options[name] is not None}
         if "points_table" in settings:
             settings["scheme"] = Scheme.TABLE

@@ -2,15 +2,16 @@ import sys
 from argparse import ArgumentTypeError
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
 from laurels.importer.pipeline import Import
 from laurels.importer.report import Report
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
+from laurels.web.forms import Values
 from leagues import limits, text
 from leagues.errors import Refused
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, READING, SKIP_LINES, Options, quoted
@@ -46,9 +47,7 @@ class Command(LaurelsCommand):
     help = "Import games or event standings from CSV, TSV, xlsx, xls, ods or BG Stats: all of the file or none."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        def repeated(name: str, **settings: Any) -> None:
-            parser.add_argument(name, action="append", default=[], **settings)
-
+        repeated = partial(parser.add_argument, action="append", default=[])
         parser.add_argument("slug")
         parser.add_argument("file", help="or - for standard input")
         parser.add_argument("--dry-run", action="store_true", help="show what would happen, and save nothing")
@@ -72,7 +71,7 @@ class Command(LaurelsCommand):
         repeated("--match-board", type=match, metavar="NAME=BOARD")
         repeated("--match-faction", type=match, metavar="NAME=FACTION")
 
-    def handle(self, *args: str, slug: str, file: str, dry_run: bool, **options: Any) -> None:
+    def handle(self, *args: str, slug: str, file: str, dry_run: bool, **options: object) -> None:
         league = league_named(slug)
         job = Import(
             league, COMMAND_LINE, bytes_of(file), options_from(options), Path(file).name, limits.FILE, progress_bar
@@ -106,9 +105,9 @@ def bytes_of(file: str) -> bytes:
     return data.getvalue()
 
 
-def options_from(given: dict[str, Any]) -> Options:
-    answers = {name: given[name] for name in ("dates", "decimal", "sheet") if given[name]}
-    answers |= {key: given[key.replace("-", "_")] for key in (HEADER_LINE, LAYOUT) if given[key.replace("-", "_")]}
+def options_from(given: Values) -> Options:
+    single = ("dates", "decimal", "sheet", HEADER_LINE, LAYOUT)
+    answers = {key: own for key in single if (own := given[key.replace("-", "_")])}
     answers |= {key: ",".join(own) for key in (SKIP_LINES, ORDER_BY) if (own := given[key.replace("-", "_")])}
     answers |= {READING + topic: choice for topic, choice in given["answer"]}
     answers |= {f"set:{field}": value for field, value in given["set"]}

@@ -122,7 +122,7 @@ def test_only_the_automatic_backups_that_hold_the_name_are_listed(transactional_
 
 def test_every_model_goes_with_its_league():
     ours = {model for model in apps.get_models(True) if model._meta.app_label in ("laurels", "leagues", "ratings")}
-    assert ours - set(deleting.paths_to_league()) == {League}
+    assert ours == {rows.model for rows in deleting.belongings(League(pk=1))}
 
 
 def test_deleting_a_league_leaves_the_site_as_if_it_had_never_been(transactional_db, client):
