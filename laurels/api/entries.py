@@ -15,6 +15,7 @@ from leagues.models import Board, Faction, Named, Player, Scheme
 from leagues.names import matching
 from leagues.results.checks import date_faults, event_faults, game_faults, text_faults
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, spell_teams_alike
+from leagues.results.keeping import keep_for_entrants, keep_unstated
 from leagues.seasons.dates import season_holding
 from leagues.services.editing import Edit
 
@@ -29,7 +30,7 @@ def posted_as(reference: str) -> Q:
     return Q(import_key=key_for(reference), import_key__gt="")
 
 
-def game_entry(edit: Edit, sent: GameIn) -> GameEntry:
+def game_entry(edit: Edit, sent: GameIn, before: GameEntry | None = None) -> GameEntry:
     time, has_time = time_in(sent.date, edit)
     seats = [
         SeatEntry(None, seat.place, seat.score, seat.status, None, seat.team, seat.turns_submitted, seat.guest)
@@ -52,6 +53,9 @@ def game_entry(edit: Edit, sent: GameIn) -> GameEntry:
     # Places that were sent stand, since a program cannot be asked and a game may have other ways to win.
     if all(seat.place is None for seat in seats):
         game.place_by_scores(lowest_wins_on(game.board_id), [seat.winner for seat in sent.seats])
+    if before:
+        keep_unstated(game, before, {*GameIn.model_fields, "place"})
+        keep_for_entrants(game, before, SeatIn.model_fields)
     return game
 
 
@@ -87,7 +91,7 @@ def require_points_used(edit: Edit, event: EventEntry, before: EventEntry | None
         raise Refused(Fault(message % values, "season_points", rows[0]))
 
 
-def event_entry(edit: Edit, sent: EventIn) -> EventEntry:
+def event_entry(edit: Edit, sent: EventIn, before: EventEntry | None = None) -> EventEntry:
     placings = [
         PlacingEntry(row, placing.place, None, placing.score, decimal(placing.season_points), placing.award)
         for row, placing in enumerate(sent.placings)  # The row stands in for the player, who is found below.
@@ -103,6 +107,9 @@ def event_entry(edit: Edit, sent: EventIn) -> EventEntry:
     )
     refuse(text_faults("reference", sent.reference) or list(event_faults(event)))
     fill_in_names(edit, placings, sent.placings)
+    if before:
+        keep_unstated(event, before, EventIn.model_fields)
+        keep_for_entrants(event, before, PlacingIn.model_fields)
     return event
 
 

@@ -62,7 +62,8 @@ def post_game(request: HttpRequest, response: HttpResponse, league: str, game: s
 def correct_game(request: HttpRequest, league: str, id: int, game: schemas.GameIn) -> Shown:
     """Replaces the whole game: a field that is left out goes back to its default."""
     with editing_by_token(request, league, Action.EDIT) as edit:
-        before, entry = only(list(game_entries(edit.league.games.filter(pk=id)).values())), game_entry(edit, game)
+        before = only(list(game_entries(edit.league.games.filter(pk=id)).values()))
+        entry = game_entry(edit, game, before)
         require_winner_meant(game, entry, before)
         games.change_game(edit, id, entry, game.version)
         return saved_game(edit, id)
@@ -95,7 +96,8 @@ def post_event(request: HttpRequest, response: HttpResponse, league: str, event:
 def correct_event(request: HttpRequest, league: str, id: int, event: schemas.EventIn) -> Shown:
     """Replaces the whole event, placings included."""
     with editing_by_token(request, league, Action.EDIT) as edit:
-        before, entry = only(list(event_entries(edit.league.events.filter(pk=id)).values())), event_entry(edit, event)
+        before = only(list(event_entries(edit.league.events.filter(pk=id)).values()))
+        entry = event_entry(edit, event, before)
         events.change_event(edit, id, entry, event.version)
         require_points_used(edit, entry, before)
         return saved_event(id)

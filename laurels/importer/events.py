@@ -7,21 +7,16 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from laurels.importer.keys import event_key
-from laurels.importer.outcomes import Outcome, keep_unstated
+from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, EventName, FileEvent, FileGame
 from leagues.models import League, Placing
 from leagues.results.entries import EventEntry, event_entries
+from leagues.results.keeping import IDENTITY, keep_unstated, staying
 from leagues.results.repeats import finishing_order, similar_events
 
 WEEK = dt.timedelta(days=7)
 EventOutcome: TypeAlias = Outcome[FileEvent]
-EVENT_ATTRIBUTES = {
-    **{name: name for name in ("rounds", "days", "weight", "venue", "link", "note")},
-    "players": "attendance",
-    "draft": "is_draft",
-}
-PLACING_ATTRIBUTES = {"faction": "faction_id", "score": "score", "season_points": "season_points", "award": "award"}
 
 
 class Calendar:
@@ -91,7 +86,7 @@ def order_of(event: EventEntry) -> tuple[int, ...]:
 
 def awaits_standings(stored: EventEntry, event: EventEntry) -> bool:
     """Announced beforehand, or made for its games: filling it in overwrites nothing."""
-    identity = {name: getattr(stored, name) for name in ("is_draft", "uid", "import_key", "entered_by_id", "slug")}
+    identity = {name: getattr(stored, name) for name in ("is_draft", *IDENTITY)}
     is_bare = stored == EventEntry(event.name, event.date, **identity)
     return not stored.placings and (bool(event.placings) or (is_bare and stored.is_draft == event.is_draft))
 
@@ -174,9 +169,10 @@ class EventComparison:
 
     def keep_what_the_file_lacks(self, outcome: EventOutcome) -> None:
         entry, before = outcome.source.entry, outcome.before
+        stated = self.fields | {"name", "date", "place", "player"}
+        stated |= {"attendance"} if "players" in stated else set()
         # Standings are published with their event, even if it was a draft while it waited for them.
-        keep_unstated(entry, before, EVENT_ATTRIBUTES, self.fields | ({"draft"} if not before.placings else set()))
-        earlier = {placing.player_id: placing for placing in before.placings}
-        for placing in (each for each in entry.placings if each.player_id in earlier):
-            stated = self.fields - ({"season_points"} if entry.uid and placing.season_points is None else set())
-            keep_unstated(placing, earlier[placing.player_id], PLACING_ATTRIBUTES, stated)
+        keep_unstated(entry, before, stated if before.placings else stated | {"draft"})
+        for placing, earlier in staying(entry.placings, before.placings):
+            lacks_points = entry.uid and placing.season_points is None
+            keep_unstated(placing, earlier, stated - {"season_points"} if lacks_points else stated)

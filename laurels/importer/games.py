@@ -11,24 +11,16 @@ from typing import TypeAlias
 from laurels.importer.keys import IMPORTED, ids_by, import_key, spelling
 from laurels.importer.likeness import Likeness, Shape, is_respelt, key_of, players_of
 from laurels.importer.names import Matches
-from laurels.importer.outcomes import Outcome, keep_unstated
+from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, FileGame
 from leagues.history import log
 from leagues.models import League
 from leagues.names.matching import FEW
 from leagues.results.entries import GameEntry, game_entries
+from leagues.results.keeping import keep_unstated, staying
 
 GameOutcome: TypeAlias = Outcome[FileGame]
-GAME_ATTRIBUTES = {
-    **{name: name for name in ("round", "turns", "difficulty", "note")},
-    "game": "reference",
-    "board": "board_id",
-    "event": "event_id",
-    "private": "is_private",
-    "draft": "is_draft",
-}
-SEAT_ATTRIBUTES = {"score": "score", "faction": "faction_id", "turns_submitted": "turns_submitted"}
 Pair: TypeAlias = tuple[GameOutcome, int]
 
 
@@ -220,21 +212,17 @@ class GameComparison:
 
     def keep_what_the_file_lacks(self, outcome: GameOutcome) -> None:
         game, entry, before = outcome.source, outcome.source.entry, outcome.before
-        keep_unstated(entry, before, GAME_ATTRIBUTES, self.fields)
+        stated = self.fields | {"date", "place", "player", "guest"}
+        keep_unstated(entry, before, stated | {"reference"} if "game" in stated else stated)
         if self.day(before) == game.day:
             if not entry.has_time and not entry.uid:
                 entry.played_at, entry.has_time = before.played_at.astimezone(self.zone), before.has_time
             if game.event and not game.event.uid and key_of(game.event.name) == self.event_names[before.event_id]:
                 entry.event_id = before.event_id
-        earlier = {seat.player_id: seat for seat in before.seats if seat.player_id}
-        is_same_result = all(
-            seat.player_id not in earlier or earlier[seat.player_id].place == seat.place for seat in entry.seats
-        )
-        for seat in (seat for seat in entry.seats if seat.player_id in earlier):
-            # A result such as 3-1 gives scores with no column for them.
-            stated = self.fields if seat.score is None or "score" in self.fields else {*self.fields, "score"}
-            keep_unstated(seat, earlier[seat.player_id], SEAT_ATTRIBUTES, stated)
-            if is_same_result:  # Otherwise they may no longer fit the places.
-                keep_unstated(seat, earlier[seat.player_id], {"team": "team"}, self.fields)
-                if seat.status == "finished":
-                    keep_unstated(seat, earlier[seat.player_id], {"status": "status"}, self.fields)
+        seats = staying(entry.seats, before.seats)
+        if any(seat.place != earlier.place for seat, earlier in seats):
+            stated |= {"team", "status"}  # They may no longer fit the places.
+        for seat, earlier in seats:
+            # A result such as 3-1, or a place such as DNF, needs no column of its own.
+            given = {"score": seat.score is not None, "status": not seat.finished}
+            keep_unstated(seat, earlier, stated.union(filter(given.get, given)))

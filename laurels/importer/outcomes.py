@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from leagues import text
 from leagues.files.contents import FileEvent, FileGame
 from leagues.results.entries import Entrant, Entry
+from leagues.results.keeping import IDENTITY
 
 Source = TypeVar("Source", FileGame, FileEvent)
 
@@ -38,23 +39,13 @@ class Outcome(Generic[Source]):
 AnyOutcome: TypeAlias = Outcome[Any]  # A file holds games or events, and most of the work is the same for both.
 
 
-def keep_unstated(
-    entry: Entry | Entrant, before: Entry | Entrant, attributes: dict[str, str], stated: set[str]
-) -> None:
-    """What the file has no column for stays as the league has it."""
-    for field, attribute in attributes.items():
-        if field not in stated:
-            setattr(entry, attribute, getattr(before, attribute))
-
-
 def differences(entry: Entry | Entrant, before: Entry | Entrant) -> list[str]:
     """The attributes that differ, whatever the order of the rows or the spacing of their text."""
-    unseen = ("uid", "import_key", "entered_by_id", "slug", "places_from")
     return [
         each.name
         for each in fields(entry)
         if (new := getattr(entry, each.name)) != (old := getattr(before, each.name))
-        and each.name not in unseen
+        and each.name not in (*IDENTITY, "places_from")
         and comparable(new) != comparable(old)
     ]
 

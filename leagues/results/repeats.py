@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 from leagues import text
 from leagues.models import League, Seat
 from leagues.results.entries import EventEntry, GameEntry, SeatEntry, event_entries, game_entries
+from leagues.results.keeping import who
 from leagues.results.places import game_places
 
 # An event a week later is next week's.
@@ -41,10 +42,6 @@ def same_games(league: League, game: GameEntry, but: int | None = None, any_time
 
 def placed(game: GameEntry) -> Iterator[tuple[SeatEntry, int | None]]:
     return zip(game.seats, game_places([seat.place for seat in game.seats]), strict=True)
-
-
-def who(seat: SeatEntry) -> int | str:
-    return seat.player_id or text.name_key(seat.guest_name)
 
 
 def game_key(league: League, game: GameEntry) -> Hashable:

@@ -23,6 +23,7 @@ from laurels.web.rows import columns_used
 from leagues.errors import Refused, Stale
 from leagues.models import Action, ChangeItem, League, Role, Season
 from leagues.results.entries import EventEntry, entrants_of
+from leagues.results.keeping import keep_for_entrants
 from leagues.seasons.dates import require_open
 from leagues.services.editing import Edit, editing
 from leagues.services.guards import require_version
@@ -105,7 +106,7 @@ def handle(request: DeskRequest, form: ResultForm[E]) -> HttpResponse:
 def saved(request: DeskRequest, form: ResultForm[E]) -> HttpResponse:
     try:
         with editing(request.league, request.actor, Action.EDIT if form.stored else Action.ADD) as edit:
-            pk = correct(edit, form, form.stored.pk) if form.stored else add_once(edit, form)
+            pk = correct(edit, form, form.stored) if form.stored else add_once(edit, form)
         tell_saved(request, form, pk)
     except Dropped:
         messages.info(request, _("Nothing was saved: that result is there already."))
@@ -133,14 +134,15 @@ def add_once(edit: Edit, form: ResultForm[E]) -> int:
     return pk
 
 
-def correct(edit: Edit, form: ResultForm[E], pk: int) -> int:
+def correct(edit: Edit, form: ResultForm[E], stored: Stored[E]) -> int:
     """An outdated form that would change nothing, such as a second tap, is no conflict."""
-    stale = None
+    pk, stale = stored.pk, None
     try:
         require_version(edit, form.model, pk, form.cleaned_data["version"] or 0)
     except Stale as refusal:
         stale = refusal
     entry = form.entry(edit)
+    keep_for_entrants(entry, stored.entry, [column.name for column in form.columns])
     twins = form.twins(entry)
     form.change(edit, pk, entry)
     if stale and edit.change.pk:

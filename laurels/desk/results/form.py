@@ -42,10 +42,6 @@ class Stored(Generic[E]):
     unknown: UnknownNames | None = None  # For a submitted game that is waiting.
 
 
-def as_posted(value: object) -> str:
-    return "on" if value is True else "" if value is None or value is False else str(value)
-
-
 class NoteField(forms.CharField):
     widget = forms.Textarea({"rows": 3})
 
@@ -104,7 +100,7 @@ class ResultForm(forms.Form, Generic[E]):
 
     @staticmethod
     def entries(found: QuerySet[Any], /) -> dict[int, E]:
-        """Of games or of events, as `model` says."""
+        """Of games or of events: `model` says which, and no type can."""
         raise NotImplementedError
 
     def rows_from(self, stored: Stored[E]) -> list[rows.Row]:
@@ -207,7 +203,8 @@ class ResultForm(forms.Form, Generic[E]):
 
     def stored_fields(self) -> dict[str, str]:
         """As a browser would send them."""
-        return {name: as_posted(value) for name, value in self.initial.items()}
+        given = {name: "" if value is None or value is False else value for name, value in self.initial.items()}
+        return {name: "on" if value is True else str(value) for name, value in given.items()}
 
     def address_of(self, pk: int) -> str:
         return reverse(f"desk:{self.kind}_edit", args=[self.league.slug, pk])

@@ -1,7 +1,7 @@
 """The lists of games and events, with their filters. A page's ids come from an index, and only those are read."""
 
 import datetime as dt
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import django_tables2 as tables
@@ -10,7 +10,6 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.formats import date_format
-from django.utils.functional import Promise
 from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -36,14 +35,8 @@ FUTURE = ("future", _("Dated in the future"))
 SELECT_ALL = (
     '<input type="checkbox" data-selects-all="selected" aria-label="{}" hidden><span class="visually-hidden">{}</span>'
 )
-
-
-def name_filter(label: str | Promise, method: str) -> CharFilter:
-    return CharFilter(label=label, method=method, max_length=typed_names.LONGEST)
-
-
-def day_filter(label: str | Promise, **options: str) -> DateFilter:
-    return DateFilter(label=label, widget=DayInput, validators=IN_RANGE, **options)
+name_filter = partial(CharFilter, max_length=typed_names.LONGEST)
+day_filter = partial(DateFilter, widget=DayInput, validators=IN_RANGE)
 
 
 class ResultFilter(FilterSet):
@@ -62,17 +55,17 @@ class ResultFilter(FilterSet):
 
 
 class GameFilter(ResultFilter):
-    player = name_filter(_("Player"), "with_player")
+    player = name_filter(label=_("Player"), method="with_player")
     show = ChoiceFilter(
         label=_("Show"),
         empty_label=_("All games"),
         choices=[("draft", _("Drafts")), ("private", _("Private games")), FUTURE],
         method="only",
     )
-    board = name_filter(_("Board"), "with_name")
-    event = name_filter(_("Event"), "with_name")
-    since = day_filter(_("From"), method="between")
-    until = day_filter(_("To"), method="between")
+    board = name_filter(label=_("Board"), method="with_name")
+    event = name_filter(label=_("Event"), method="with_name")
+    since = day_filter(label=_("From"), method="between")
+    until = day_filter(label=_("To"), method="between")
 
     def with_player(self, games: QuerySet[Game], name: str, typed: str) -> QuerySet[Game]:
         return games.filter(pk__in=Seat.objects.filter(player__in=self.meant(Player, typed)).values("game"))
@@ -90,16 +83,16 @@ class GameFilter(ResultFilter):
 
 
 class EventFilter(ResultFilter):
-    q = name_filter(_("Name"), "named")
+    q = name_filter(label=_("Name"), method="named")
     show = ChoiceFilter(
         label=_("Show"),
         empty_label=_("All events"),
         choices=[("draft", _("Drafts")), ("upcoming", _("Upcoming")), FUTURE],
         method="only",
     )
-    player = name_filter(_("Player"), "with_player")
-    since = day_filter(_("From"), field_name="date", lookup_expr="gte")
-    until = day_filter(_("To"), field_name="date", lookup_expr="lte")
+    player = name_filter(label=_("Player"), method="with_player")
+    since = day_filter(label=_("From"), field_name="date", lookup_expr="gte")
+    until = day_filter(label=_("To"), field_name="date", lookup_expr="lte")
 
     def named(self, events: QuerySet[Event], name: str, typed: str) -> QuerySet[Event]:
         return events.filter(containing(typed, "date"))

@@ -40,13 +40,9 @@ def tell_saved(request: DeskRequest, form: ResultForm[E], pk: int) -> None:
     for warning in [*(respellings(request, form, form.stored.entry) if form.stored else ()), *warnings]:
         messages.warning(request, warning)
     if "date" in form.changed_data and request.league.today() - form.cleaned_data["date"] > LONG_AGO:
-        messages.info(request, year_in_doubt(form, pk))
-
-
-def year_in_doubt(form: ResultForm[E], pk: int) -> str:
-    """A result with last year's date is far down its list, where nobody would notice it."""
-    words = _("It is dated %(day)s.") % {"day": date_format(form.cleaned_data["date"], "j F Y")}
-    return with_link(words, form.address_of(pk), _("Wrong year?"))
+        # A result with last year's date is far down its list, where nobody would notice it.
+        words = _("It is dated %(day)s.") % {"day": date_format(form.cleaned_data["date"], "j F Y")}
+        messages.info(request, with_link(words, form.address_of(pk), _("Wrong year?")))
 
 
 def with_link(words: str, link: str, label: str) -> str:

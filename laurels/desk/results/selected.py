@@ -24,7 +24,6 @@ from leagues.services import events, games
 from leagues.services.basis import Outdated
 from leagues.services.editing import Edit, editing
 
-DELETE = {"game": games.delete_games, "event": events.delete_events}
 Published = Mapping[int, GameEntry | EventEntry]
 
 
@@ -38,12 +37,9 @@ def selected(request: DeskRequest, league: League, kind: str) -> HttpResponse:
         request.actor.require_own(line.entered_by)
     if not ids:
         messages.warning(request, _("Nothing was selected, or it has been deleted already."))
-    elif "publish" in request.POST:
-        if question := publish(request, kind, ids):
-            return question
-    elif question := delete(request, kind, lines):
-        return question
-    return redirect(f"desk:{kind}s", league.slug)
+        return redirect(f"desk:{kind}s", league.slug)
+    question = publish(request, kind, ids) if "publish" in request.POST else delete(request, kind, lines)
+    return question or redirect(f"desk:{kind}s", league.slug)
 
 
 def delete(request: DeskRequest, kind: str, lines: Sequence[Line]) -> HttpResponse | None:
@@ -54,7 +50,7 @@ def delete(request: DeskRequest, kind: str, lines: Sequence[Line]) -> HttpRespon
         with suppress(Outdated):
             with editing(request.league, request.actor, Action.DELETE) as edit:
                 require_as_shown(edit.league, kind, ids, carried)
-                DELETE[kind](edit, ids)
+                (games.delete_games if kind == "game" else events.delete_events)(edit, ids)
             messages.success(request, ngettext("Deleted %s result.", "Deleted %s results.", len(ids)) % len(ids))
             return None
     context = {"lines": lines, "kind": kind, "basis": basis, "outdated": basis.differences(carried)}
@@ -70,10 +66,7 @@ def ticked(league: League, kind: str, values: Sequence[str]) -> list[int]:
 
 
 class Repeats(Exception):
-    """Drafts that look like published results, or like each other: each one's id, with that of its like."""
-
-    def __init__(self, pairs: dict[int, int]) -> None:
-        self.pairs = pairs
+    """Some drafts look like published results, or like each other."""
 
 
 def publish(request: DeskRequest, kind: str, ids: Sequence[int]) -> HttpResponse | None:
@@ -83,9 +76,9 @@ def publish(request: DeskRequest, kind: str, ids: Sequence[int]) -> HttpResponse
             require_as_shown(edit.league, kind, ids, request.POST.get("basis"))
             published, pairs = publish_games(edit, ids) if kind == "game" else publish_events(edit, ids)
             if not {f"{pk} {like}" for pk, like in pairs.items()} <= set(request.POST.getlist("different")):
-                raise Repeats(pairs)
-    except Repeats as repeats:
-        return ask_about_repeats(request, kind, ids, repeats.pairs)
+                raise Repeats
+    except Repeats:
+        return ask_about_repeats(request, kind, ids, pairs)
     except Outdated as outdated:
         messages.error(request, str(outdated))
     else:

@@ -10,6 +10,7 @@ from laurels.hosting.throttle import costly
 from laurels.public.games.picking import pick_from_menu, pick_players
 from laurels.public.rendering import league_page, show
 from laurels.public.results import GameLine, game_lines
+from laurels.web.forms import DayInput
 from leagues.models import Board, Faction, League, Seat
 from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
@@ -19,12 +20,8 @@ PER_PAGE = 25
 
 
 class Span(forms.Form):
-    since = forms.DateField(
-        label=_("From"), required=False, validators=IN_RANGE, widget=forms.DateInput({"type": "date"})
-    )
-    until = forms.DateField(
-        label=_("To"), required=False, validators=IN_RANGE, widget=forms.DateInput({"type": "date"})
-    )
+    since = forms.DateField(label=_("From"), required=False, validators=IN_RANGE, widget=DayInput)
+    until = forms.DateField(label=_("To"), required=False, validators=IN_RANGE, widget=DayInput)
     before = forms.IntegerField(required=False)
     after = forms.IntegerField(required=False)
 
