@@ -1,30 +1,12 @@
 """What the desk's forms share."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from django import forms
 from django.http import HttpRequest
 
 from laurels.web.forms import Values
-from leagues.errors import Refused
 from leagues.services.basis import Basis
-
-
-def add_refusal(form: forms.BaseForm, refusal: Refused) -> None:
-    """Each fault goes beside its field, or at the top where the form shows no such field."""
-    for fault in refusal.faults:
-        is_shown = fault.field in form.fields and not form[fault.field].is_hidden
-        form.add_error(fault.field if is_shown else None, fault.message)
-
-
-@contextmanager
-def refusals_on(form: forms.BaseForm) -> Iterator[None]:
-    """`with refusals_on(form), editing(...) as edit:` falls through to the next line if the change is refused."""
-    try:
-        yield
-    except Refused as refusal:
-        add_refusal(form, refusal)
 
 
 def carried_basis(request: HttpRequest) -> str | None:

@@ -15,10 +15,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from laurels.accounts.invitations import invitation_with, use_up
-from laurels.desk.forms import refusals_on
 from laurels.desk.site import UsernameForm
 from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from laurels.models import Invitation
+from laurels.web.forms import refusals_on
 from leagues.models import Action, Role
 from leagues.services.editing import actor_for, editing
 from leagues.services.members import admit

@@ -12,13 +12,14 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from laurels.desk.access import DeskRequest, desk_view, leagues_of, refused
-from laurels.desk.forms import basis_context, carried_basis, refusals_on
+from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.home import with_progress
 from laurels.desk.waiting import waiting
 from laurels.hosting import deleting
 from laurels.hosting.backup.automatic import automatic_backups
 from laurels.jobs import tasks
 from laurels.models import Job
+from laurels.web.forms import refusals_on
 from leagues import text
 from leagues.errors import NotAllowed
 from leagues.models import League, Role

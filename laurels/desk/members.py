@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from laurels.accounts import invitations
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import refusals_on
+from laurels.web.forms import refusals_on
 from laurels.web.links import in_full
 from leagues import limits
 from leagues.errors import Refused

@@ -4,7 +4,8 @@ Above all, the faults and questions that a form shows beside its inputs. Nothing
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from leagues import text
+from leagues.errors import Refused
 from leagues.models.league import new_token
 
 Values = dict[str, Any]  # Cleaned data: each value has the type that its own field gives it.
@@ -30,6 +32,22 @@ def mark_saved(response: HttpResponse, form: forms.Form) -> HttpResponse:
     """static/web/typed.js keeps what is typed into a form until it hears that the form was saved."""
     response.set_cookie("saved_form", form.cleaned_data["token"], max_age=600, samesite="Lax")
     return response
+
+
+def add_refusal(form: forms.BaseForm, refusal: Refused) -> None:
+    """Each fault goes beside its field, or at the top where the form shows no such field."""
+    for fault in refusal.faults:
+        is_shown = fault.field in form.fields and not form[fault.field].is_hidden
+        form.add_error(fault.field if is_shown else None, fault.message)
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """`with refusals_on(form), editing(...) as edit:` falls through to the next line if the change is refused."""
+    try:
+        yield
+    except Refused as refusal:
+        add_refusal(form, refusal)
 
 
 class DayInput(forms.DateInput):

@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import basis_context, carried_basis, refusals_on
+from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.names.kinds import activity, page, record_at, result_ids, stored_fields
 from laurels.desk.waiting import perform
 from laurels.hosting.backup.automatic import backups_naming
 from laurels.jobs import tasks
+from laurels.web.forms import refusals_on
 from leagues.db import snapshot
 from leagues.history.anonymising import forget, passages_to_erase
 from leagues.history.erasure import Erasure

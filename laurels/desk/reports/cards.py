@@ -12,7 +12,7 @@ from laurels.desk import typed_names
 from laurels.desk.results.lines import LINES, Line, basis_of
 from laurels.desk.results.rows import cell_of, finishing_order
 from laurels.models import Report
-from laurels.reports.unknown_names import unknown_names
+from laurels.reports.submissions import unknown_names
 from leagues import text
 from leagues.history.log import names_of
 from leagues.models import League, Placing, Player, Seat

@@ -15,12 +15,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from laurels.desk.forms import add_refusal
 from laurels.desk.results.questions import TypedNames
 from laurels.desk.results.rows import Opened, finishing_order, stored_rows, who_is_in
-from laurels.reports.unknown_names import UnknownNames
+from laurels.reports.submissions import UnknownNames
 from laurels.web import rows
-from laurels.web.forms import Remarks, Values, token_field
+from laurels.web.forms import Remarks, Values, add_refusal, token_field
 from leagues import limits
 from leagues.db import snapshot
 from leagues.errors import Refused

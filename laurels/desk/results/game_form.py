@@ -11,7 +11,7 @@ from laurels.desk import typed_names
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.questions import TypedNames
 from laurels.reports import submissions
-from laurels.reports.unknown_names import unknown_names
+from laurels.reports.submissions import unknown_names
 from laurels.web import seats
 from laurels.web.forms import DayInput, answered
 from laurels.web.rows import Row

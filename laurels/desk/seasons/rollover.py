@@ -12,14 +12,14 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import add_refusal, basis_context, confirmed_basis
+from laurels.desk.forms import basis_context, confirmed_basis
 from laurels.desk.seasons.forms import EndForm, NextSeasonForm
 from laurels.desk.waiting import job_of, report_back
 from laurels.jobs import tasks
 from laurels.models import Job
 from laurels.seasons import previews
 from laurels.seasons.rollover import Preview, close, what_happened
-from laurels.web.forms import Values
+from laurels.web.forms import Values, add_refusal
 from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role, Season

@@ -14,13 +14,14 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import EditForm, basis_context, confirmed_basis, refusals_on
+from laurels.desk.forms import EditForm, basis_context, confirmed_basis
 from laurels.desk.leagues import LeagueForm
 from laurels.desk.seasons.forms import RULES, changes_basis, field_changes, fields_of
 from laurels.desk.waiting import job_of, perform, size_of, waiting
 from laurels.jobs import tasks
 from laurels.models import Job
 from laurels.seasons.previews import Comparison
+from laurels.web.forms import refusals_on
 from leagues import text
 from leagues.db import snapshot
 from leagues.models import League, Role

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from laurels.public.rendering import form_page, show
 from laurels.public.reports.sending import SenderForm
 from laurels.reports import submissions
-from laurels.reports.unknown_names import UnknownNames
+from laurels.reports.submissions import UnknownNames
 from laurels.web import rows, seats
 from laurels.web.forms import SAME, DayInput, Remarks, ask_if_repeated, mark_saved, token_field
 from laurels.web.links import here, url
