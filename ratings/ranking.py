@@ -1,18 +1,13 @@
 """The one ranking: every table, at any date, is columns of numbers and an order among them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from leagues.models import Player
 from ratings.engine.arrays import first_of_run, ranks_within
 from ratings.engine.records import Array
-
-# By column, the least that a player must have to be listed. Leaving players out never changes a rank.
-Minimums: TypeAlias = Mapping[str, int]
-EVERYONE: Minimums = {}
 
 
 @dataclass(slots=True)
@@ -42,24 +37,26 @@ class Ranking:
     order: Sequence[str]
     # Gives this table as it was before the latest week of play, for those that show movement.
     earlier: Callable[["Ranking"], "Ranking"] | None = None
+    passing: Array | None = None  # The rows that filters have left, if any were applied.
 
     def __len__(self) -> int:
-        return len(self.columns["player"])
+        return len(self.columns["player"] if self.passing is None else self.passing)
 
-    def has(self, column: str) -> bool:
-        return column in self.columns
+    @property
+    def rows(self) -> Array:
+        return np.arange(len(self)) if self.passing is None else self.passing
 
-    def count(self, minimums: Minimums) -> int:
-        return len(self.rows_with(minimums)) if minimums else len(self)
+    @property
+    def is_filtered(self) -> bool:
+        return len(self) < len(self.columns["player"])
 
-    def players(self, minimums: Minimums) -> list[int]:
-        return list(self.columns["player"][self.rows_with(minimums)].tolist())
+    def at_least(self, column: str, least: int) -> "Ranking":
+        """The same table with fewer players listed, which never changes a rank."""
+        rows = self.rows
+        return replace(self, passing=rows[self.columns[column][rows] >= least])
 
-    def rows_with(self, minimums: Minimums) -> Array:
-        rows = np.arange(len(self))
-        for column, least in minimums.items():
-            rows = rows[self.columns[column][rows] >= least]
-        return rows
+    def players(self) -> list[int]:
+        return list(self.columns["player"][self.rows].tolist())
 
     def rows_of(self, player_ids: Sequence[int] | Array) -> Array:
         """Each player's row, or -1 where they are not in the table."""
@@ -89,30 +86,22 @@ class Ranking:
             ahead, rows = ahead + int(np.count_nonzero(values > measure[row])), rows[values == measure[row]]
         return ahead, rows
 
-    def rank_of(self, player_id: int) -> int | None:
-        (row,) = self.rows_of([player_id])
-        return 1 + self.ahead_and_level(row, np.arange(len(self)))[0] if row >= 0 else None
-
     def line_of(self, player: Player) -> Line | None:
-        if (rank := self.rank_of(player.pk)) is None:
+        """Whether or not the filters list them."""
+        rows = self.rows_of([player.pk])
+        if rows[0] < 0:
             return None
-        (figures,) = self.figures(self.rows_of([player.pk]))
-        return Line(player.pk, player.name, player.slug, rank, figures)
+        ahead, _level = self.ahead_and_level(rows[0], np.arange(len(self.columns["player"])))
+        return Line(player.pk, player.name, player.slug, ahead + 1, self.figures(rows)[0])
 
     def lines(
-        self,
-        start: int = 0,
-        stop: int | None = None,
-        sort: str = "rank",
-        minimums: Minimums = EVERYONE,
-        with_movement: bool = False,
+        self, start: int = 0, stop: int | None = None, sort: str = "rank", with_movement: bool = False
     ) -> list[Line]:
         """A slice of the table, with equals by name. `sort` is "rank", "name" or a column; "-" in front reverses it."""
-        rows = self.rows_with(minimums)
-        stop = len(rows) if stop is None else min(stop, len(rows))
+        stop = len(self) if stop is None else min(stop, len(self))
         if start >= stop:
             return []
-        rows, skipped, groups = self.candidates(rows, start, stop, sort)
+        rows, skipped, groups = self.candidates(self.rows, start, stop, sort)
         named = self.by_name(rows, groups)
         if sort == "-name":
             named.reverse()
@@ -127,10 +116,9 @@ class Ranking:
         values = (column[rows].tolist() for column in self.columns.values())
         return [dict(zip(self.columns, each, strict=True)) for each in zip(*values, strict=True)]
 
-    def position_of(self, player_id: int, minimums: Minimums = EVERYONE) -> int | None:
+    def position_of(self, player_id: int) -> int | None:
         """How many lines come before the player's, in rank order."""
-        rows = self.rows_with(minimums)
-        (own,) = self.rows_of([player_id])
+        rows, (own,) = self.rows, self.rows_of([player_id])
         if own not in rows:
             return None
         ahead, rows = self.ahead_and_level(own, rows)

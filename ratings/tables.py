@@ -74,6 +74,6 @@ def earlier(system: "System", now: Ranking, before: Array) -> Ranking:
         if name in (*system.order, "value", "shown"):
             columns[name] = now.columns[name].copy()
             columns[name][rows] = old
-    listed = np.ones(len(now), bool)
+    listed = np.ones(len(columns["player"]), bool)
     listed[rows] = before[system.counted.games] > 0
     return Ranking(now.names, {name: each[listed] for name, each in columns.items()}, system.order)

@@ -29,4 +29,5 @@ def movers(league: League, system: System, now: Ranking, risers: int, fallers: i
     gains, is_old = np.zeros(len(now), int), was >= 0
     gains[is_old] = played.columns[measure][rows[is_old]] - earlier.columns[measure][was[is_old]]
     gained = replace(now, columns={**now.columns, "gain": gains, "loss": -gains})
-    return gained.lines(0, risers, "-gain", {"gain": 1}) + gained.lines(0, fallers, "-loss", {"loss": 1})[::-1]
+    rose, fell = gained.at_least("gain", 1), gained.at_least("loss", 1)
+    return rose.lines(0, risers, "-gain") + fell.lines(0, fallers, "-loss")[::-1]

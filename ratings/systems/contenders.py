@@ -87,10 +87,14 @@ def leaders_before(standings: Array, before_later_seats: Array) -> Array:
 
 
 def leading(records: Array, places: int) -> Array:
-    """The contenders in a board's first so many places."""
+    return ranked(records, places)[0]
+
+
+def ranked(records: Array, places: int) -> tuple[Array, Array]:
+    """The contenders in each board's first so many places, and their ranks."""
     contenders = pick(records, in_contention(records))
-    order, ranks = ranks_within(contenders["board"], contender_order(contenders))
-    return contenders.take(order[ranks <= places])
+    order, ranks = ranks_within(contenders["board"], [contenders[field] for field, _ in ORDER])
+    return contenders.take(order[ranks <= places]), ranks[ranks <= places]
 
 
 def in_contention(standings: Array) -> Array:
@@ -105,10 +109,6 @@ def as_contenders(standings: Array) -> Array:
     return records
 
 
-def contender_order(contenders: Array) -> list[Array]:
-    return [contenders[field] for field, _ in ORDER]
-
-
 def latest_of_each(records: Array) -> Array:
     """Each player's last record, in order of player."""
     _, from_end = np.unique(records["player"][::-1], return_index=True)
@@ -121,12 +121,10 @@ def holders(board_standings: Array) -> Array:
 
 
 def holders_among(records: Array) -> Array:
-    contenders = pick(records, in_contention(records))
-    order, ranks = ranks_within(contenders["board"], contender_order(contenders))
-    in_top = ranks <= len(championship.POINTS)
-    top, held = contenders.take(order[in_top]), np.empty(in_top.sum(), HOLDER)
+    top, ranks = ranked(records, len(championship.POINTS))
+    held = np.empty(len(top), HOLDER)
     held["board"], held["player"], held["score"] = top["board"], top["player"], top["score"]
-    held["rank"], held["points"] = ranks[in_top], championship.points(ranks[in_top], top["score"])
+    held["rank"], held["points"] = ranks, championship.points(ranks, top["score"])
     return held
 
 

@@ -108,7 +108,7 @@ def test_sorting_filtering_and_paging_never_change_a_rank(league, table, sort):
     catch_up(league)
     ranking = SYSTEMS[table].rank(Ratings(league), Choice())
     ranking.columns["remainder"] = ranking.columns["player"] % 4
-    whole, keep = ranking.lines(), {"remainder": 1}
+    whole, kept = ranking.lines(), ranking.at_least("remainder", 1)
     assert len({line["rank"] for line in whole}) < len(whole)
     assert [ranking.position_of(line["player"]) for line in whole] == list(range(len(whole)))
 
@@ -118,4 +118,4 @@ def test_sorting_filtering_and_paging_never_change_a_rank(league, table, sort):
         wanted = sorted(wanted, key=lambda line: line.name)[::direction]
     else:
         wanted.sort(key=lambda line: direction * line[column])
-    assert [line for start in range(0, 30, 4) for line in ranking.lines(start, start + 4, sort, keep)] == wanted
+    assert [line for start in range(0, 30, 4) for line in kept.lines(start, start + 4, sort)] == wanted

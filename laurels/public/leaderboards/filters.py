@@ -13,43 +13,36 @@ from leagues.models import League, Player
 from ratings.choosing import choose, past_day
 from ratings.engine.reading import Ratings
 from ratings.moments import moment_of
-from ratings.ranking import EVERYONE, Minimums, Ranking
+from ratings.ranking import Ranking
 from ratings.systems.base import System
 from ratings.tables import Choice
 
-COUNT = {"method": "at_least", "min_value": 0, "max_value": 10**9}
 
-
-class CountFilter(Filter):
+class AtLeast(Filter):
     field_class = forms.IntegerField  # type: ignore[assignment]
+
+    def filter(self, ranking: Ranking, least: int | None) -> Ranking:
+        return ranking.at_least(self.field_name, least) if least else ranking
 
 
 class RankingFilters(FilterSet):
-    """A ranking is not in the database, so its filters give it minimums, and `qs` is left empty."""
+    """A ranking is not in the database, so each filter narrows the ranking itself, and `qs` is left empty."""
 
     def __init__(self, query: QueryDict, ratings: Ratings) -> None:
-        super().__init__(query or None, Player.objects.none())  # type: ignore[no-untyped-call]
+        super().__init__(query, Player.objects.none())  # type: ignore[no-untyped-call]
         self.ratings = ratings
 
-    def minimums(self) -> Minimums:
-        """A value that makes no sense filters nothing."""
-        minimums = EVERYONE
-        for name in self.filters:
-            if self.is_bound and name not in self.errors:
-                minimums = self.filters[name].filter(minimums, self.form.cleaned_data[name])
-        return minimums
-
-    def at_least(self, minimums: Minimums, column: str, least: int) -> Minimums:
-        return {**minimums, column: least}
-
-    def within_days(self, minimums: Minimums, column: str, days: str) -> Minimums:
-        league = self.ratings.league
-        first_day = (self.ratings.as_of or league.today()) - dt.timedelta(days=int(days) - 1)
-        return self.at_least(minimums, column, moment_of(league.start_of(first_day)))
+    def filter_queryset(self, ranking: Ranking) -> Ranking:
+        """The stock one insists on a QuerySet. A value that makes no sense is not cleaned, so it filters nothing."""
+        if self.data.keys() & self.filters.keys():
+            self.form.full_clean()
+            for name, value in self.form.cleaned_data.items():
+                ranking = self.filters[name].filter(ranking, value)
+        return ranking
 
 
 class GameFilters(RankingFilters):
-    min_games = CountFilter("games", label=_("Minimum games"), **COUNT)  # type: ignore[no-untyped-call]
+    min_games = AtLeast("games", label=_("Minimum games"), max_value=10**9)  # type: ignore[no-untyped-call]
     active = ChoiceFilter(
         "last_played",
         label=_("Played in"),
@@ -58,9 +51,14 @@ class GameFilters(RankingFilters):
         empty_label=_("Any time"),
     )
 
+    def within_days(self, ranking: Ranking, column: str, days: str) -> Ranking:
+        league = self.ratings.league
+        first_day = (self.ratings.as_of or league.today()) - dt.timedelta(days=int(days) - 1)
+        return ranking.at_least(column, moment_of(league.start_of(first_day)))
+
 
 class EventFilters(RankingFilters):
-    min_events = CountFilter("events", label=_("Minimum events"), **COUNT)  # type: ignore[no-untyped-call]
+    min_events = AtLeast("events", label=_("Minimum events"), max_value=10**9)  # type: ignore[no-untyped-call]
 
 
 def filters_for(table: System) -> type[RankingFilters]:
@@ -73,9 +71,8 @@ class Selection:
     table: System
     ratings: Ratings
     choice: Choice
-    ranking: Ranking
     filters: RankingFilters
-    minimums: Minimums
+    ranking: Ranking  # As the filters leave it.
 
     @classmethod
     def of(cls, league: League, table: System, query: QueryDict) -> "Selection":
@@ -83,7 +80,7 @@ class Selection:
         board, season, faction = (query.get(name, "") for name in ("board", "season", "faction"))
         choice = choose(league, table, board, season, faction, ratings.as_of)
         filters = filters_for(table)(query, ratings)
-        return cls(table, ratings, choice, table.rank(ratings, choice), filters, filters.minimums())
+        return cls(table, ratings, choice, filters, filters.filter_queryset(table.rank(ratings, choice)))
 
     @property
     def is_final(self) -> bool:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from laurels.public.leaderboards.filters import Selection
 from laurels.public.namesakes import about_namesakes
 from laurels.web.wording import day, place
-from leagues.models import League
+from leagues.models import League, Player
 from leagues.names.search import Match, matches, same_as
 from ratings.systems.base import System
 from ratings.tables import Choice
@@ -33,7 +33,7 @@ class Found:
 def find(selection: Selection, typed: str) -> Found:
     if not typed:
         return Found()
-    league, in_table = selection.ratings.league, set(selection.ranking.players(selection.minimums))
+    league, in_table = selection.ratings.league, set(selection.ranking.players())
     if anyone := at_slug_with_namesakes(league, typed):
         listed = [match for match in anyone if match.id in in_table]
     else:
@@ -44,7 +44,7 @@ def find(selection: Selection, typed: str) -> Found:
         anyone = same_as(typed, anyone) if listed else anyone
     missing = [match for match in anyone if match.id not in in_table]
     absent = [why_absent(selection, match) for match in missing]
-    position = selection.ranking.position_of(listed[0].id, selection.minimums) if listed else None
+    position = selection.ranking.position_of(listed[0].id) if listed else None
     return Found(listed, absent, about_namesakes(league, [*listed, *missing]), position or 0)
 
 
@@ -58,8 +58,9 @@ def at_slug_with_namesakes(league: League, slug: str) -> list[Match]:
 
 
 def why_absent(selection: Selection, player: Match) -> Absent:
-    if rank := selection.ranking.rank_of(player.id):
-        return Absent(player, _("They are %(place)s, but the filters leave them out.") % {"place": place(rank)}, True)
+    if line := selection.ranking.line_of(Player(player.id)):
+        reason = _("They are %(place)s, but the filters leave them out.") % {"place": place(line.rank)}
+        return Absent(player, reason, True)
     reason = what_is_lacking(selection.table, selection.choice)
     if as_of := selection.ratings.as_of:
         reason = _("As of %(day)s: %(reason)s") % {"day": day(as_of), "reason": reason}

@@ -18,7 +18,7 @@ from markupsafe import Markup, escape
 from laurels.public.leaderboards.filters import Selection
 from laurels.web.wording import language, medal
 from ratings.outcomes import Outcome, outcomes
-from ratings.ranking import Line
+from ratings.ranking import Line, Ranking
 from ratings.systems.base import System
 from ratings.tables import Cell, Column
 
@@ -29,19 +29,14 @@ ON_A_PHONE = ("games", "boards")  # Besides the value, and the column that the t
 class RankingData(TableData):
     """Only the slice that is asked for is ever built."""
 
-    def __init__(self, selection: Selection, with_movement: bool = False) -> None:
-        super().__init__(selection.ranking)  # type: ignore[no-untyped-call]
-        self.ranking, self.minimums, self.with_movement = selection.ranking, selection.minimums, with_movement
-        self.sort = "rank"
+    sort = "rank"
 
     def __len__(self) -> int:
-        return self.ranking.count(self.minimums)
+        return len(self.data)
 
     def __getitem__(self, rows: slice) -> list[Line]:
-        return self.ranking.lines(rows.start or 0, rows.stop, self.sort, self.minimums, self.with_movement)
-
-    def __iter__(self) -> Iterator[Line]:
-        return iter(self[:])
+        ranking: Ranking = self.data
+        return ranking.lines(rows.start or 0, rows.stop, self.sort, with_movement="movement" in self.table.columns)
 
     def order_by(self, aliases: Sequence[str]) -> None:
         self.sort = str(aliases[0]) if aliases else "rank"
@@ -109,13 +104,13 @@ class Leaderboard(RankingTable):
         sequence = ("rank", "movement", "name", "...", "form")
         attrs = {"class": "leaderboard"}
 
-    def __init__(self, selection: Selection, sort: str, with_movement: bool = True) -> None:
+    def __init__(self, selection: Selection, sort: str) -> None:
         figures = []
         for name, column in figures_of(selection.table).items():
             css = "num value" if name == "value" else "num" if name in ON_A_PHONE else "num wide"
             figures.append((name, FigureColumn(column, css, css)))
-        exclude = () if selection.ranking.has("form") else ("movement", "form")
-        data, self.language = RankingData(selection, with_movement), language()
+        exclude = () if selection.ranking.earlier else ("movement", "form")
+        data, self.language = RankingData(selection.ranking), language()  # type: ignore[no-untyped-call]
         super().__init__(data, order_by=[sort], extra_columns=figures, exclude=exclude)  # type: ignore[no-untyped-call]
 
     def get_column_class_names(self, classes_set: set[str], bound_column: BoundColumn) -> set[str]:
@@ -135,7 +130,7 @@ class Embed(RankingTable):
         figures = figures_of(selection.table)
         main = figures.get(sort.removeprefix("-"), figures["value"])
         columns = {"value": FigureColumn(figures["value"]), main.name: FigureColumn(main, td="num value")}
-        super().__init__(RankingData(selection), order_by=[sort], extra_columns=columns.items())  # type: ignore[no-untyped-call]
+        super().__init__(RankingData(selection.ranking), order_by=[sort], extra_columns=columns.items())  # type: ignore[no-untyped-call]
         self.show_header = len(columns) > 1
         self.orderable = False  # It stays sorted, but its headings are no links.
 

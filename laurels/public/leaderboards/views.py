@@ -1,6 +1,5 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
-from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -26,7 +25,7 @@ from ratings.choosing import season_after
 from ratings.models import SeasonStanding
 from ratings.systems import SYSTEMS
 from ratings.systems.base import System
-from ratings.tables import Cell, Choice
+from ratings.tables import Choice
 
 PER_PAGE = 50
 LONGEST_MENU = 60  # With more boards than this, the board is typed.
@@ -53,7 +52,7 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     except Refused as refusal:
         return no_such_table(request, league, table, refusal)
     found = find(selection, request.GET.get("find", ""))
-    board = Leaderboard(selection, "rank" if found.listed else sort_in(request))
+    board = Leaderboard(selection, "rank" if found.listed else sort_in(request, table))
     board.turn_to(request.GET.get("page") or found.position // PER_PAGE + 1, PER_PAGE)
     season = selection.choice.season
     is_usual_season = season and not request.GET.keys() & {"season", "as_of"}
@@ -70,8 +69,9 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     )
 
 
-def sort_in(request: HttpRequest) -> str:
-    return request.GET.get("sort") or "rank"
+def sort_in(request: HttpRequest, table: System) -> str:
+    sort = request.GET.get("sort", "")
+    return sort if sort.removeprefix("-") in ("rank", "name", *figures_of(table)) else "rank"
 
 
 def no_such_table(request: HttpRequest, league: League, table: System, refusal: Refused) -> HttpResponse:
@@ -96,9 +96,8 @@ def tabs(request: HttpRequest) -> list[tuple[System, str]]:
 def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
     names = ["board"] * table.by_board + ["season", "faction"] * table.by_season
     names += ["as_of", *filters_for(table).get_filters()]  # type: ignore[no-untyped-call]
-    if request.GET.get("sort", "").removeprefix("-") in ("rank", "name", *figures_of(table)):
-        names.append("sort")
-    return {name: request.GET.get(name) for name in names}
+    sort = sort_in(request, table)
+    return {**{name: request.GET.get(name) for name in names}, "sort": None if sort == "rank" else sort}
 
 
 def menus(league: League, table: System, choice: Choice) -> dict[str, list[tuple[str, str]] | None]:
@@ -129,8 +128,7 @@ def factions_in(league_id: int, season_id: int) -> QuerySet[Faction, tuple[str, 
 def download(request: HttpRequest, league: League, name: str) -> StreamingHttpResponse:
     table = table_named(league, name)
     selection = Selection.of(league, table, request.GET)
-    lines = Leaderboard(selection, sort_in(request), with_movement=False).data
-    rows: Iterable[Sequence[Cell]] = chain([table.header], map(table.row, lines))
+    rows = chain([table.header], map(table.row, selection.ranking.lines(sort=sort_in(request, table))))
     parts = (league.slug, name, *selection.choice, selection.ratings.as_of)
     filename = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{filename}.csv")}
@@ -144,6 +142,6 @@ def embed(request: HttpRequest, league: League, name: str) -> HttpResponse:
     count = min(max(int(top), 1), 100) if top.isdecimal() else 10
     meter(request)
     selection = Selection.of(league, table_named(league, name), request.GET)
-    board = Embed(selection, sort_in(request))
+    board = Embed(selection, sort_in(request, selection.table))
     board.turn_to(1, count)
     return show(request, "embed.html", selection=selection, board=board)

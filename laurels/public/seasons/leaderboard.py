@@ -1,15 +1,15 @@
 """What a season's leaderboard shows besides its lines: scores, who qualifies, and the factions' leaders."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.db.models.functions import Left
 from pydantic_core import from_json
 
+from laurels.public.results import names_of
 from laurels.public.seasons.scores import Scores, event_names, split
 from leagues.db.prepared import prepared
 from leagues.models import Faction, Player, Season
@@ -24,7 +24,6 @@ from ratings.tables import Choice
 # A busy player can have hundreds of scores in a season. A row shows this many of the best.
 IN_A_ROW = 16
 MOST_DROPPED_IN_A_ROW = 4
-LONGEST_SCORE = 36  # Characters of JSON, so that a row's scores can be read without the hundreds after them.
 
 
 class Leader(NamedTuple):
@@ -54,8 +53,7 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
     """For the lines on one page of a season's table, or of a faction's."""
     season = choice.season
     assert season is not None
-    is_stored = ratings.has_whole(season)
-    leaders = faction_leaders(ratings, season) if is_stored else faction_leaders_as_of(ratings, season)
+    leaders = faction_leaders(ratings, season)
     if choice.faction:
         leaders = [leader for leader in leaders if leader.position.faction_id == choice.faction.pk]
     routes = {leader.position.player_id: leader.route for leader in leaders if leader.route}
@@ -65,79 +63,55 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
     routes |= {line.player: "rank" for line, is_in in zip(lines, inside, strict=True) if is_in}
     is_in_order = all(above.rank <= below.rank for above, below in pairwise(lines))
     last = lines[sum(inside) - 1].player if is_in_order and 0 < sum(inside) < len(lines) else None
-    scores, is_final = scores_of(ratings, choice, lines, is_stored), is_stored and season.is_closed
+    scores, is_final = scores_of(ratings, season, choice.faction, lines), ratings.has_whole(season) and season.is_closed
     return SeasonNotes(season, ratings.as_of, is_final, not choice.faction, scores, routes, last, leaders)
 
 
 @prepared
-def leading_lines(league_id: int, season_id: int, *, must_be_public: bool) -> QuerySet[SeasonStanding, object]:
-    winners = faction_winners(league_id).filter(season=season_id)
-    if must_be_public:
-        winners = winners.filter(player__in=Player.objects.public().filter(league=league_id))
-        winners = winners.filter(faction__in=Faction.objects.public().filter(league=league_id))
-    return winners.values_list("faction__name", "faction__slug", "player__name", "player__slug", *Position._fields)
+def leading_lines(league_id: int, season_id: int) -> QuerySet[SeasonStanding, object]:
+    return faction_winners(league_id).filter(season=season_id).values_list(*Position._fields)
 
 
 @prepared
-def top_players(season_id: int, qualifiers: int) -> QuerySet[SeasonStanding, object]:
-    overall = SeasonStanding.objects.filter(season=season_id, faction=None)
-    return overall.filter(rank__lte=qualifiers, total__gt=0).values_list("player_id")
+def top_lines(season_id: int, qualifiers: int) -> QuerySet[SeasonStanding, object]:
+    top = SeasonStanding.objects.filter(season=season_id, faction=None, rank__lte=qualifiers)
+    return top.values_list(*Position._fields)
 
 
 @prepared
 def stored_scores(
-    season_id: int, faction_id: int | None, player_ids: list[int], ranks: set[int] | None, *, most: int
+    season_id: int, faction_id: int | None, player_ids: list[int], ranks: set[int] | None
 ) -> QuerySet[SeasonStanding, object]:
-    """Final ranks are the stored ones: they lead the index straight to these lines, whose first scores are enough."""
+    """Final ranks are the stored ones: they lead the index straight to these lines."""
     stored = SeasonStanding.objects.filter(season=season_id, faction=faction_id, player__id__among=player_ids)
-    if ranks is None:
-        return stored.values_list("player_id", "scores_json")
-    return stored.filter(rank__among=ranks).values_list("player_id", Left("scores_json", most * LONGEST_SCORE))
+    return (stored if ranks is None else stored.filter(rank__among=ranks)).values_list("player_id", "scores_json")
 
 
 def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
-    stored = leading_lines(season.league_id, season.pk, must_be_public=ratings.is_updating)
-    rows = [(row[:4], Position(*row[4:])) for row in stored]
-    by_rank = {player for (player,) in top_players(season.pk, season.qualifiers)} if rows else set()
-    return with_routes(season, rows, by_rank)
-
-
-def faction_leaders_as_of(ratings: Ratings, season: Season) -> list[Leader]:
-    assert ratings.as_of
-    positions = (Position(*line[:4]) for line in lines_as_of(season, season.standings.all(), ratings.as_of))
-    outcome = Outcome.of(positions, season)
-    players = {row[0]: row[2:] for row in ratings.names([each.player_id for each in outcome.faction_leaders])}
-    named = Faction.objects.public().filter(id__among=[each.faction_id for each in outcome.faction_leaders])
-    factions = {row[0]: row[1:] for row in named.values_list("id", "name", "slug")}
-    rows = [
-        (factions[each.faction_id] + players[each.player_id], each)
-        for each in outcome.faction_leaders
-        if each.faction_id in factions and each.player_id in players
-    ]
-    return with_routes(season, rows, {each.player_id for each in outcome.table if each.qualifies(season)})
-
-
-def with_routes(season: Season, rows: Iterable[tuple[Sequence[str], Position]], by_rank: set[int]) -> list[Leader]:
-    """Each row is a Leader's names and slugs, and position."""
+    if ratings.as_of and not ratings.has_whole(season):
+        lines = lines_as_of(season, season.standings.all(), ratings.as_of)
+    elif lines := leading_lines(season.league_id, season.pk):
+        lines += top_lines(season.pk, season.qualifiers)
+    outcome = Outcome.of((Position(*line[:4]) for line in lines), season)
+    players = names_of(Player, [each.player_id for each in outcome.faction_leaders], ratings.is_updating)
+    factions = names_of(Faction, [each.faction_id for each in outcome.faction_leaders], ratings.is_updating)
+    by_rank = {each.player_id for each in outcome.table if each.qualifies(season)}
     leaders = []
-    for names, position in rows:
-        route = "rank" if position.player_id in by_rank else "faction" if position.qualifies(season) else ""
-        leaders.append(Leader._make((*names, position, route)))
+    for each in outcome.faction_leaders:
+        if each.faction_id in factions and each.player_id in players:
+            route = "rank" if each.player_id in by_rank else "faction" if each.qualifies(season) else ""
+            leaders.append(Leader(*factions[each.faction_id], *players[each.player_id], each, route))
     return sorted(leaders, key=lambda leader: (-leader.position.total, leader.faction, leader.player))
 
 
-def scores_of(ratings: Ratings, choice: Choice, lines: Sequence[Line], is_stored: bool) -> dict[int, Scores]:
-    season = choice.season
-    assert season is not None
-    best = season.best_per_faction if choice.faction else season.best_overall
+def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: Sequence[Line]) -> dict[int, Scores]:
+    best = season.best_per_faction if faction else season.best_overall
     most = min(IN_A_ROW, (best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
-    ranks, faction_id = {line.rank for line in lines} if is_stored else None, getattr(choice.faction, "pk", None)
-    stored = stored_scores(season.pk, faction_id, [line.player for line in lines], ranks, most=most)
-    if is_stored:
-        every = {player: from_json(text, allow_partial=True) for player, text in stored}
-    else:
+    ranks = {line.rank for line in lines} if ratings.has_whole(season) else None
+    stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], ranks)
+    every = {player: from_json(text) for player, text in stored}
+    if ranks is None:
         held = set(season.events.filter(date__lte=ratings.as_of).values_list("id", flat=True))
-        every = {player: [score for score in from_json(text) if score[0] in held] for player, text in stored}
+        every = {player: [score for score in own if score[0] in held] for player, own in every.items()}
     events = event_names(score for own in every.values() for score in own[:most])
-    counts = {line.player: line["events"] for line in lines}
-    return {player: split(own[:most], counts[player], best, events) for player, own in every.items()}
+    return {player: split(own[:most], len(own), best, events) for player, own in every.items()}
