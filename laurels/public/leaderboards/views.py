@@ -1,5 +1,6 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
+from collections.abc import Sequence
 from itertools import chain
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -128,7 +129,8 @@ def factions_in(league_id: int, season_id: int) -> QuerySet[Faction, tuple[str, 
 def download(request: HttpRequest, league: League, name: str) -> StreamingHttpResponse:
     table = table_named(league, name)
     selection = Selection.of(league, table, request.GET)
-    rows = chain([table.header], map(table.row, selection.ranking.lines(sort=sort_in(request, table))))
+    lines = selection.ranking.lines(sort=sort_in(request, table))
+    rows = chain[Sequence[object]]([table.header], map(table.row, lines))
     parts = (league.slug, name, *selection.choice, selection.ratings.as_of)
     filename = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{filename}.csv")}

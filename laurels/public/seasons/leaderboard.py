@@ -94,7 +94,7 @@ def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
         lines += top_lines(season.pk, season.qualifiers)
     outcome = Outcome.of((Position(*line[:4]) for line in lines), season)
     players = names_of(Player, [each.player_id for each in outcome.faction_leaders], ratings.is_updating)
-    factions = names_of(Faction, [each.faction_id for each in outcome.faction_leaders], ratings.is_updating)
+    factions = names_of(Faction, [each.faction_id or 0 for each in outcome.faction_leaders], ratings.is_updating)
     by_rank = {each.player_id for each in outcome.table if each.qualifies(season)}
     leaders = []
     for each in outcome.faction_leaders:
