@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
+from laurels.configuring.form import time_zone_field
 from laurels.desk.access import DeskRequest, desk_view, leagues_of, refused
 from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.home import with_progress
@@ -23,7 +24,6 @@ from laurels.web.forms import refusals_on
 from leagues import text
 from leagues.errors import NotAllowed
 from leagues.models import League, Role
-from leagues.models.league import time_zones
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
 from leagues.services.league import create_league
@@ -45,13 +45,7 @@ def leagues(request: DeskRequest) -> HttpResponse:
 
 class LeagueForm(forms.Form):
     name = League._meta.get_field("name").formfield()
-    time_zone = forms.ChoiceField(
-        label=gettext_lazy("Time zone"),
-        choices=lambda: [(name, name.replace("_", " ")) for name in sorted(time_zones())],
-        initial="UTC",
-        widget=forms.Select({"data-starts-local": True}),
-        help_text=gettext_lazy("It decides which day a game was played on."),
-    )
+    time_zone = time_zone_field()
     season_start = League._meta.get_field("season_start").formfield()
     slug = League._meta.get_field("slug").formfield(
         required=False, help_text=gettext_lazy("The league's part of every link. Leave it blank to follow the name.")

@@ -14,8 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.accounts.invitations import end_lapsed_rights, new_secret, password_link, secret_for
 from laurels.desk.access import refused
-from laurels.desk.forms import EditForm
 from laurels.desk.leagues import front_door
+from laurels.web.editing import EditForm
 from laurels.web.links import in_full
 from leagues.errors import Refused
 from leagues.text import name_key
@@ -35,7 +35,7 @@ class UsernameForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class AccountForm(UsernameForm, EditForm):
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, **options: Any) -> None:  # Whatever the admin passes to a form.
         super().__init__(*args, **options)
         self.track_changes()
 
@@ -78,10 +78,10 @@ class Accounts(ModelAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
 
-    def render_change_form(
-        self, request: HttpRequest, context: dict[str, object], *args: Any, **options: Any
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: object = None
     ) -> HttpResponse:
-        return super().render_change_form(request, context | {"once": new_secret()}, *args, **options)
+        return super().change_view(request, object_id, form_url, {"once": new_secret()})
 
     def save_model(self, request: HttpRequest, obj: User, form: forms.Form, change: bool) -> None:
         obj.save(update_fields=form.changed_data)

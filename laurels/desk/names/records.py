@@ -10,10 +10,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import EditForm, carried_basis
+from laurels.desk.forms import carried_basis
 from laurels.desk.names.kinds import activity, page, record_at, stored_fields
 from laurels.desk.waiting import perform, size_of
 from laurels.jobs import tasks
+from laurels.web.editing import EditForm
 from laurels.web.forms import Values, refusals_on
 from leagues import limits, text
 from leagues.history.kinds import NAMED, kind_of

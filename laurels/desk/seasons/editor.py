@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis, confirmed_basis
-from laurels.desk.seasons.forms import RULES, ReopenForm, SeasonForm, changes_basis, field_changes
+from laurels.desk.seasons.forms import ReopenForm, SeasonForm, changes_basis, field_changes
 from laurels.seasons import previews
+from laurels.seasons.fields import RULES
 from laurels.seasons.previews import SEASON_FIELDS, PlannedTables
 from laurels.web.forms import refusals_on
 from leagues.db import snapshot

@@ -1,69 +1,35 @@
 """The league's settings, with a preview of what they would do to its tables."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from copy import copy
 from functools import partial
 
-from django import forms
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
+from laurels.configuring.form import SETTINGS, SWITCHES, SettingsForm
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import EditForm, basis_context, confirmed_basis
-from laurels.desk.leagues import LeagueForm
-from laurels.desk.seasons.forms import RULES, changes_basis, field_changes, fields_of
+from laurels.desk.forms import basis_context, confirmed_basis
+from laurels.desk.seasons.forms import changes_basis, field_changes
 from laurels.desk.waiting import job_of, perform, size_of, waiting
 from laurels.jobs import tasks
 from laurels.models import Job
+from laurels.seasons.fields import RULES
 from laurels.seasons.previews import Comparison
 from laurels.web.forms import refusals_on
-from leagues import text
 from leagues.db import snapshot
 from leagues.models import League, Role
 from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
-from leagues.services.editing import Actor, check_fields, editing
+from leagues.services.editing import Actor, editing
 from leagues.services.league import change_settings, games_without_a_time
 from ratings.previews import Differences, affected_systems, rating_differences
 from ratings.systems import SYSTEMS
 
-SWITCHES = [system.switch for system in SYSTEMS.values()]
-RATING_RULES = [name for system in SYSTEMS.values() for name in system.settings]
-GENERAL = ["name", "description", "time_zone", "season_start", "code_page", "accepts_submissions"]
-SETTINGS = [*GENERAL, *RATING_RULES, *SWITCHES, *RULES]
 # A longer history is replayed by the worker.
 MOST_GAMES_WHILE_WAITING = 3_000
-
-
-class SettingsForm(EditForm, forms.Form):
-    switches, rating_rules = SWITCHES, RATING_RULES
-
-    def __init__(self, league: League, data: Mapping[str, object] | None = None) -> None:
-        super().__init__(data, initial=model_to_dict(league, SETTINGS))
-        self.league = league
-        self.fields.update(fields_of(League, SETTINGS), time_zone=copy(LeagueForm.base_fields["time_zone"]))
-        self.fields["description"].widget.attrs["rows"] = 3
-        self.track_changes()
-
-    def clean_name(self) -> str:
-        return text.tidy(self.cleaned_data["name"])
-
-    def clean(self) -> None:
-        """The same checks as saving makes, so that what is previewed can be saved."""
-        if not self.errors:
-            trial = copy(self.league)
-            for name, value in self.changes().items():
-                setattr(trial, name, value)
-            with refusals_on(self):
-                check_fields(trial)
-
-    def systems_with_rules(self) -> str:
-        return str(get_text_list([system.label for system in SYSTEMS.values() if system.settings], _("and")))
 
 
 @desk_view(Role.STAFF)

@@ -1,0 +1,1 @@
+"""A league's settings, for the desk and the commands alike."""
