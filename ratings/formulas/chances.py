@@ -43,8 +43,3 @@ def fitted_scale(ratings: Numbers, starts: Numbers) -> float:
         low, high = (sharpness, high) if step > 0 else (low, sharpness)
         sharpness = sharpness + step if low < sharpness + step < high else (low + high) / 2
     return float(USUAL_SCALE / sharpness)
-
-
-def doubling_lead(scale: float) -> float:
-    """The lead in rating that makes one player twice as likely to win as another."""
-    return float(scale * np.log(2))

@@ -27,7 +27,8 @@ class Fit(NamedTuple):
 
     @property
     def doubling_lead(self) -> float:
-        return chances.doubling_lead(self.scale)
+        """The lead in rating that makes one player twice as likely to win as another."""
+        return float(self.scale * np.log(2))
 
     @property
     def is_rough(self) -> bool:

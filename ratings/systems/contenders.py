@@ -60,7 +60,9 @@ class ContenderHistory(Follower):
                 self.unfinished[board] += new[start : start + end].tobytes()
                 start += end
                 own = standings[slice(*np.searchsorted(boards, [board, board + 1]))]
-                yield self.turn_page(board, leaders_before(own, old[start:stop]))
+                # Those who led before the later seats were played, from the standings after them.
+                then = joined(as_contenders(pick(own, in_contention(own))), old[start:stop][::-1])
+                yield self.turn_page(board, leading(latest_of_each(then), CARRIED_OVER))
             self.unfinished[board] += new[start:stop].tobytes()
             self.moves[board] += stop - start
 
@@ -78,12 +80,6 @@ class ContenderHistory(Follower):
         carried["moment"], carried["game"], carried["is_carried_over"] = moment, game, True
         self.unfinished[board], self.moves[board] = bytearray(carried.tobytes()), 0
         return Packed(CONTENDERS.number, board, moment, game, data)
-
-
-def leaders_before(standings: Array, before_later_seats: Array) -> Array:
-    """Those who led a board before some later seats were played, from its standings after them."""
-    now = as_contenders(pick(standings, in_contention(standings)))
-    return leading(latest_of_each(joined(now, before_later_seats[::-1])), CARRIED_OVER)
 
 
 def leading(records: Array, places: int) -> Array:
