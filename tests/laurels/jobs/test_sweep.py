@@ -1,5 +1,7 @@
 """A real worker and a real Redis, and work whose message is lost."""
 
+import socket
+
 import pytest
 from redis import Redis
 
@@ -8,7 +10,7 @@ from ratings.engine.recompute import catch_up
 from ratings.models import TableStatus
 from ratings.tasks import update_tables
 from tests.factories import play
-from tests.processes import eventually, free_port, running
+from tests.processes import eventually, running
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -47,8 +49,10 @@ def test_the_sweep_sends_lost_work_to_celery_and_does_it_only_while_the_broker_i
 def test_long_jobs_in_every_thread_do_not_keep_tables_waiting(league, broker):
     for _ in range(9):
         league.jobs.create(handler="endless")
-    redis = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}/0"} if broker == "down" else {}
-    with running("shell", "--no-imports", "-c", WORKER, **redis):
+    deaf = socket.socket()  # A port of our own, at which nothing listens.
+    deaf.bind(("127.0.0.1", 0))
+    redis = {"REDIS_URL": f"redis://127.0.0.1:{deaf.getsockname()[1]}/0"} if broker == "down" else {}
+    with deaf, running("shell", "--no-imports", "-c", WORKER, **redis):
         eventually(lambda: league.jobs.filter(attempts=1).count() == 4)
         play(league, "Ann", "Bob")
         eventually(lambda: not league.pending.exists())
