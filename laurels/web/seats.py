@@ -67,6 +67,7 @@ class Places:
 
     def __post_init__(self) -> None:
         spell_teams_alike(self.game.seats)
+        self.typed = [values["player"] or gettext("Guest") for values in self.rows.values()]
 
     def settle(self, way: str) -> None:
         if way == AS_TYPED:
@@ -123,17 +124,12 @@ class Places:
 
     def ask(self, box: str, message: str, *options: Option) -> str:
         facts = [(seat.place, seat.score, seat.status, seat.team) for seat in self.game.seats]
-        return self.remarks.ask(box, (facts, self.typed_names(), self.lowest_wins), message, options)
-
-    def typed_names(self) -> list[str]:
-        return [values["player"] or gettext("Guest") for values in self.rows.values()]
+        return self.remarks.ask(box, (facts, self.typed, self.lowest_wins), message, options)
 
     def names(self, rows: Sequence[int]) -> str:
-        names = self.typed_names()
-        return text.first_few([names[row] for row in rows], 6)
+        return text.first_few([self.typed[row] for row in rows], 6)
 
     def order(self, game: GameEntry) -> str:
         """“1. Bob, 2. Ann”."""
         placed = sorted((place, row) for row, place in enumerate(game.places) if place)
-        names = self.typed_names()
-        return text.first_few([f"{place}. {names[row]}" for place, row in placed], 6)
+        return text.first_few([f"{place}. {self.typed[row]}" for place, row in placed], 6)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.public.rendering import form_page, show
-from laurels.public.reports.sending import SenderForm
+from laurels.public.reports.mistakes import SenderForm
 from laurels.reports import submissions
 from laurels.reports.submissions import UnknownNames
 from laurels.web import rows, seats

@@ -10,7 +10,7 @@ from django.db import connection
 
 from laurels.hosting import saves
 from laurels.models import Report, Token
-from laurels.public.reports.sending import FROM_ONE_VISITOR
+from laurels.public.reports.mistakes import FROM_ONE_VISITOR
 from leagues.services.editing import COMMAND_LINE, editing
 from tests.browsing import accessibility_faults
 from tests.factories import PASSWORD, make_league, make_user, play

@@ -1,6 +1,6 @@
 import pytest
 
-from laurels.public.reports.sending import FROM_ONE_VISITOR
+from laurels.public.reports.mistakes import FROM_ONE_VISITOR
 from leagues.models import Player
 from leagues.names import changing
 from leagues.services import games
