@@ -22,7 +22,7 @@ from ratings.moments import day_at
 from ratings.outcomes import Outcome
 from ratings.ranking import Line
 from ratings.stats.career import Career, CareerGame, Change, Mark
-from ratings.stats.holdings import prospects
+from ratings.stats.championship import prospects
 from ratings.systems.base import System
 from ratings.systems.championship import CHAMPIONSHIP
 from ratings.systems.h_rating import H_RATING

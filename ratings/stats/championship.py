@@ -1,33 +1,44 @@
-"""Who wins and loses Championship Points in one game, real or imagined: those who played, and those they pass."""
+"""Championship Points: who holds them, who wins and loses them in one game, and which a player is nearest to."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ratings.engine.arrays import pick
+from ratings.engine.arrays import first_of_run, pick
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.formulas import championship
 from ratings.moments import Point
+from ratings.stats.career import Career
 from ratings.stats.explain import Change, ExplainedGame
 from ratings.systems.championship import CHAMPIONSHIP
-from ratings.systems.contenders import CONTENDERS, as_contenders, holders_among, joined, latest_of_each, leading
+from ratings.systems.contenders import (
+    CONTENDERS,
+    HOLDERS,
+    as_contenders,
+    holders_among,
+    joined,
+    latest_of_each,
+    leading,
+)
+
+PLACES = len(championship.POINTS)
 
 
-class Holding(NamedTuple):
+class Held(NamedTuple):
     points: int = 0
     rank: int | None = None  # Both are unknown for someone who holds none.
     score: int | None = None
 
 
-NOTHING = Holding()
+NOTHING = Held()
 
 
 class Swing(NamedTuple):
     player: int
-    before: Holding
-    after: Holding
+    before: Held
+    after: Held
 
     @property
     def change(self) -> int:
@@ -51,23 +62,23 @@ class Contest:
         moved, ending = as_contenders(outcomes.ravel()), np.repeat(np.arange(count), size)
         is_player = moved["player"] > 0
         watching = pick(self.contenders, ~np.isin(self.contenders["player"], moved["player"]))
-        watching = leading(watching, len(championship.POINTS))
+        watching = leading(watching, PLACES)
         everyone = joined(pick(moved, is_player), *[watching] * count)
         ending = np.append(ending[is_player], np.repeat(np.arange(count), len(watching)))
         return [self.swings_to(after) for after in holdings(everyone, ending, count)]
 
-    def swings_to(self, after: dict[int, Holding]) -> list[Swing]:
+    def swings_to(self, after: dict[int, Held]) -> list[Swing]:
         every = (Swing(pk, self.before.get(pk, NOTHING), after.get(pk, NOTHING)) for pk in self.before | after)
         return [swing for swing in every if swing.change]
 
 
-def holdings(contenders: Array, tables: Array, count: int) -> list[dict[int, Holding]]:
+def holdings(contenders: Array, tables: Array, count: int) -> list[dict[int, Held]]:
     """By player, in each of `count` versions of a board's table, which are ranked together as if they were boards."""
     contenders = contenders.copy()
     contenders["board"] = tables
-    found: list[dict[int, Holding]] = [{} for _ in range(count)]
+    found: list[dict[int, Held]] = [{} for _ in range(count)]
     for table, player, *holding in holders_among(contenders)[["board", "player", "points", "rank", "score"]].tolist():
-        found[table][player] = Holding(*holding)
+        found[table][player] = Held(*holding)
     return found
 
 
@@ -120,3 +131,62 @@ def names_in(ratings: Ratings, swings: Iterable[Swing]) -> dict[int, tuple[str, 
 def named(swings: Iterable[Swing], names: dict[int, tuple[str, str]]) -> list[NamedSwing]:
     listed = (NamedSwing(*names[each.player], each) for each in swings if each.player in names)
     return sorted(listed, key=lambda each: (-each.swing.change, each.slug))
+
+
+class Holding(NamedTuple):
+    board: int
+    player: int
+    rank: int
+    score: int
+    points: int
+
+
+class Reach(NamedTuple):
+    board: int
+    score: int
+    needed: int  # The lowest score that is sure to earn more, whatever the tie-breaks.
+    gain: int
+
+
+def as_holdings(holders: Array) -> list[Holding]:
+    return list(map(Holding._make, holders[list(Holding._fields)].tolist()))
+
+
+def holdings_on(ratings: Ratings, board_ids: list[int]) -> list[Holding]:
+    """By board and then rank."""
+    return as_holdings(ratings.summary(HOLDERS, board_ids))
+
+
+def prospects(ratings: Ratings, career: Career, player_id: int) -> tuple[list[Holding], Reach | None]:
+    """What a player holds, most first, and what they are nearest to winning."""
+    boards = career.records["board"]
+    if not boards.any():
+        return [], None
+    holders = ratings.summary(HOLDERS)
+    held = as_holdings(pick(holders, (holders["player"] == player_id) & np.isin(holders["board"], boards)))
+    return sorted(held, key=lambda each: (-each.points, -each.score)), nearest_points(
+        holders, career.records, player_id
+    )
+
+
+def nearest_points(holders: Array, career: Array, player_id: int) -> Reach | None:
+    """Among the boards that the player has a score on. None where there is nothing more to win on any."""
+    played = pick(career, career["scored"] & (career["board"] > 0))[::-1]
+    boards, latest = np.unique(played["board"], return_index=True)
+    scores, held = played["board_score"][latest], np.zeros(len(boards), int)
+    holders = pick(holders, np.isin(holders["board"], boards))
+    rows, is_own = np.searchsorted(boards, holders["board"]), holders["player"] == player_id
+    held[rows[is_own]] = holders["points"][is_own]
+
+    # A row for each board: the others' scores, best first. Anyone else is too low to stand in the way.
+    rows, rivals = rows[~is_own], np.zeros((len(boards), PLACES), int)
+    position = np.arange(len(rows)) - first_of_run(rows)
+    rivals[rows[position < PLACES], position[position < PLACES]] = holders["score"][~is_own][position < PLACES]
+    needed = np.maximum(championship.SCORES, rivals + 1)
+    ranks = 1 + (rivals[:, None, :] >= needed[:, :, None]).sum(axis=2)
+    gains = championship.points(ranks, needed) - held[:, None]
+    if not (gains > 0).any():
+        return None
+    gaps = np.where(gains > 0, needed - scores[:, None], np.iinfo(int).max)
+    row, place = divmod(int(gaps.argmin()), PLACES)
+    return Reach(int(boards[row]), int(scores[row]), int(needed[row, place]), int(gains[row, place]))

@@ -17,7 +17,7 @@ from leagues.models import Board, Faction, Game, League, Player
 from ratings.engine.reading import Ratings
 from ratings.formulas import championship
 from ratings.stats import win_rates
-from ratings.stats.holdings import holdings_on
+from ratings.stats.championship import holdings_on
 from ratings.systems import shown_by, with_sources
 from ratings.systems.score import SCORE
 from ratings.tables import Choice

@@ -1,22 +1,25 @@
-"""What each player would gain or lose in each place, and their chance of winning."""
+"""What each player would gain or lose in each place, their chance of winning, and how such chances have held up."""
 
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.core.cache import caches
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.hosting.throttle import costly
-from laurels.public.games.forecasts import current_fit
+from laurels.public.charts import calibration_chart
 from laurels.public.games.picking import pick_from_menu, pick_players
 from laurels.public.rendering import expire_at, league_page, show
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
+from ratings.formulas import chances
 from ratings.moments import END, Point, moment_of
+from ratings.stats import forecast
 from ratings.stats.forecast import Fit
 from ratings.stats.what_if import ImaginedGame
 from ratings.systems.elo import ELO
@@ -82,3 +85,30 @@ def rematch(game: Game, seats: list[Seat]) -> dict[str, object]:
         return {}
     table = {"board": game.board and game.board.slug, "guests": len(seats) - len(slugs) or None, "turns": game.turns}
     return {**dict(zip(KEYS, slugs, strict=False)), **table}
+
+
+def current_fit(ratings: Ratings) -> Fit:
+    key = f"fit:{ratings.league.pk}:{ratings.league.revision}:{ratings.until.moment}"
+    fit = caches["pages"].get_or_set(key, lambda: forecast.decided_games(ratings).fit(), timeout=None)
+    assert isinstance(fit, Fit)
+    return fit
+
+
+@league_page
+@costly
+def forecasts(request: HttpRequest, league: League) -> HttpResponse:
+    if not ELO.is_used_by(league):
+        raise Http404
+    games = forecast.decided_games(Ratings(league))
+    record = forecast.track_record(games)
+    telling = [tenth for tenth in record.tenths if tenth.is_telling] if record else []
+    return show(
+        request,
+        "games/forecasts.html",
+        fit=games.fit(),
+        record=record,
+        chart=calibration_chart(telling),
+        worst=max(telling, key=lambda tenth: abs(tenth.gap), default=None),
+        limits=forecast,
+        usual_scale=chances.USUAL_SCALE,
+    )

@@ -7,7 +7,7 @@ from laurels.web.links import url
 from ratings.engine.layout import CAREER
 from ratings.engine.recompute import catch_up
 from ratings.formulas import championship
-from ratings.stats.holdings import nearest_points
+from ratings.stats.championship import nearest_points
 from ratings.systems.contenders import HOLDER
 from tests.factories import entrants, hold_event, play
 from tests.laurels.public.helpers import read
