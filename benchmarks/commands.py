@@ -13,7 +13,7 @@ from leagues.names import matching
 from leagues.names.merging import merge
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.reading import Ratings
-from ratings.seasons.merging import carry_over
+from ratings.seasons.rollover import carry_over
 
 PLAIN_COLUMNS = ("game", "date", "board", "player", "place", "faction", "turns")
 REAL_FILES = ("f1-games.csv", "f1-events.csv", "football-results.csv")

@@ -14,9 +14,9 @@ from django.test import Client
 from benchmarks.recomputing import add_game
 from benchmarks.timing import Bench, Figure, median_time
 from leagues.models import League, Player
-from ratings.engine import memory
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
+from ratings.engine.store import memory
 from ratings.systems import SYSTEMS
 
 
@@ -49,7 +49,7 @@ class Visitor(Client):
     def slowest_from_nothing(self, addresses: Iterable[str]) -> float:
         def forget() -> None:
             caches["pages"].clear()
-            memory.pages.clear()
+            memory.clear()
 
         return max(median_time(partial(self.fetch, each), 11, forget) for each in addresses)
 

@@ -10,7 +10,7 @@ from django.core.cache import caches
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from ratings.engine import memory
+from ratings.engine.store import memory
 from tests.factories import make_league, make_user
 from tests.limits import forget_limits
 from tests.processes import ROOT, RedisServer, serving
@@ -31,7 +31,7 @@ def pytest_runtest_makereport():
 def empty_caches():
     for cache in caches.all():
         cache.clear()
-    memory.pages.clear()
+    memory.clear()
     forget_limits()
 
 

@@ -15,12 +15,11 @@ from leagues.progress import Progress, collector_paused, quietly
 from leagues.results.checks import DateCheck
 from ratings.engine.arrays import opaque, pick
 from ratings.engine.layout import CAREERS, LAYOUT, LOGS, STANDINGS
-from ratings.engine.memory import remembered
 from ratings.engine.records import Array, PageKind
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import OVERALL, Scope, scope_of
 from ratings.engine.standings import before_the, distinct, rewound, slot, starting, taken_from
-from ratings.engine.store import Store, Summary, unpack
+from ratings.engine.store import Store, Summary, remembered, unpack
 from ratings.models import PackedPage
 from ratings.moments import END, Point, day_at, moment_of
 from ratings.systems import replayed_for, shown_by, with_needs

@@ -2,9 +2,10 @@
 
 import secrets
 import struct
+import threading
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,6 @@ from django.db.models import Q, QuerySet, Subquery
 from leagues.db import insert_rows
 from leagues.db.prepared import prepared
 from ratings.engine.arrays import packed_runs, pick
-from ratings.engine.memory import remembered
 from ratings.engine.records import Array, PageKind
 from ratings.engine.scopes import Scope
 from ratings.models import PackedPage, TableStatus
@@ -23,6 +23,11 @@ from ratings.moments import END, START, Point
 Owners = Collection[int] | Array | None  # None for all.
 
 POINT = struct.Struct("<qi")  # How every record of a history begins.
+
+# The pages that this process read last. A stored page never changes, so a copy cannot be stale.
+MOST_IN_MEMORY = 500  # About 25 MB.
+memory: OrderedDict[tuple[int, int], bytes] = OrderedDict()
+lock = threading.Lock()
 
 
 class Packed(NamedTuple):
@@ -75,6 +80,26 @@ def page_columns(
     league_id: int, generation: int, owners: Owners, *, kind: PageKind, columns: tuple[str, ...]
 ) -> QuerySet[PackedPage, object]:
     return Store(league_id, generation).pages(kind, owners).values_list(*columns)
+
+
+@prepared
+def stored(ids: list[int]) -> QuerySet[PackedPage, object]:
+    return PackedPage.objects.filter(id__among=ids).values_list("id", "stamp", "data")
+
+
+def remembered(keys: Sequence[tuple[int, int]]) -> list[bytes]:
+    """The data of the pages with these ids and stamps. Only those that are not in memory are fetched."""
+    with lock:
+        found = {key: memory[key] for key in keys if key in memory}
+    if missing := [key[0] for key in keys if key not in found]:
+        found |= {(pk, stamp): data for pk, stamp, data in stored(missing)}
+    with lock:
+        for key, data in found.items():
+            memory[key] = data
+            memory.move_to_end(key)
+        while len(memory) > MOST_IN_MEMORY:
+            memory.popitem(last=False)
+    return [found[key] for key in keys]
 
 
 def published_pages(league_id: int, kind: PageKind) -> QuerySet[PackedPage]:

@@ -36,7 +36,7 @@ from leagues.progress import collector_paused
 from leagues.services.basis import Outdated
 from leagues.services.editing import Actor, editing
 from leagues.services.league import games_placed_by_scores, games_without_a_time
-from ratings.seasons.merging import carry_over
+from ratings.seasons.rollover import carry_over
 
 PER_PAGE = 20
 

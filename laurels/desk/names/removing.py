@@ -24,7 +24,7 @@ from leagues.models import Action, Board, League, Named, Player, Role
 from leagues.names import changing, merging
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, editing
-from ratings.seasons.merging import carry_over
+from ratings.seasons.rollover import carry_over
 
 MOST_PASSAGES = 20
 # Anonymising reads the whole history, at about this many records for the cost of changing one.

@@ -5,27 +5,51 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from django.contrib import messages
+from django.forms import DateField, Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic_core import to_jsonable_python
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, confirmed_basis
-from laurels.desk.seasons.forms import EndForm, NextSeasonForm
+from laurels.desk.seasons.editor import SeasonForm
 from laurels.desk.waiting import job_of, report_back
 from laurels.jobs import tasks
 from laurels.models import Job
 from laurels.seasons import previews
 from laurels.seasons.rollover import Preview, close, what_happened
-from laurels.web.forms import Values, add_refusal
+from laurels.web.editing import EditForm
+from laurels.web.forms import DayInput, Values, add_refusal
 from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role, Season
 from leagues.seasons.next_season import Rollover, plan_rollover
 from leagues.seasons.plans import Plan
 from leagues.services.editing import actor_for
+
+
+class EndForm(EditForm, Form):
+    last_day = DateField(
+        label=gettext_lazy("Last day"), widget=DayInput, help_text=gettext_lazy("An earlier day ends the season early.")
+    )
+
+    def __init__(self, data: Mapping[str, object], season: Season) -> None:
+        super().__init__(data, initial={"last_day": season.last_day})
+        self.track_changes()
+
+
+class NextSeasonForm(SeasonForm):
+    prefix = "next"
+
+    def __init__(self, data: Mapping[str, object], offered: Season) -> None:
+        super().__init__(data, offered)
+        self.initial["first_day"] = None
+        self.fields["first_day"].required = False
+        self.fields["first_day"].help_text = _("Leave it blank, unless you want a break between the seasons.")
+        self.track_changes()
 
 
 class RolloverForms:

@@ -16,7 +16,7 @@ from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.recompute import catch_up
 from ratings.models import PackedPage, SeasonStanding
-from ratings.seasons.merging import carry_over
+from ratings.seasons.rollover import carry_over
 from ratings.seasons.totals import SeasonLine
 
 
