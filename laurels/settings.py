@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.http.request import split_domain_port
 
-from laurels.hosting import environment, logs
+from laurels.hosting import environment
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
@@ -132,7 +132,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"wrong_host": {"()": "django.utils.log.CallbackFilter", "callback": logs.wrong_host}},
+    "filters": {"wrong_host": {"()": "django.utils.log.CallbackFilter", "callback": environment.wrong_host}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Any stranger can cause a 404 or a 400, and the proxy already logs those.

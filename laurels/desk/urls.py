@@ -2,10 +2,13 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from laurels.desk import home, joining, leagues, members, tokens, typed_names, waiting
 from laurels.desk.history import views as history
+from laurels.desk.names import lists as names
+from laurels.desk.names import records, removing
 from laurels.desk.reports import views as reports
 from laurels.desk.results import entering, lists, selected
 from laurels.desk.seasons import editor, rollover, settings
 from laurels.desk.site import site
+from leagues.history.kinds import NAMED
 
 # Below /admin/leagues/<slug>/.
 league_patterns: list[URLPattern | URLResolver] = [
@@ -14,7 +17,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("organisers/", members.members, name="members"),
     path("organisers/<int:member_id>/", members.member, name="member"),
     path("organisers/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke_invitation"),
-    path("", include("laurels.desk.names.urls")),
+    path("players/<int:pk>/anonymise/", removing.anonymise, name="player_anonymise"),
     path("history/", history.history, name="history"),
     path("history/<int:pk>/", history.change, name="change"),
     path("working/<int:pk>/", waiting.large_change, name="large_change"),
@@ -40,6 +43,15 @@ for kind in ("game", "event"):
         path(f"{kind}s/add/", entering.add, {"kind": kind}, name=f"{kind}_add"),
         path(f"{kind}s/selected/", selected.selected, {"kind": kind}, name=f"{kind}s_selected"),
         path(f"{kind}s/<int:pk>/", entering.edit, {"kind": kind}, name=f"{kind}_edit"),
+    ]
+for kind in NAMED:
+    league_patterns += [
+        path(f"{kind}s/", names.listing, {"kind": kind}, name=f"{kind}s"),
+        path(f"{kind}s/add/", records.add, {"kind": kind}, name=f"{kind}_add"),
+        path(f"{kind}s/duplicates/", names.duplicates, {"kind": kind}, name=f"{kind}_duplicates"),
+        path(f"{kind}s/<int:pk>/", records.edit, {"kind": kind}, name=f"{kind}_edit"),
+        path(f"{kind}s/<int:pk>/merge/", removing.merge, {"kind": kind}, name=f"{kind}_merge"),
+        path(f"{kind}s/<int:pk>/delete/", removing.delete, {"kind": kind}, name=f"{kind}_delete"),
     ]
 
 desk_patterns: list[URLPattern | URLResolver] = [

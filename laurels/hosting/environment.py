@@ -4,6 +4,7 @@ No message repeats DATABASE_URL or REDIS_URL, which may hold a password.
 """
 
 import fcntl
+import logging
 import os
 import re
 import secrets
@@ -16,6 +17,7 @@ from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
 import environ
 import platformdirs
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url
 
@@ -221,3 +223,12 @@ def sqlite(file: Path, timeout: int = SQLITE_TIMEOUT) -> Options:
             "PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
         },
     }
+
+
+def wrong_host(record: logging.LogRecord) -> bool:
+    """One line that names the setting to change, in place of a traceback and advice about ALLOWED_HOSTS."""
+    if request := getattr(record, "request", None):
+        record.msg = "Refused a request for the host %.300r. LAURELS_URL is %s."
+        record.args = (request.headers.get("Host", ""), settings.LAURELS_URL or "not set, so only loopback is served")
+        record.exc_info = None
+    return True

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.db import InternalError, OperationalError, connection, models, transaction
 from django.utils.translation import gettext as _
 
-from laurels.hosting.backup import file, ownership, schema
+from laurels.hosting.backup import file, schema
 from laurels.hosting.backup.taking import counted
 from leagues.db import insert_rows
 from leagues.db.locks import whole_site
@@ -58,10 +58,10 @@ def restore(path: Path, overwrite: bool = False, progress: Progress = quietly) -
 
 
 def check_replaceable(overwrite: bool) -> None:
-    ownership.require_own_database()
-    ownership.require_nothing_refers_to(ownership.tables_to_replace())
+    schema.require_own_database()
+    schema.require_nothing_refers_to(schema.tables_to_replace())
     telling = {League._meta.db_table, User._meta.db_table}.intersection(schema.own_tables())
-    if not overwrite and any(map(ownership.has_rows, telling)):
+    if not overwrite and any(map(schema.has_rows, telling)):
         raise Refused(_("This site already has leagues or accounts. To replace them all, add --overwrite."))
 
 
@@ -82,7 +82,7 @@ def lock_tables() -> None:
 
 def drop_tables() -> None:
     """Without CASCADE, which on PostgreSQL would take other programs' views and foreign keys with them."""
-    tables = [connection.ops.quote_name(table) for table in ownership.tables_to_replace()]
+    tables = [connection.ops.quote_name(table) for table in schema.tables_to_replace()]
     with connection.cursor() as cursor:
         try:
             for names in [", ".join(tables)] if tables and connection.vendor == "postgresql" else tables:
@@ -91,7 +91,7 @@ def drop_tables() -> None:
             cause: Any = error.__cause__  # The driver's own error.
             if getattr(cause, "sqlstate", None) != STILL_DEPENDED_ON:
                 raise
-            raise ownership.depended_on(cause.diag.message_detail) from None
+            raise schema.depended_on(cause.diag.message_detail) from None
 
 
 @contextmanager

@@ -1,7 +1,11 @@
-"""The database's shape. Models come from the migrations, so a database of any earlier release can be read or made."""
+"""The database's shape, and which tables are Laurels's: another program may share it, and even use the same names.
+
+Models come from the migrations, so a database of any earlier release can be read or made.
+"""
 
 from functools import cache
 
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
@@ -12,6 +16,9 @@ from django.utils.translation import gettext as _
 from leagues.errors import Refused
 
 Migrations = tuple[tuple[str, str], ...]
+FIRST_MIGRATION = ("laurels", "0001_initial")
+# Migrating fills these by itself.
+NEVER_EMPTY = {"django_content_type", "auth_permission", MigrationRecorder.Migration._meta.db_table}
 
 
 @cache
@@ -97,3 +104,49 @@ def skip_ids(used: dict[str, int]) -> None:
             else:
                 for sequence in connection.introspection.get_sequences(cursor, table):
                     cursor.execute("SELECT setval(%s, %s)", [sequence["name"], last])
+
+
+def require_own_database() -> None:
+    """Django programs in one database have the same tables for accounts and sessions, so neither may replace them."""
+    applied, own = applied_migrations(), set(own_tables())
+    needed = models_after(migrations_in_order()).keys()
+    signs = {app for app, _name in applied} - on_disk().migrated_apps
+    signs |= (needed & set(connection.introspection.table_names())) - own
+    if FIRST_MIGRATION not in applied:  # Then it is ours only if it is a first start that was cut short.
+        signs |= {app for app, _name in set(applied) - set(migrations_in_order())}
+        signs |= models_after(known(applied)).keys() - own
+        signs |= {table for table in own - NEVER_EMPTY if has_rows(table)}
+    if signs:
+        message = _(
+            "Another program uses this database, and table names that Laurels needs (found: %(signs)s). "
+            "Nothing was changed. Give Laurels a database of its own with DATABASE_URL."
+        )
+        raise Refused(message % {"signs": ", ".join(sorted(signs))})
+
+
+def has_rows(table: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+        return cursor.fetchone() is not None
+
+
+def tables_to_replace() -> list[str]:
+    """Going back from a later release, whose migrations are not here, its tables are known by their content types."""
+    own, present = own_tables(), connection.introspection.table_names()
+    later = {app for app, _name in set(applied_migrations()) - set(migrations_in_order())}
+    models = ContentType.objects.filter(app_label__in=later).values_list("app_label", "model") if later else []
+    return sorted({*own, *({f"{app}_{model}" for app, model in models} & set(present))})
+
+
+def require_nothing_refers_to(tables: list[str]) -> None:
+    with connection.cursor() as cursor:
+        for other in sorted(set(connection.introspection.table_names(cursor)) - set(tables)):
+            if any(
+                table in tables for _column, table in connection.introspection.get_relations(cursor, other).values()
+            ):
+                raise depended_on(other)
+
+
+def depended_on(by: str) -> Refused:
+    message = _("Something that is not Laurels's depends on its tables. Nothing was changed. Remove this first: %(by)s")
+    return Refused(message % {"by": by})

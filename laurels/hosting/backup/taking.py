@@ -9,7 +9,7 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from laurels.hosting.backup import file, ownership, schema
+from laurels.hosting.backup import file, schema
 from laurels.hosting.backup.automatic import backups_folder
 from leagues.db import snapshot
 from leagues.db.locks import exclusive
@@ -27,7 +27,7 @@ def back_up(path: Path, progress: Progress = quietly) -> file.Header:
     with snapshot():
         if not (migrations := schema.applied_migrations()):
             raise Refused(_("There is no site here to back up. Check LAURELS_DATA and DATABASE_URL."))
-        ownership.require_own_database()
+        schema.require_own_database()
         schema.require_known(migrations)
         stored = {name: model for name, model in schema.models_after(migrations).items() if name not in LEFT_OUT}
         header = file.Header(
@@ -73,7 +73,7 @@ def upgrade(progress: Progress = quietly, only_if_new: bool = False) -> Path | N
     """Apply any new migrations, one process at a time. On SQLite a backup comes first, and its path is returned."""
     with exclusive("migrate"):
         applied, path = schema.applied_migrations(), None
-        ownership.require_own_database()
+        schema.require_own_database()
         schema.require_known(applied)
         file.clear_unfinished(backups_folder())
         if waiting := schema.unapplied_migrations():
