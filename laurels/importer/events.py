@@ -1,4 +1,4 @@
-"""Which of the league's events a file means, by its standings or by its games, and which it may be repeating."""
+"""Which of the league's events a file means, by its standings or its games, which it may repeat, and their seasons."""
 
 import datetime as dt
 from bisect import bisect_right, insort
@@ -6,14 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
+from django.db.models import Q
+
 from laurels.importer.keys import event_key
 from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, EventName, FileEvent, FileGame
-from leagues.models import League, Placing
+from leagues.models import Action, ChangeItem, League, Placing, Scheme, Season
 from leagues.results.entries import EventEntry, event_entries
 from leagues.results.keeping import IDENTITY, keep_unstated, staying
 from leagues.results.repeats import finishing_order, similar_events
+from leagues.seasons.dates import season_between
+from leagues.services.editing import Edit
 
 WEEK = dt.timedelta(days=7)
 EventOutcome: TypeAlias = Outcome[FileEvent]
@@ -176,3 +180,45 @@ class EventComparison:
         for placing, earlier in staying(entry.placings, before.placings):
             lacks_points = entry.uid and placing.season_points is None
             keep_unstated(placing, earlier, stated - {"season_points"} if lacks_points else stated)
+
+
+class Seasons:
+    """Those that an import's events fall in, including any that it would make."""
+
+    def __init__(self, league: League, days: Iterable[dt.date], days_with_points: Iterable[dt.date]) -> None:
+        self.league = league
+        self.all = list(league.seasons.all())
+        self.by_day: dict[dt.date, Season] = {}
+        self.to_save = []
+        for day in sorted(set(days)):
+            if not (season := self.holding(day)):
+                season = season_between(league, self.all, day)
+                self.all.append(season)
+                self.to_save.append(season)
+            self.by_day[day] = season
+        with_points = (self.by_day[day] for day in days_with_points)
+        for season in {each.first_day: each for each in with_points}.values():
+            if season.scheme != Scheme.PUBLISHED and (season.pk is None or is_untouched(season)):
+                season.scheme = Scheme.PUBLISHED
+                self.to_save += [season] if season.pk else []
+
+    def holding(self, day: dt.date) -> Season | None:
+        return next((each for each in reversed(self.all) if each.holds(day)), None)
+
+    def on(self, day: dt.date) -> Season:
+        return self.holding(day) or season_between(self.league, self.all, day)
+
+    def save(self, edit: Edit) -> None:
+        for season in self.to_save:
+            edit.save(season)
+
+
+def is_untouched(season: Season) -> bool:
+    """Made by an import of games alone, so nobody has chosen its scheme and nothing rests on it."""
+    history = ChangeItem.objects.filter(kind="season", object_id=season.pk)
+    return not (
+        season.is_closed
+        or Placing.objects.filter(event__season=season).exists()
+        or not history.exists()
+        or history.filter(~Q(change__action=Action.IMPORT)).exists()
+    )

@@ -15,7 +15,7 @@ from leagues.files.findings import Findings
 from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
 from leagues.names import matching
-from leagues.names.near_matches import MOST_OFFERED, nearest
+from leagues.names.duplicates import MOST_OFFERED, nearest
 from leagues.services.editing import Edit
 
 Ids: TypeAlias = dict[Any, int]  # Any, so that a blank (None) can be looked up too.

@@ -12,6 +12,7 @@ from laurels.importer.events import (
     Calendar,
     EventComparison,
     EventOutcome,
+    Seasons,
     awaits_standings,
     group_games,
     shares_entrants,
@@ -19,7 +20,6 @@ from laurels.importer.events import (
 from laurels.importer.games import GameComparison, GameOutcome
 from laurels.importer.names import Matches
 from laurels.importer.outcomes import AnyOutcome, Outcome, Source, State, differences
-from laurels.importer.seasons import Seasons
 from laurels.importer.sentences import Sentences
 from leagues import limits
 from leagues.errors import Refused

@@ -1,7 +1,8 @@
 """The few things that SQLite and PostgreSQL do differently, behind one face."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ from django.db import InterfaceError, OperationalError, connection, connections,
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.expressions import Combinable
 from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from leagues.db.planning import gather_statistics
 
@@ -157,3 +159,25 @@ def delete_rows(rows: Query) -> None:
     with suppress(EmptyResultSet), connection.cursor() as cursor:
         ids, params = rows.order_by().values("pk").query.sql_with_params()
         cursor.execute(f"DELETE FROM {quoted(meta.db_table)} WHERE {quoted(meta.pk.column)} IN ({ids})", params)
+
+
+def update_rows(model: type[models.Model], changes: Mapping[int, Mapping[str, object]]) -> None:
+    """By id, the columns to set. Rows that set the same columns take one statement; `bulk_update` builds a CASE."""
+    database, table = connections["default"], model._meta.db_table
+    fields = {field.attname: field for field in model._meta.fields}
+    alike: dict[tuple[str, ...], list[dict[str, object]]] = defaultdict(list)
+    for pk, values in changes.items():
+        alike[tuple(values)].append({**values, "id": pk})
+    for names, rows in alike.items():
+        columns = list(map(database.ops.quote_name, names))
+        with database.cursor() as cursor:
+            if database.vendor == "sqlite":
+                stored = ([fields[name].get_db_prep_save(row[name], database) for name in row] for row in rows)
+                cursor.executemany(f"UPDATE {table} SET {' = %s, '.join(columns)} = %s WHERE id = %s", list(stored))
+            else:
+                sent = to_json([{name: fields[name].get_prep_value(row[name]) for name in row} for row in rows])
+                cursor.execute(
+                    f"UPDATE {table} SET {', '.join(f'{column} = sent.{column}' for column in columns)} "
+                    f"FROM json_populate_recordset(NULL::{table}, %s) sent WHERE {table}.id = sent.id",
+                    [sent.decode()],
+                )

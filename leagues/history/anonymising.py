@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from leagues import text
-from leagues.db import freed_space
-from leagues.db.updating import update_rows
+from leagues.db import freed_space, update_rows
 from leagues.errors import Refused
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import EVENT, KINDS, NAMED, UNDOABLE, Kind, values_of

@@ -1,13 +1,15 @@
-"""Names that may be one name spelt twice. Only those that share a key are compared, so the work is linear."""
+"""Names that may be one name spelt twice."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+import numpy as np
+from rapidfuzz import fuzz, process
 
 LEAST_LIKENESS = 75
+LEAST_NEARNESS, MOST_OFFERED, AT_A_TIME = 82, 3, 128  # For what a new name may be a misspelling of.
 # Within a key, each name meets only this many of those that sort after it.
 NEIGHBOURS = 3
 WORDS, NUMBERS = re.compile("[a-z0-9]+"), re.compile("[0-9]+")
@@ -44,9 +46,30 @@ def likeness(one: str, other: str) -> int:
 
 
 def likely_duplicates(plain_names: Mapping[int, str]) -> list[Pair]:
-    """Likeliest first, and the latest added first among equals."""
+    """Likeliest first, then the latest added. Only names that share a key are compared, so the work is linear."""
     words = {pk: WORDS.findall(name) or [name] for pk, name in plain_names.items()}
     spaced = {pk: " ".join(each) for pk, each in words.items()}
     pairs = (Pair(min(ids), max(ids), likeness(spaced[ids[0]], spaced[ids[1]])) for ids in set(candidates(words)))
     likely = [pair for pair in pairs if pair.likeness >= LEAST_LIKENESS]
     return sorted(likely, key=lambda pair: (-pair.likeness, -pair.other, pair.one))
+
+
+def nearest(wanted: Sequence[str], known: Sequence[str]) -> list[list[int]]:
+    """For each plain name, the indexes of the likest among the known ones, best first."""
+    turned = [" ".join(reversed(WORDS.findall(name))) or name for name in wanted]  # As in “Smith, John”.
+    close = close_to([*wanted, *turned], known)
+    found = []
+    for name, straight, reversed_ in zip(wanted, close, close[len(wanted) :], strict=False):
+        scored = sorted((-likeness(name.replace(",", ""), known[index]), index) for index in {*straight, *reversed_})
+        found.append([index for score, index in scored if score][: MOST_OFFERED + 1])
+    return found
+
+
+def close_to(wanted: Sequence[str], known: Sequence[str]) -> list[list[int]]:
+    close = []
+    for start in range(0, len(wanted), AT_A_TIME):
+        some = wanted[start : start + AT_A_TIME]
+        for scores in process.cdist(some, known, scorer=fuzz.ratio, score_cutoff=LEAST_NEARNESS, dtype=np.uint8):
+            indexes = np.flatnonzero(scores)
+            close.append(indexes[np.argsort(scores[indexes])[-10:]].tolist())
+    return close

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from django.utils.translation import gettext as _
 
 from leagues import text
-from leagues.db.updating import update_rows
+from leagues.db import update_rows
 from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Season
 from leagues.models.league import new_token

@@ -9,8 +9,7 @@ from typing import TypeAlias
 from django.db import connection
 from django.db.models import Field, Model
 
-from leagues.db import delete_rows, insert_rows
-from leagues.db.updating import update_rows
+from leagues.db import delete_rows, insert_rows, update_rows
 from leagues.history.kinds import Kind
 from leagues.results.entries import Entrant, Entry, SeatEntry, entrants_of
 from leagues.services.editing import Edit

@@ -10,7 +10,7 @@ from leagues import text
 from leagues.db import raw_rows
 from leagues.models import Board, Faction, League, Player
 from leagues.names import matching
-from leagues.names.near_matches import nearest
+from leagues.names.duplicates import nearest
 from leagues.services.editing import Edit
 
 Kind = type[Player] | type[Board] | type[Faction]
