@@ -2,7 +2,7 @@
 
 from pydantic import JsonValue
 
-from laurels.models import Invitation, Job, Report, Token, Upload
+from laurels.models import Delivery, Invitation, Job, Report, Token, Upload, Webhook
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import History, Kind, declare
 
@@ -49,5 +49,7 @@ declare(
     ),
     Kind(Invitation, History.NONE, personal={"note": Erasure.name}, kept=("digest", "password_digest")),
     Kind(Token, History.NONE, personal={"name": Erasure.name}, kept=("digest", "created_by")),
+    Kind(Webhook, History.NONE, personal={"name": Erasure.name}, kept=("address", "secret", "table", "leaders")),
+    Kind(Delivery, History.NONE, kept=("uid", "facts", "error", "digest", "players", "message_id")),
     Kind(Upload, History.NONE, discarded=True),  # Whoever was importing a file still has it.
 )

@@ -1,0 +1,1 @@
+"""Telling a chat channel or a program what happens in a league."""
