@@ -13,7 +13,7 @@ from django.core.cache.backends.base import BaseCache
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
-from django.utils.cache import get_conditional_response
+from django.utils.cache import get_conditional_response, has_vary_header
 from django.utils.translation import get_language
 
 from leagues.models import League
@@ -61,10 +61,15 @@ class PageCache:
             response = HttpResponse(content, headers=headers)
         else:
             fresh, stamp = self.get_response(request), vars(request).get("stamp")
-            if not (stamp and isinstance(fresh, HttpResponse) and fresh.status_code == 200 and not fresh.cookies):
+            if not (stamp and isinstance(fresh, HttpResponse) and is_for_everyone(fresh)):
                 return fresh
             response = keep(key, stamp, fresh)
         return get_conditional_response(request, etag=response["ETag"], response=response) or response
+
+
+def is_for_everyone(response: HttpResponse) -> bool:
+    """Django marks a response as varying by cookie once anything has looked at the session or the CSRF token."""
+    return response.status_code == 200 and not response.cookies and not has_vary_header(response, "Cookie")
 
 
 def keep(key: str, stamp: CacheStamp, response: HttpResponse) -> HttpResponse:

@@ -22,6 +22,7 @@ class Contents:
     has_events: bool
     has_boards: bool
     has_factions: bool
+    is_shown: bool = True  # Whether its name and menus stand around the page.
 
     def shows(self, table: str) -> bool:
         return any(each.name == table for each in self.tables)

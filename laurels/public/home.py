@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.views.decorators.cache import never_cache
 
+from laurels.accounts.visibility import leagues_seen_by
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import latest_events, latest_games
 from laurels.public.seasons.events import is_ahead
@@ -28,11 +30,13 @@ class Top(NamedTuple):
     lines: list[Line]
 
 
+@never_cache
 def front_door(request: HttpRequest) -> HttpResponse:
-    leagues = list(League.objects.all())
-    if len(leagues) == 1:
+    leagues = list(leagues_seen_by(request))
+    has_others = League.objects.count() > len(leagues)
+    if len(leagues) == 1 and (request.user.is_authenticated or not has_others):
         return HttpResponseRedirect(url("league", leagues[0].slug))
-    return show(request, "leagues.html", leagues=leagues)
+    return show(request, "leagues.html", leagues=leagues, has_others=has_others)
 
 
 def robots(request: HttpRequest) -> HttpResponse:

@@ -6,14 +6,16 @@
 
 Such a view reads one snapshot, in the league's time zone, and is cached until the league changes or its day ends.
 It must not depend on who is asking. Raising Refused or Http404 gives a 404 page, the former with its message.
+A members-only league's pages open only for its members, and are never cached.
 """
 
 import datetime as dt
 from collections.abc import Callable
-from contextlib import nullcontext
+from dataclasses import replace
 from functools import wraps
 from typing import TypeAlias, TypeVar
 
+from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.utils import timezone
@@ -21,6 +23,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
+from laurels.accounts.visibility import may_see
 from laurels.public.caching import CacheStamp
 from laurels.public.contents import Contents, contents_of
 from laurels.web.links import url
@@ -41,32 +44,61 @@ class Moved(Exception):
 
 
 def league_page(view: View) -> View:
-    return csrf_exempt(require_safe(within_league(view, is_cached=True)))
+    @wraps(view)
+    def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
+        with snapshot():
+            found = contents_of(league)
+            if found.league.is_public:
+                vars(request)["stamp"] = CacheStamp.of(found.league)
+                return answer(view, request, found, arguments)
+        return for_members(request, league, **arguments)
+
+    @never_cache
+    def for_members(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
+        if not may_see(request, league):
+            return turned_away(request)
+        with snapshot():
+            return answer(view, request, contents_of(league), arguments)
+
+    return csrf_exempt(require_safe(page))
 
 
 def form_page(view: View) -> View:
-    """For pages that take a POST: never cached, and outside any transaction."""
-    return never_cache(within_league(view, is_cached=False))
+    """For pages that take a POST, or depend on who is asking: never cached, and outside any transaction."""
 
-
-def within_league(view: View, is_cached: bool) -> View:
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
-        request.GET = tidied(request.GET)  # type: ignore[assignment]
-        with snapshot() if is_cached else nullcontext():
-            found = contents_of(league)
-            vars(request)["contents"] = found
-            if is_cached:
-                vars(request)["stamp"] = CacheStamp.of(found.league)
-            with timezone.override(found.league.zone):
-                return answer(view, request, found.league, arguments)
+        found = contents_of(league)
+        if found.league.is_public or may_see(request, league):
+            return answer(view, request, found, arguments)
+        return turned_away(request)
 
-    return page
+    return never_cache(page)
 
 
-def answer(view: View, request: HttpRequest, league: League, arguments: dict[str, object]) -> HttpResponseBase:
+def link_page(view: View) -> View:
+    """A form_page that checks a secret link itself. Nothing around its content tells of a members-only league."""
+
+    @wraps(view)
+    def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
+        found = contents_of(league)
+        return answer(view, request, replace(found, is_shown=found.league.is_public), arguments)
+
+    return never_cache(page)
+
+
+def turned_away(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return redirect_to_login(request.get_full_path(), "admin:login")
+    return render_page(request, "errors/members_only.html", status=403)
+
+
+def answer(view: View, request: HttpRequest, found: Contents, arguments: dict[str, object]) -> HttpResponseBase:
+    request.GET = tidied(request.GET)  # type: ignore[assignment]
+    vars(request)["contents"] = found
     try:
-        return view(request, league, **arguments)
+        with timezone.override(found.league.zone):
+            return view(request, found.league, **arguments)
     except Moved as moved:
         # Not permanent, which a browser would remember after the merge was undone.
         return HttpResponseRedirect(f"{moved}?{request.GET.urlencode()}".removesuffix("?"))

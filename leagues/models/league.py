@@ -47,10 +47,16 @@ class CodePage(models.TextChoices):
     KOREAN = "cp949", _("Korean (Windows-949)")
 
 
+class Visibility(models.TextChoices):
+    PUBLIC = "public", _("Anyone")
+    MEMBERS = "members", _("Only its players and organisers, once signed in")
+
+
 class League(SeasonRules):
     slug = models.SlugField(_("address"), unique=True, help_text=_("The league's part of every link, such as north."))
     name = models.CharField(_("name"), max_length=limits.NAME_LENGTH)
     description = models.TextField(_("description"), max_length=limits.NOTE_LENGTH, blank=True)
+    visibility = models.CharField(_("who can see it"), max_length=10, choices=Visibility, default=Visibility.PUBLIC)
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[check_time_zone])
     season_start = models.CharField(
         _("season start"),
@@ -118,6 +124,10 @@ class League(SeasonRules):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_public(self) -> bool:
+        return self.visibility == Visibility.PUBLIC
 
     @property
     def zone(self) -> ZoneInfo:
