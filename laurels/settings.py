@@ -104,7 +104,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {"desk": "laurels.desk.menu"},
+            "builtins": ["laurels.desk.menu"],
         },
     },
     {

@@ -1,27 +1,36 @@
 """Every setting that staff can change. A field of League that is listed here is in Settings and in `configure`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 
 from django import forms
 from django.forms import model_to_dict
-from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from laurels.seasons.fields import RULES, fields_of
 from laurels.web.editing import EditForm
-from laurels.web.forms import refusals_on
+from laurels.web.forms import Values, refusals_on
 from leagues import text
 from leagues.models import League
 from leagues.models.league import time_zones
+from leagues.models.look import USUAL_COLOUR
 from leagues.services.editing import check_fields
 from ratings.systems import SYSTEMS
 
 SWITCHES = [system.switch for system in SYSTEMS.values()]
-RATING_RULES = [name for system in SYSTEMS.values() for name in system.settings]
-GENERAL = ["name", "description", "time_zone", "season_start", "code_page", "accepts_submissions"]
-SETTINGS = [*GENERAL, *RATING_RULES, *SWITCHES, *RULES]
+RATING_RULES = list(dict.fromkeys(name for system in SYSTEMS.values() for name in system.settings))
+# The page's sections.
+GENERAL = ["name", "description", "time_zone", "code_page"]
+RESULTS = ["visibility", "accepts_submissions"]
+RANKING = ["main_table"]
+LOOK = ["game_word", "board_word", "faction_word", "colour"]
+SETTINGS = list(dict.fromkeys([*GENERAL, *RESULTS, *SWITCHES, *RANKING, *RATING_RULES, *LOOK, "season_start", *RULES]))
+
+
+def table_settings(names: Sequence[str]) -> Values:
+    """For a league that uses just these tables, the main one first."""
+    return {system.switch: name in names for name, system in SYSTEMS.items()} | {"main_table": names[0]}
 
 
 def time_zone_field() -> forms.ChoiceField:
@@ -34,18 +43,29 @@ def time_zone_field() -> forms.ChoiceField:
     )
 
 
-class SettingsForm(EditForm, forms.Form):
-    switches, rating_rules = SWITCHES, RATING_RULES
+def main_table_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=_("Main table"),
+        required=False,
+        choices=[("", _("None: all alike")), *((name, system.label) for name, system in SYSTEMS.items())],
+        help_text=_("It leads the home page and the menu."),
+    )
 
+
+class SettingsForm(EditForm, forms.Form):
     def __init__(self, league: League, data: Mapping[str, object] | None = None) -> None:
         super().__init__(data, initial=model_to_dict(league, SETTINGS))
         self.league = league
-        self.fields.update(fields_of(League, SETTINGS), time_zone=time_zone_field())
+        self.fields.update(fields_of(League, SETTINGS), time_zone=time_zone_field(), main_table=main_table_field())
         self.fields["description"].widget.attrs["rows"] = 3
+        self.fields["colour"].widget, self.fields["colour"].required = forms.ColorInput({"list": "colours"}), False
         self.track_changes()
 
     def clean_name(self) -> str:
         return text.tidy(self.cleaned_data["name"])
+
+    def clean_colour(self) -> str:
+        return str(self.cleaned_data["colour"]).lower() or USUAL_COLOUR
 
     def clean(self) -> None:
         """The same checks as saving makes, so that what is previewed can be saved."""
@@ -55,6 +75,16 @@ class SettingsForm(EditForm, forms.Form):
                 setattr(trial, name, value)
             with refusals_on(self):
                 check_fields(trial)
+            if trial.main_table and not SYSTEMS[trial.main_table].is_used_by(trial):
+                self.add_error("main_table", _("The main table must be one that the league uses."))
+            if trial.game_word == trial.board_word:
+                self.add_error("board_word", _("The same word cannot name both the results and what is played."))
 
-    def systems_with_rules(self) -> str:
-        return str(get_text_list([system.label for system in SYSTEMS.values() if system.settings], _("and")))
+    def sections(self) -> dict[str, list[forms.BoundField]]:
+        named = {"general": GENERAL, "results": RESULTS, "ranking": RANKING, "look": LOOK}
+        return {section: [self[name] for name in names] for section, names in named.items()}
+
+    def systems(self) -> Iterator[tuple[forms.BoundField, list[forms.BoundField]]]:
+        """Each one's tick box, with the settings that matter to it alone."""
+        for system in SYSTEMS.values():
+            yield self[system.switch], [self[name] for name in system.settings if name not in RANKING]

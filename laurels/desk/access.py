@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from leagues import words
 from leagues.errors import NotAllowed, Refused
 from leagues.models import League, Role
 from leagues.services.editing import Actor, actor_for
@@ -41,7 +42,7 @@ def desk_view(least: Role) -> Callable[[View], View]:
         def guarded(request: DeskRequest, slug: str, **arguments: object) -> HttpResponseBase:
             request.league = get_object_or_404(leagues_of(request.user), slug=slug)
             request.actor = actor_for(request.user, request.league)
-            with timezone.override(request.league.zone):
+            with timezone.override(request.league.zone), words.using(request.league.words):
                 try:
                     if least == Role.STAFF and not request.actor.is_staff:
                         raise NotAllowed(_("Only the league's staff can do this."))

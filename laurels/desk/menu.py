@@ -1,12 +1,14 @@
 from django import template
 from django.urls import reverse
 from django.utils.text import capfirst
-from django.utils.translation import gettext_lazy as _
 
 from laurels.desk.access import DeskRequest
 from leagues.history.kinds import KINDS, NAMED
+from leagues.words import gettext_lazy as _
+from leagues.words import worded
 
 register = template.Library()
+register.filter(worded, is_safe=True)  # {{ _("Games")|worded }} is in the league's own words.
 
 FOR_ALL = {
     "home": _("Desk"),

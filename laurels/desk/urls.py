@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.desk import home, joining, leagues, members, tokens, typed_names, waiting
+from laurels.desk import home, joining, leagues, logo, members, tokens, typed_names, waiting
 from laurels.desk.history import views as history
 from laurels.desk.names import lists as names
 from laurels.desk.names import records, removing
@@ -31,6 +31,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("seasons/<int:id>/rollover/", rollover.rollover, name="rollover"),
     path("seasons/closing/<int:id>/", rollover.rollover_job, name="rollover_job"),
     path("settings/", settings.settings, name="settings"),
+    path("settings/logo/", logo.logo, name="logo"),
     path("settings/preview/<int:id>/", settings.settings_job, name="settings_job"),
     path("", include("laurels.desk.imports.urls")),
     path("delete/", leagues.league_delete, name="league_delete"),

@@ -9,14 +9,14 @@ from django.http import Http404
 from leagues.db.planning import has_first
 from leagues.db.prepared import prepared
 from leagues.models import Board, Event, Faction, Game, League, PendingWork
-from ratings.systems import SYSTEMS
+from ratings.systems import SYSTEMS, shown_by
 from ratings.systems.base import System
 
 
 @dataclass(frozen=True)
 class Contents:
     league: League
-    tables: list[System]  # Those that the league uses and has results for.
+    tables: list[System]  # Those that the league uses and has results for, the main one first.
     is_updating: bool
     has_games: bool
     has_events: bool
@@ -49,6 +49,6 @@ def facts_of(league_id: int) -> QuerySet[League, object]:
 def contents_of(slug: str) -> Contents:
     for league in league_at.records(slug):
         facts = [bool(fact) for fact in facts_of(league.pk)[0]]
-        with_results = compress(SYSTEMS.values(), facts[-len(SYSTEMS) :])
-        return Contents(league, [table for table in with_results if table.is_used_by(league)], *facts[: -len(SYSTEMS)])
+        with_results = set(compress(SYSTEMS.values(), facts[-len(SYSTEMS) :]))
+        return Contents(league, [table for table in shown_by(league) if table in with_results], *facts[: -len(SYSTEMS)])
     raise Http404

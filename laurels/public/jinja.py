@@ -10,31 +10,33 @@ from markupsafe import Markup
 
 from laurels.public.namesakes import namesakes
 from laurels.web import wording
+from laurels.web.colours import shades_of
 from laurels.web.links import here, in_full, url
+from leagues import words
 from ratings.formulas.numbers import two_places
 
 
 @lru_cache(maxsize=4096)
-def translated(language: str | None, message: str, context: str = "") -> Markup:
-    return Markup(translation.pgettext(context, message) if context else translation.gettext(message))
+def translated(language: str | None, own: words.Words, message: str, context: str = "") -> Markup:
+    return Markup(translation.pgettext(context, message) if context else words.gettext(message))
 
 
 def gettext(message: str, **values: object) -> Markup:
     """As Jinja's own `_`, which escapes the values, but without looking through the catalogues each time."""
-    text = translated(wording.language(), message)
+    text = translated(wording.language(), words.in_use.get(), message)
     return text % values if "%" in text else text
 
 
 def pgettext(context: str, message: str) -> Markup:
-    return translated(wording.language(), message, context)
+    return translated(wording.language(), words.USUAL, message, context)
 
 
 def environment(**options: Any) -> Environment:  # Whatever Django hands on to Jinja.
     jinja = Environment(extensions=["jinja2.ext.i18n"], trim_blocks=True, lstrip_blocks=True, **options)
-    jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    jinja.install_gettext_callables(words.gettext, words.ngettext, newstyle=True)  # type: ignore[attr-defined]
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.globals.update(_=gettext, pgettext=pgettext, language=wording.language)
-    jinja.globals.update(url=url, here=here, in_full=in_full, static=cache(static))
-    words = (wording.day, wording.place, wording.whole, wording.signed, wording.figure, wording.medal)
-    jinja.filters.update({each.__name__: each for each in (*words, two_places, namesakes)})
+    jinja.globals.update(url=url, here=here, in_full=in_full, static=cache(static), shades_of=cache(shades_of))
+    filters = (wording.day, wording.place, wording.whole, wording.signed, wording.figure, wording.medal)
+    jinja.filters.update({each.__name__: each for each in (*filters, two_places, namesakes)})
     return jinja

@@ -28,7 +28,7 @@ from laurels.public.caching import CacheStamp
 from laurels.public.contents import Contents, contents_of
 from laurels.web.links import url
 from laurels.web.pages import render_page
-from leagues import text
+from leagues import text, words
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
 from leagues.errors import Refused
@@ -97,7 +97,7 @@ def answer(view: View, request: HttpRequest, found: Contents, arguments: dict[st
     request.GET = tidied(request.GET)  # type: ignore[assignment]
     vars(request)["contents"] = found
     try:
-        with timezone.override(found.league.zone):
+        with timezone.override(found.league.zone), words.using(found.league.words):
             return view(request, found.league, **arguments)
     except Moved as moved:
         # Not permanent, which a browser would remember after the merge was undone.

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.public import feed, home, profile, search
+from laurels.public import feed, home, look, profile, search
 from laurels.public.leaderboards import views as leaderboards
 from laurels.public.reports import mistakes, submitting
 
@@ -23,5 +23,7 @@ league_pages: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.front_door, name="home"),
     path("robots.txt", home.robots),
+    path("colours/<slug:digits>.css", look.colours, name="colours"),
+    path("logos/<slug:token>.png", look.logo, name="logo"),
     path("leagues/<slug:league>/", include(league_pages)),
 ]

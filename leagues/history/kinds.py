@@ -19,6 +19,7 @@ from leagues import models
 from leagues.history.erasure import Erasure
 from leagues.models import League, Named
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, columns
+from leagues.words import worded
 
 # Takes and gives a value of its field's own type.
 Eraser: TypeAlias = Callable[[Erasure, Any], object]
@@ -72,7 +73,7 @@ class Kind:
 
     def called(self, count: int = 1) -> str:
         options = self.model._meta
-        return str(options.verbose_name if count == 1 else self.plural or options.verbose_name_plural)
+        return worded(options.verbose_name if count == 1 else self.plural or options.verbose_name_plural)
 
     @cached_property
     def logged(self) -> list[str]:
@@ -164,6 +165,7 @@ def values_of(record: Model) -> dict[str, object]:
 SPELLING = ("name", "key", "plain_name", "slug")
 # For a kind of name that may hold a player's, such as “Ann Lee's club”. Its `key` and `plain_name` are `erased_apart`.
 OWN_NAME: dict[str, Eraser] = {"name": Erasure.name, "slug": Erasure.slug}
+LOOK = ("main_table", "colour", "logo")
 RESULT_TEXT: dict[str, Eraser] = {"note": Erasure.passage, "uid": Erasure.identifier, "import_key": Erasure.identifier}
 
 SEAT = Kind(
@@ -218,7 +220,7 @@ declare(
         League,
         History.UNDONE,
         personal={"description": Erasure.passage, "column_mapping": Erasure.headers},
-        kept=("slug", "name", "time_zone", "season_start", "points_table", "name_secret", "revision"),
+        kept=("slug", "name", "time_zone", "season_start", "points_table", "name_secret", "revision", *LOOK),
         unlogged=("revision", "name_secret"),  # A cache key, and a secret.
     ),
     *(EVENT, PLACING, GAME, SEAT),
@@ -244,6 +246,7 @@ declare(
     Kind(models.Change, History.NONE, personal={"note": Erasure.passage}, kept=("who", "tally")),
     Kind(models.ChangeItem, History.NONE, erased_apart=("before", "after", "name"), kept=("kind",)),
     Kind(models.Reopening, History.NONE, kept=("record",)),
+    Kind(models.Logo, History.NONE, kept=("token", "image")),
     Kind(models.PendingWork, History.NONE),
 )
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits
+from leagues.models.look import Look
 from leagues.models.rules import SeasonRules
 
 time_zones = cache(available_timezones)
@@ -52,7 +53,7 @@ class Visibility(models.TextChoices):
     MEMBERS = "members", _("Only its players and organisers, once signed in")
 
 
-class League(SeasonRules):
+class League(SeasonRules, Look):
     slug = models.SlugField(_("address"), unique=True, help_text=_("The league's part of every link, such as north."))
     name = models.CharField(_("name"), max_length=limits.NAME_LENGTH)
     description = models.TextField(_("description"), max_length=limits.NOTE_LENGTH, blank=True)

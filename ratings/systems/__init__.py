@@ -13,7 +13,9 @@ SYSTEMS: dict[str, System] = {
 
 
 def shown_by(league: League) -> list[System]:
-    return [system for system in SYSTEMS.values() if system.is_used_by(league)]
+    """The main table first."""
+    used = (system for system in SYSTEMS.values() if system.is_used_by(league))
+    return sorted(used, key=lambda system: system.name != league.main_table)
 
 
 def replayed_for(league: League) -> list[System]:

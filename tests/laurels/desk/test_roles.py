@@ -65,6 +65,7 @@ ROWS = {
     "desk:rollover": [STAFF, "season"],
     "desk:rollover_job": [STAFF, "rollover_job"],
     "desk:settings": [STAFF],
+    "desk:logo": [STAFF],
     "desk:settings_job": [STAFF, "settings_job"],
     "desk:import": [ORGANISER],
     "desk:import_preview": [ORGANISER, "upload"],

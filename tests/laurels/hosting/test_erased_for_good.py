@@ -56,6 +56,7 @@ def fill(league, name, user):
     catch_up(league)
     Reopening.objects.create(season=event.season, change=latest(league), record={})
     league.memberships.create(user=user, role="staff")
+    league.logos.create(token=league.slug, image=b"PNG")
     Token.issue(league, "Bot", "sam")
     invite(league, "organiser", user)
     league.reports.create(game=game, message=f"{name} lost")
