@@ -3,10 +3,9 @@
 # mypy: implicit-reexport
 from leagues.models.events import Event, Placing
 from leagues.models.games import Game, PlacesFrom, Seat, Status
-from leagues.models.history import Action, Change, ChangeItem
+from leagues.models.history import Action, Change, ChangeItem, PendingWork
 from leagues.models.league import League, Membership, Role, Visibility
 from leagues.models.look import Logo
 from leagues.models.names import Alias, Board, Faction, Named, Player
-from leagues.models.pending import PendingWork
 from leagues.models.rules import Scheme, SeasonRules
 from leagues.models.seasons import Reopening, Season

@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.public.paging import page_of
 from laurels.public.rendering import league_page, show
-from laurels.public.seasons.advice import USUAL_ENTRANTS
 from laurels.public.seasons.archive import require_season_points
 from laurels.public.seasons.events import season_options
+from laurels.public.seasons.profile import USUAL_ENTRANTS
 from leagues import limits
 from leagues.models import League
 from leagues.seasons.dates import season_holding

@@ -6,7 +6,7 @@ from leagues.errors import NotAllowed, Refused
 from leagues.history.kinds import RECORDS, RESULTS, UNDOABLE
 from leagues.history.labels import change_label
 from leagues.history.log import items_about, origin, read
-from leagues.history.undo import records, results, seasons
+from leagues.history.undo import records, results
 from leagues.history.undo.preview import undo_basis
 from leagues.history.undo.undoing import Undoing
 from leagues.models import Action, Change
@@ -30,7 +30,6 @@ def undo(edit: Edit, change_id: int, carry_over: CarryOver = leave_closed, basis
     if basis is not None:
         undo_basis(change).require(basis)
     records.put_back(undoing)
-    seasons.put_back(undoing)
     results.put_back(undoing, carry_over if origin(change).action == Action.MERGE else None)
     staying = records.remove_added(undoing)
     if edit.change.pk is None and staying:

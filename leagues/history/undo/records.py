@@ -1,10 +1,11 @@
-"""Undoing what a change did to the records that are not results: settings, players, aliases and the like."""
+"""Undoing what a change did to the records that are not results: settings, seasons, players, aliases and the like."""
 
 from collections.abc import Sequence
 from copy import copy
 
 from django.db.models import Model
 
+from leagues import text
 from leagues.db import delete_rows
 from leagues.errors import Refused
 from leagues.history.kinds import RECORDS, Kind, kind_of, values_of
@@ -13,6 +14,8 @@ from leagues.history.undo.undoing import Undoing, altered_since, known
 from leagues.models import Alias, League, Named, Player, Season
 from leagues.models.history import State
 from leagues.names import changing, matching
+from leagues.seasons.dates import require_open
+from leagues.seasons.plans import Plan, assign
 from leagues.services.league import change_settings
 
 # Each comes back after those that it refers to. Settings and seasons have their own ways back.
@@ -65,6 +68,7 @@ def put_back(undoing: Undoing) -> None:
             revert(undoing, kind, stored[step.pk], old_values(step))
     for step in undoing.steps["league"].of(undoing.steps["league"].edited):
         change_settings(undoing.edit, **old_values(step))
+    put_back_seasons(undoing)
 
 
 def restore(undoing: Undoing, kind: Kind, records: Sequence[Model]) -> None:
@@ -129,3 +133,67 @@ def remove(undoing: Undoing, kind: Kind, records: list[Model]) -> None:
         rows.delete()  # Which takes its tables too.
     else:
         delete_rows(rows)
+
+
+def put_back_seasons(undoing: Undoing) -> None:
+    """Events follow the dates, as they did the first time."""
+    steps = undoing.steps["season"]
+    if not steps.edited and not steps.deleted:
+        return
+    plan = Plan(undoing.edit.league)
+    for step in steps.of(steps.edited):
+        require_open(season := plan.season(step.pk))
+        if undoing.has_results:
+            require_no_later_events(undoing, season)
+        assign(season, old_values(step))
+    for pk in steps.edited:
+        make_room(undoing, plan, plan.season(pk))
+    for step in steps.of(steps.deleted):
+        restore_season(undoing, plan, Season(**known("season", step.before)))
+    if undoing.has_results:  # Its seasons came with the results, so no dates move and an organiser may do it.
+        for season in plan.changed:
+            undoing.edit.save(season)
+            undoing.edit.seasons.add(season.pk)
+    else:
+        plan.settle()
+        plan.carry_out(undoing.edit)
+
+
+def require_no_later_events(undoing: Undoing, season: Season) -> None:
+    """An import that set the season's scheme set it for whatever was entered afterwards too."""
+    others = season.events.filter(placings__isnull=False).exclude(id__among=undoing.steps["event"].first)
+    if event := others.first():
+        raise undoing.in_the_way(event)
+
+
+def rivals(plan: Plan, season: Season) -> list[Season]:
+    """The others that hold its name or some of its days."""
+    return [
+        other
+        for other in plan.seasons
+        if other.pk != season.pk
+        and (
+            (other.first_day <= season.last_day and other.last_day >= season.first_day)
+            or text.name_key(other.name) == text.name_key(season.name)
+        )
+    ]
+
+
+def make_room(undoing: Undoing, plan: Plan, season: Season) -> None:
+    """A season that the same change made, to hold the events that it left out, gives them back."""
+    steps = undoing.steps["season"]
+    for rival in rivals(plan, season):
+        if rival.pk not in steps.added or altered_since(undoing.change, steps.of([rival.pk]), {rival.pk: rival}):
+            raise undoing.in_the_way(rival)
+        rival.events.update(season=season)
+        plan.seasons.remove(rival)
+        undoing.edit.delete(rival)
+
+
+def restore_season(undoing: Undoing, plan: Plan, season: Season) -> None:
+    """Events that come back with it need no particular season, so they make do if its place is taken."""
+    if not (taken := rivals(plan, season)):
+        plan.stored[season.pk] = Season()
+        plan.add(season)
+    elif not undoing.has_results:
+        raise undoing.in_the_way(taken[0])
