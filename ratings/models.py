@@ -1,4 +1,4 @@
-"""Everything here is derived from the results and can be rebuilt, except the standings of a closed season."""
+"""Everything here is derived from the results and can be rebuilt, except what a closed season has on record."""
 
 from django.db import models
 
@@ -67,3 +67,33 @@ class SeasonStanding(models.Model):
 
     class Meta:
         indexes = [models.Index(name="season_table", fields=["season", "faction", "rank", "player", "total", "events"])]
+
+
+class SeasonRecord(models.Model):
+    """How a season's game tables stood when it was last closed. ratings.engine.seasons reads it."""
+
+    season = models.OneToOneField(Season, models.CASCADE, primary_key=True, related_name="record")
+    systems = models.TextField()  # Their names.
+    settings = models.JSONField()  # The league's, as far as these tables depend on them.
+    fields = models.JSONField()  # Of its pages' records, as NumPy describes them. The layout may change; these do not.
+
+
+class RecordPage(models.Model):
+    """The final standings of a block of players, each with their ranks."""
+
+    record = models.ForeignKey(SeasonRecord, models.CASCADE, related_name="pages", db_index=False)
+    block = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_page_per_block", fields=["record", "block"])]
+
+
+class Medal(models.Model):
+    """One of the first three in a closed season's game table."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="medals")
+    system = models.CharField(max_length=30)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="medals")
+    rank = models.PositiveSmallIntegerField()
+    value = models.CharField(max_length=30)  # As the table showed it.

@@ -74,6 +74,16 @@ class League(SeasonRules, Look):
     uses_pgp = models.BooleanField(_("show PGP and ranks"), default=True)
     uses_season = models.BooleanField(_("show season points"), default=True)
 
+    season_ladders = models.BooleanField(
+        _("season ladders"), default=False, help_text=_("Ratings also have a table for each season, with a champion.")
+    )
+    carry_over = models.PositiveSmallIntegerField(
+        _("carry-over (%)"),
+        default=0,
+        validators=[MinValueValidator(0), MaxValueValidator(100)],
+        help_text=_("How much of a lead is kept into a new season: 0 starts everyone level, and 100 keeps it all."),
+    )
+
     elo_k = models.DecimalField(
         _("Elo K"),
         max_digits=4,
@@ -133,6 +143,11 @@ class League(SeasonRules, Look):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def has_game_seasons(self) -> bool:
+        """Whether a game belongs to a season, as an event always does."""
+        return self.season_ladders
 
     def start_of(self, day: dt.date) -> dt.datetime:
         return dt.datetime.combine(day, dt.time.min, self.zone)
