@@ -4,12 +4,14 @@ import datetime as dt
 
 from leagues.models import League
 from leagues.services.editing import Edit
-from ratings.systems import SYSTEMS, replayed_for
+from ratings.engine.layout import layout_of
+from ratings.systems import SYSTEMS
 
 
 def replay_for_settings(edit: Edit, old: League, **signal: object) -> None:
     """Switching a system off outdates nothing: it is left out from the next recompute on."""
-    if set(replayed_for(edit.league)) - set(replayed_for(old)):
+    carries_differently = edit.league.season_ladders and edit.league.carry_over != old.carry_over
+    if carries_differently or not layout_of(old).holds(layout_of(edit.league)):
         edit.replay()
     for name in (name for system in SYSTEMS.values() for name in system.settings):
         before, after = getattr(old, name), getattr(edit.league, name)

@@ -14,6 +14,7 @@ from leagues.errors import Fault, Refused
 from leagues.history import log
 from leagues.models import Board, Faction, League, Season
 from leagues.names import matching, search
+from ratings.engine.seasons import seasons_of
 from ratings.models import SeasonStanding
 from ratings.systems.base import System
 from ratings.tables import Choice
@@ -28,15 +29,17 @@ def choose(
     """Boards and factions go by name, alias or slug. With no season named, the one current at `as_of` is meant."""
     for field, given, fits in (
         ("board", board, table.by_board),
-        ("season", season, table.by_season),
-        ("faction", faction, table.by_season),
+        ("season", season, table.has_seasons_in(league)),
+        ("faction", faction, table.by_faction),
     ):
         if given and not fits:
             message = _("The %(table)s table is not kept by %(field)s.") % {"table": table.name, "field": field}
             raise Refused(Fault(message, field))
+    if board and season:
+        raise Refused(Fault(_("A season's table is for all boards. Choose a board or a season, not both."), "season"))
     return Choice(
         board=named(league, Board, board) if board else None,
-        season=season_named(league, season, as_of) if table.by_season else None,
+        season=season_named(league, season, as_of, table) if season or table.by_season else None,
         faction=named(league, Faction, faction) if faction else None,
     )
 
@@ -61,10 +64,10 @@ def named(league: League, model: type[N], name: str) -> N:
     raise Refused(Fault(message % facts, kind))
 
 
-def season_named(league: League, name: str = "", as_of: dt.date | None = None) -> Season:
+def season_named(league: League, name: str = "", as_of: dt.date | None = None, table: System | None = None) -> Season:
     """A name that a season once had still finds it, so links and embeds outlast a renaming."""
     if not name:
-        if current := current_season(league, as_of):
+        if current := current_season(league, as_of, table):
             return current
         reason = _("No season has begun yet.") if league.seasons.exists() else _("There are no seasons yet.")
         raise Refused(Fault(reason, "season"))
@@ -86,7 +89,7 @@ def names_of(seasons: list[Season]) -> Iterator[tuple[str, Season]]:
         yield log.read("season", before)["name"], by_id[pk]
 
 
-def current_season(league: League, as_of: dt.date | None = None) -> Season | None:
+def current_season(league: League, as_of: dt.date | None = None, table: System | None = None) -> Season | None:
     """Of those that have begun: the latest that has a table or, on a past day, the latest that had begun by then."""
     today = league.today()
     begun: list[Season] = [season for season in seasons_of.records(league.pk) if season.first_day <= today]
@@ -94,6 +97,10 @@ def current_season(league: League, as_of: dt.date | None = None) -> Season | Non
         return None
     if as_of:
         return next((season for season in reversed(begun) if season.first_day <= as_of), begun[0])
+    if table and table.is_played:
+        games = league.games.counted().between(league, None, begun[-1].last_day)
+        latest = games.newest_first().values_list("played_at", flat=True).first()
+        return next((season for season in begun if latest and season.holds(league.day_of(latest))), begun[-1])
     with_tables = {pk for (pk,) in seasons_with_tables(league.pk)}
     return next((season for season in reversed(begun) if season.pk in with_tables), begun[-1])
 
@@ -106,11 +113,6 @@ def season_after(league: League, season: Season) -> Season | None:
     if begun:
         return begun[-1]
     return later[0] if later and season.is_closed else None
-
-
-@prepared
-def seasons_of(league_id: int) -> QuerySet[Season]:
-    return Season.objects.filter(league=league_id)
 
 
 @prepared

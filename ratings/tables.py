@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from leagues.models import Board, Faction, Season
 from ratings.engine.arrays import pick
 from ratings.engine.records import Array
-from ratings.engine.scopes import scope_of
+from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope
 from ratings.formulas.numbers import two_places
 from ratings.ranking import Line, Ranking
 
@@ -32,6 +32,13 @@ class Choice(NamedTuple):
     season: Season | None = None
     faction: Faction | None = None
 
+    @property
+    def group(self) -> tuple[Scope, int]:
+        """Whose standings make a game system's table."""
+        if self.season:
+            return BY_SEASON, self.season.pk
+        return (BY_BOARD, self.board.pk) if self.board else (OVERALL, 0)
+
 
 class Column(NamedTuple):
     name: str  # In data. Where the ranking has a column of this name, the table can be sorted by it.
@@ -51,18 +58,20 @@ def hundredths(name: str, label: "StrOrPromise") -> Column:
 GAMES, WINS = column("games", _("Games")), column("wins", _("Wins"))
 
 
-def from_standings(system: "System", ratings: "Ratings", board_id: int) -> Ranking:
+def from_standings(system: "System", ratings: "Ratings", choice: Choice) -> Ranking:
     """A table of those with at least one game that counts for the system."""
-    standings = ratings.standings(scope_of(board_id), board_id)
+    standings = ratings.table_of(system, *choice.group)
     games = standings[system.counted.games]
     columns = {name: standings[name] for name in ("player", "last_played")}
     columns |= {"form": standings[system.counted.form], "games": games, **system.measures(standings)}
     # These two are read whole, again and again, which is several times quicker once they sit together.
     columns |= {name: np.ascontiguousarray(columns[name]) for name in ("player", system.order[0])}
-    listed = (games > 0) & ratings.has(system)
+    listed = games > 0
     if not listed.all():
         columns = {name: each[listed] for name, each in columns.items()}
-    return Ranking(ratings.names, columns, system.order, lambda now: earlier(system, now, ratings.recent(board_id)))
+    return Ranking(
+        ratings.names, columns, system.order, lambda now: earlier(system, now, ratings.recent(*choice.group))
+    )
 
 
 def earlier(system: "System", now: Ranking, before: Array) -> Ranking:

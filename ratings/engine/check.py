@@ -9,9 +9,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from leagues.db import snapshot
-from leagues.models import League, Named, Player
+from leagues.models import League, Named, Player, Season
 from leagues.progress import Progress, collector_paused, quietly
-from ratings.engine.layout import LAYOUT, PAGE_KINDS
+from ratings.engine.layout import LAYOUT, layout_named, layout_of
 from ratings.engine.records import PageKind
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import SCOPES
@@ -20,7 +20,6 @@ from ratings.engine.store import Packed
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import START
 from ratings.seasons.totals import SeasonLine, SeasonUpdate, season_updates
-from ratings.systems import SYSTEMS, replayed_for, with_needs
 
 
 def differences(league: League, progress: Progress = quietly) -> Iterator[str]:
@@ -37,20 +36,20 @@ def page_differences(league: League, progress: Progress) -> Iterator[str]:
     if status.layout != LAYOUT:
         yield _("the tables are stored in another layout, and have yet to be rebuilt")
         return
-    # One that was switched off is still in the pages until the next recompute.
-    systems = with_needs(
-        [*replayed_for(league), *(SYSTEMS[name] for name in status.systems.split() if name in SYSTEMS)]
-    )
+    # A system that was switched off is still in the pages until the next recompute.
+    layout = layout_named(status.systems) if status.pk else layout_of(league)
+    if not layout.holds(layout_of(league)):
+        yield _("a table that is switched on has yet to be worked out")
     pages = PackedPage.objects.filter(league=league, generation=status.generation).order_by("moment", "game")
     stored = defaultdict(list)
     for pk, *fields in pages.values_list("id", *Packed._fields).iterator(200):
         stored[fields[0], fields[1]].append((pk, fingerprint(Packed(*fields))))
-    for fresh in Replay(league, systems, games_from(league, START)).pages(progress):
+    for fresh in Replay(league, layout, games_from(league, START)).pages(progress):
         pk, found = (stored[fresh.kind, fresh.owner] or [(None, None)]).pop(0)
         if found != fingerprint(fresh):
-            yield describe(PAGE_KINDS[fresh.kind], fresh.owner, pk, fresh.data)
+            yield describe(layout.kinds[fresh.kind], fresh.owner, pk, fresh.data)
     for (kind, owner), extra in stored.items():
-        yield from (describe(PAGE_KINDS[kind], owner, pk, b"") for pk, _ in extra)
+        yield from (describe(layout.kinds[kind], owner, pk, b"") for pk, _ in extra)
 
 
 def fingerprint(page: Packed) -> object:
@@ -98,5 +97,5 @@ def contrast(stored: dict[str, object], fresh: dict[str, object]) -> str:
     return found or _("is filed in the wrong order")
 
 
-def name_of(model: type[Named], pk: object) -> str:
+def name_of(model: type[Named] | type[Season], pk: object) -> str:
     return model._default_manager.filter(Q(pk=pk)).values_list("name", flat=True).first() or ""

@@ -1,62 +1,101 @@
-"""What each kind of page holds, which follows from the systems and the scopes.
+"""What each kind of page holds, which follows from the systems that a league replays, and in which scopes.
 
-The fields of a system that is not replayed stay at their start. Pages of any other layout are never read, but rebuilt.
+A system that is not replayed has no fields. Pages that other code laid out are never read, but rebuilt.
 """
 
 from collections.abc import Iterable
+from functools import cache
 from hashlib import sha256
 
 import numpy as np
 
-from ratings.engine.records import AT_THE_TABLE, WHEN, PageKind
-from ratings.engine.scopes import PLAYERS_IN_A_BLOCK, SCOPES, Scope
-from ratings.systems import SYSTEMS
+from leagues.models import League
+from ratings.engine.records import AT_THE_TABLE, WHEN, Array, PageKind
+from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, PLAYERS_IN_A_BLOCK, SCOPES, Scope
+from ratings.systems import SYSTEMS, replayed_for, with_needs
 from ratings.systems.base import EVERY_GAME, Counted, Field, System
 
-
-def kept_in(scope: Scope, systems: Iterable[System]) -> list[System]:
-    return [system for system in systems if scope in system.scopes]
+SEATS_IN_A_LOG_PAGE = 512  # More than the largest game has, so no two pages end on the same one.
+GAMES_IN_A_CAREER_PAGE = 32
+LADDERS = "season-ladders"  # Among the names of a league's systems, if its ratings are also kept by season.
 
 
 def counted_for(systems: Iterable[System]) -> list[Counted]:
     return list(dict.fromkeys([EVERY_GAME, *(system.counted for system in systems)]))
 
 
-def standing_fields(scope: Scope) -> list[Field]:
-    systems = kept_in(scope, SYSTEMS.values())
-    fields = [Field("group", "<i4"), Field("player", "<i4"), Field("last_played", "<i8")]
-    for counted in counted_for(systems):
-        fields += [Field(counted.games, "<i4"), Field(counted.form, "<u2")]
-    return fields + [field for system in systems for field in system.fields]
+def carried_fields(system: System) -> tuple[str, str]:
+    """In a season's standing: the value from which the player's opening one was worked out, and its season."""
+    return f"{system.figure}_left", f"{system.figure}_left_in"
 
 
-def standings_kind(scope: Scope) -> PageKind:
-    record = np.dtype([(field.name, field.dtype) for field in FIELDS[scope]])
-    # Most pages of the site need all of an undivided scope, and a game changes little of it.
-    return PageKind(scope.table_kind, f"{scope.name} standings", record, is_remembered=not scope.model)
+class Shape:
+    """The standings of one scope, and their log."""
+
+    def __init__(self, scope: Scope, systems: list[System]) -> None:
+        self.scope, self.systems = scope, systems
+        self.carried = [system for system in systems if system.figure and scope is BY_SEASON]
+        self.fields = [Field("group", "<i4"), Field("player", "<i4"), Field("last_played", "<i8")]
+        for counted in counted_for(systems):
+            self.fields += [Field(counted.games, "<i4"), Field(counted.form, "<u2")]
+        self.fields += [field for system in systems for field in system.fields]
+        for system in self.carried:
+            self.fields += map(Field, carried_fields(system), (system.field(system.figure).dtype, "<i4"))
+        self.in_careers = [field for field in self.fields if field.in_careers and scope is not BY_SEASON]
+        record = np.dtype([(field.name, field.dtype) for field in self.fields])
+        # Many pages of the site need everyone's standing, and a game changes few of them.
+        self.table = PageKind(scope.table_kind, f"{scope.name} standings", record, is_remembered=scope is not BY_BOARD)
+        # Each seat's whole standing before its game. Putting it back is all that a rewind takes.
+        logged = np.dtype([*WHEN, ("place", "u1"), ("rated", "?"), ("before", record)])
+        self.log = PageKind(scope.log_kind, f"{scope.name} history", logged, SEATS_IN_A_LOG_PAGE, has_owners=False)
+
+    def blank(self, league: League) -> Array:
+        """The one standing from which everyone starts."""
+        standing = np.zeros(1, self.table.record)
+        for field in self.fields:
+            standing[field.name] = field.start_in(league)
+        return standing
 
 
-def log_kind(scope: Scope) -> PageKind:
-    """Each seat's whole standing before its game. Putting it back is all that a rewind takes."""
-    record = np.dtype([*WHEN, ("place", "u1"), ("rated", "?"), ("before", STANDINGS[scope].record)])
-    # A page holds more seats than the largest game, so no two pages end on the same one.
-    return PageKind(scope.log_kind, f"{scope.name} history", record, 512, has_owners=False)
+class Layout:
+    def __init__(self, systems: tuple[System, ...], has_ladders: bool) -> None:
+        self.systems = systems
+        self.names = " ".join(sorted([*(system.name for system in systems), *[LADDERS] * has_ladders]))
+        kept = {scope: [each for each in systems if each.is_kept_in(scope, has_ladders)] for scope in SCOPES}
+        self.shapes = {scope: Shape(scope, own) for scope, own in kept.items() if own or scope in (OVERALL, BY_BOARD)}
+        figures = [
+            (f"{scope.prefix}{field.name}{when}", field.dtype)
+            for scope, shape in self.shapes.items()
+            for field in shape.in_careers
+            for when in ("_before", "")
+        ]
+        career = np.dtype([*WHEN, *AT_THE_TABLE, *figures])
+        self.careers = PageKind(6, "player history", career, GAMES_IN_A_CAREER_PAGE)  # Owned by a player.
+        every = [kind for shape in self.shapes.values() for kind in (shape.table, shape.log)]
+        every += [self.careers, *(kind for system in systems for kind in system.kinds)]
+        self.kinds = {kind.number: kind for kind in every}
+        assert len(self.kinds) == len(every), "Two kinds of page have the same number."
+
+    def holds(self, other: "Layout") -> bool:
+        return set(self.names.split()) >= set(other.names.split())
 
 
-def career_fields(scope: Scope) -> list[tuple[str, str]]:
-    kept = (field for field in FIELDS[scope] if field.in_careers)
-    return [(f"{scope.prefix}{field.name}{when}", field.dtype) for field in kept for when in ("_before", "")]
+layout_with = cache(Layout)
 
 
-FIELDS = {scope: standing_fields(scope) for scope in SCOPES}
-STANDINGS = {scope: standings_kind(scope) for scope in SCOPES}
-LOGS = {scope: log_kind(scope) for scope in SCOPES}
-CAREER = np.dtype([*WHEN, *AT_THE_TABLE, *(field for scope in SCOPES for field in career_fields(scope))])
-CAREERS = PageKind(6, "player history", CAREER, 32)  # Owned by a player.
+def layout_of(league: League, systems: Iterable[System] | None = None) -> Layout:
+    """For these systems, or else for those that the league uses."""
+    return layout_with(tuple(replayed_for(league) if systems is None else with_needs(systems)), league.season_ladders)
 
-EVERY_KIND = [*STANDINGS.values(), *LOGS.values(), CAREERS, *(kind for each in SYSTEMS.values() for kind in each.kinds)]
-PAGE_KINDS = {kind.number: kind for kind in EVERY_KIND}
-assert len(PAGE_KINDS) == len(EVERY_KIND), "Two kinds of page have the same number."
 
-SHAPES = [(kind.number, kind.per_page, kind.record.descr) for kind in EVERY_KIND]
-LAYOUT = sha256(repr((SHAPES, [*FIELDS.values()], PLAYERS_IN_A_BLOCK)).encode()).hexdigest()[:16]
+def layout_named(names: str) -> Layout:
+    """From what a TableStatus keeps."""
+    words = names.split()
+    return layout_with(tuple(system for system in SYSTEMS.values() if system.name in words), LADDERS in words)
+
+
+# Every league's layout is a part of this one, so its hash tells this code's pages from any other's.
+WIDEST = Layout(tuple(with_needs(SYSTEMS.values())), True)
+SHAPES = [(kind.number, kind.per_page, kind.record.descr) for kind in WIDEST.kinds.values()]
+FIELDS = [shape.fields for shape in WIDEST.shapes.values()]
+LAYOUT = sha256(repr((SHAPES, FIELDS, PLAYERS_IN_A_BLOCK)).encode()).hexdigest()[:16]

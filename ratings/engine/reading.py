@@ -1,8 +1,8 @@
 """Reading what the replay has worked out. Read inside `snapshot()`, so that every part is from one recompute."""
 
 import datetime as dt
-from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
@@ -14,15 +14,16 @@ from leagues.models.names import PlayerQuerySet
 from leagues.progress import Progress, collector_paused, quietly
 from leagues.results.checks import DateCheck
 from ratings.engine.arrays import opaque, pick
-from ratings.engine.layout import CAREERS, LAYOUT, LOGS, STANDINGS
+from ratings.engine.layout import LAYOUT, WIDEST, layout_named, layout_of
 from ratings.engine.records import Array, PageKind
 from ratings.engine.replay import Replay
-from ratings.engine.scopes import OVERALL, Scope, scope_of
+from ratings.engine.scopes import BY_SEASON, OVERALL, Scope
+from ratings.engine.seasons import Seasons
 from ratings.engine.standings import before_the, distinct, rewound, slot, starting, taken_from
 from ratings.engine.store import Store, Summary, remembered, unpack
 from ratings.models import PackedPage
 from ratings.moments import END, Point, day_at, moment_of
-from ratings.systems import replayed_for, shown_by, with_needs
+from ratings.systems import shown_by
 from ratings.systems.base import System
 
 # "Recent" is the week up to the latest game, or about the last 4,000 seats if that is shorter.
@@ -70,15 +71,36 @@ class Ratings:
         self.until = until if as_of is None else Point(moment_of(league.start_of(as_of + dt.timedelta(days=1))))
         ((generation, layout, stored, pending),) = state_of(league.pk)
         self.store = Store(league.pk, generation if layout == LAYOUT else NO_PAGES)
-        wanted = replayed_for(league)
-        self.replayed = [each for each in wanted if layout != LAYOUT or each.name in stored.split()]
-        self.is_updating = bool(pending) or layout not in (None, LAYOUT) or self.replayed != wanted
+        wanted = layout_of(league)
+        self.layout = layout_named(stored) if layout == LAYOUT else wanted
+        self.replayed = [system for system in wanted.systems if system in self.layout.systems]
+        self.is_updating = bool(pending) or layout not in (None, LAYOUT) or not self.layout.holds(wanted)
         self.is_as_stored = self.until == END
         self.read: dict[tuple[PageKind, int], Array] = {}
 
     def has(self, system: System) -> bool:
         """Not one that is switched off, nor one just switched on, until the tables are rebuilt."""
         return system in self.replayed or not system.is_replayed
+
+    def kept_in(self, scope: Scope) -> list[System]:
+        """The systems that have standings in this scope."""
+        stored = self.layout.shapes[scope].systems if scope in self.layout.shapes else []
+        return [it for it in self.replayed if it in stored and it.is_kept_in(scope, self.league.season_ladders)]
+
+    @cached_property
+    def seasons(self) -> Seasons:
+        return Seasons(self.league)
+
+    def league_in(self, scope: Scope, group: int) -> League:
+        """With the settings under which this group is played: a closed season keeps its own."""
+        return self.seasons.league_in(group) if scope is BY_SEASON else self.league
+
+    def blank(self, scope: Scope, group: int) -> Array:
+        return self.layout.shapes[scope].blank(self.league_in(scope, group))
+
+    def end_of(self, scope: Scope, group: int) -> int:
+        """A moment before which all of the group's games were played."""
+        return self.seasons.span(group)[1] if scope is BY_SEASON else END.moment
 
     @property
     def systems(self) -> list[System]:
@@ -110,19 +132,34 @@ class Ratings:
 
     def standings(self, scope: Scope, group: int = 0) -> Array:
         """One group's or else every group's, by group and then player."""
-        kind = STANDINGS[scope]
+        kind = self.layout.shapes[scope].table
         if (kind, group) not in self.read:
             now = self.store.read(kind, [group] if group else None)
-            self.read[kind, group] = now if self.is_as_stored else rewound(now, self.played_since(scope, group))
+            is_whole = self.until.moment >= self.end_of(scope, group)
+            self.read[kind, group] = now if is_whole else rewound(now, self.played_since(scope, group))
         return self.read[kind, group]
 
-    def standings_of(self, scope: Scope, group: int, player_ids: Sequence[int]) -> Array:
-        """In the order given. Guests, whose id is 0, and newcomers have starting values."""
-        players = np.array(player_ids)
+    def table_of(self, system: System, scope: Scope, group: int) -> Array:
+        """The standings that make a system's table. A closed season's are on record."""
+        record = self.seasons.record_of(group, system) if scope is BY_SEASON else None
+        if record and self.until.moment >= self.end_of(scope, group):
+            return record.standings
+        return self.standings(scope, group) if system in self.kept_in(scope) else unpack(WIDEST.shapes[scope].table, [])
+
+    def standings_with(self, scope: Scope, group: int, players: Array) -> Array:
+        """Of the group's standings, at least these players'."""
         if not self.is_as_stored:
-            return taken_from(scope, self.standings(scope, group), slot(group, players))
+            return self.standings(scope, group)
         owners = distinct(scope.owners(np.full(len(players), group), players))
-        return taken_from(scope, self.store.read(STANDINGS[scope], owners), slot(group, players))
+        return self.store.read(self.layout.shapes[scope].table, owners, scope.parts(players))
+
+    def standings_of(self, scope: Scope, group: int, player_ids: Sequence[int]) -> Array:
+        """In the order given. Guests, whose id is 0, and newcomers have the values that they would start on."""
+        players = np.array(player_ids)
+        found = taken_from(self.blank(scope, group), self.standings_with(scope, group, players), slot(group, players))
+        if scope is BY_SEASON:
+            self.seasons.open(self.layout.shapes[scope], group, found, partial(self.standings_with, scope))
+        return found
 
     def summary(self, kind: Summary, groups: Collection[int] | None = None) -> Array:
         """For these groups, or else for all."""
@@ -135,16 +172,16 @@ class Ratings:
 
     def career(self, player_id: int) -> Array:
         """CAREER records: each of the player's counted games, oldest first."""
-        career = self.store.read(CAREERS, [player_id])
+        career = self.store.read(self.layout.careers, [player_id])
         return career if self.until == END else pick(career, ~self.until.reached(career))
 
     def at_game(self, game: Game, player_ids: Collection[int]) -> dict[int, np.void]:
         """Each player's CAREER record for one game. Empty until the game has been replayed."""
-        pages = self.store.pages(CAREERS, player_ids, Point(moment_of(game.played_at, game.round), game.pk))
+        pages = self.store.pages(self.layout.careers, player_ids, Point(moment_of(game.played_at, game.round), game.pk))
         firsts = {owner: pk for pk, owner in reversed(raw_rows(pages.values_list("id", "owner")))}
         found: dict[int, np.void] = {}
         for owner, data in raw_rows(pages.filter(id__among=firsts.values()).values_list("owner", "data")):
-            records = unpack(CAREERS, [data])
+            records = unpack(self.layout.careers, [data])
             found.update((owner, record) for record in records[records["game"] == game.pk])
         return found
 
@@ -156,58 +193,78 @@ class Ratings:
     def before_game(self, scope: Scope, seats: Array) -> Array | None:
         """Each seat's standing as it was logged; a guest's is a starting one. None if the log has other players."""
         point = Point(int(seats["moment"][0]), int(seats["game"][0]))
-        log = self.page_at(LOGS[scope], 0, point, 2)  # A game has fewer seats than a page has records.
+        # A game has fewer seats than a page has records.
+        log = self.page_at(self.layout.shapes[scope].log, 0, point, 2)
         logged = pick(log, (log["game"] == point.game) & (log["moment"] == point.moment))["before"]
-        standings, is_player = starting(scope, slot(scope.groups(seats), seats["player"])), seats["player"] > 0
+        group, is_player = int(scope.groups(seats)[0]), seats["player"] > 0
+        standings = starting(self.blank(scope, group), slot(group, seats["player"]))
         if logged[["group", "player"]].tolist() != standings[["group", "player"]][is_player].tolist():
             return None
         opaque(standings)[is_player] = opaque(logged.copy())
         return standings
 
-    def recent(self, board_id: int = 0) -> Array:
+    def recent(self, scope: Scope = OVERALL, group: int = 0) -> Array:
         """Where the latest week's players stood before it. A game with a future date does not move that week."""
-        log = self.latest(LOGS[scope_of(board_id)], RECENT_PAGES)
+        log = self.latest(scope, RECENT_PAGES, self.end_of(scope, group))
         if len(log):
             played = int(np.searchsorted(log["moment"], moment_of(DateCheck(self.league).end)))
             last_day = day_at(self.league, log["moment"][max(played - 1, 0)])
             first_day = last_day - dt.timedelta(days=RECENT_DAYS - 1)
             log = pick(log, log["moment"] >= moment_of(self.league.start_of(first_day)))
-        return before_the(of_group(log, board_id))
+        return before_the(of_group(log, group))
 
-    def latest(self, log: PageKind, pages: int) -> Array:
-        """The whole games in the last pages of a log, oldest first."""
-        where = (self.store.league_id, self.store.generation, self.until.moment)
+    def latest(self, scope: Scope, pages: int, end: int = END.moment) -> Array:
+        """The whole games in the last pages of a scope's log, oldest first."""
+        log, until = self.layout.shapes[scope].log, min(self.until, Point(end))
+        where = (self.store.league_id, self.store.generation, until.moment)
         rows = pages_before(*where, log=log, count=pages)[::-1]
         records = unpack(log, remembered([*rows, *page_holding(*where, log=log)]))
-        wanted = ~self.until.reached(records)
+        wanted = ~until.reached(records)
         if len(rows) == pages:
             wanted &= records["game"] != records["game"][0]
         return pick(records, wanted)
 
     def played_since(self, scope: Scope, group: int) -> Iterator[Array]:
         """Latest first, a few pages at a time, so that memory does not grow with the history."""
-        pages = self.store.pages(LOGS[scope], since=self.until)
-        ids = list(pages.values_list("id", flat=True))
+        kind, end = self.layout.shapes[scope].log, self.end_of(scope, group)
+        since = max(self.until, Point(self.seasons.span(group)[0])) if scope is BY_SEASON else self.until
+        pages = self.store.pages(kind, since=since)
+        # A page is filed under its last game, so the one after these holds the end.
+        ids = [*pages.filter(moment__lt=end).values_list("id", flat=True)]
+        ids += pages.filter(moment__gte=end).values_list("id", flat=True)[:1]
         for stop in range(len(ids), 0, -PAGES_AT_A_TIME):
             some = pages.filter(id__among=ids[max(stop - PAGES_AT_A_TIME, 0) : stop])
-            log = of_group(unpack(LOGS[scope], (data for (data,) in raw_rows(some.values_list("data")))), group)
+            log = of_group(unpack(kind, (data for (data,) in raw_rows(some.values_list("data")))), group)
             yield pick(log, self.until.reached(log))
 
 
 class Trial(Ratings):
-    """Standings from a replay in memory: under other settings, or in a system that is switched off. No history."""
+    """Standings from a replay in memory: under other settings or dates, or in a system that is switched off.
+
+    It has no history. `since` leaves out earlier games, which a season's table may have no need of.
+    """
 
     def __init__(
-        self, league: League, systems: list[System], as_of: dt.date | None = None, progress: Progress = quietly
+        self,
+        league: League,
+        systems: list[System],
+        as_of: dt.date | None = None,
+        progress: Progress = quietly,
+        seasons: Seasons | None = None,
+        since: dt.date | None = None,
     ) -> None:
         super().__init__(league, as_of)
-        self.store, self.replayed, self.is_as_stored = Store(league.pk, NO_PAGES), with_needs(systems), False
-        with collector_paused():
-            replay = Replay(league, self.replayed, league.games.counted().between(league, None, as_of))
-            deque(replay.pages(progress), 0)
-        self.played = {each.scope: each.standings for each in replay.scopes}
+        self.store, self.layout, self.is_as_stored = Store(league.pk, NO_PAGES), layout_of(league, systems), False
+        self.replayed, self.progress = list(self.layout.systems), progress
+        if seasons:
+            self.seasons = seasons
+        self.replay = Replay(league, self.layout, league.games.counted().between(league, since, as_of), seasons)
+        self.played: dict[Scope, Array] = {}
 
     def standings(self, scope: Scope, group: int = 0) -> Array:
+        if scope not in self.played:
+            with collector_paused():
+                self.played[scope] = self.replay.standings(scope, self.progress)
         every = self.played[scope]
         return pick(every, every["group"] == group) if group else every
 

@@ -16,7 +16,7 @@ from leagues.db.locks import exclusive
 from leagues.models import League, PendingWork
 from leagues.progress import Progress, collector_paused, quietly
 from leagues.services.editing import BEGINNING
-from ratings.engine.layout import LAYOUT, LOGS
+from ratings.engine.layout import LAYOUT, Layout, layout_named, layout_of
 from ratings.engine.reading import Ratings, Trial
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import OVERALL
@@ -25,7 +25,6 @@ from ratings.engine.store import Packed, Store
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import START, Point, moment_of
 from ratings.seasons.totals import season_updates
-from ratings.systems import replayed_for
 from ratings.systems.base import System
 
 # Replaying more than this in place would keep SQLite's one writer busy for too long, so it is done as a rebuild.
@@ -81,15 +80,15 @@ class Work:
     @snapshot()
     def __init__(self, store: Store, status: TableStatus) -> None:
         self.league = league = League.objects.get(pk=store.league_id)
-        self.pending, systems = list(league.pending.all()), replayed_for(league)
+        self.pending, layout = list(league.pending.all()), layout_of(league)
         season_ids = {row.season_id for row in self.pending if row.season_id}
         self.seasons = season_updates(league.seasons.filter(id__among=season_ids) if season_ids else [])
         points = [Point(moment_of(row.played_at, row.round), row.game_id) for row in self.pending if row.played_at]
-        if status.layout != LAYOUT or any(system.name not in status.systems.split() for system in systems):
+        if status.layout != LAYOUT or not layout_named(status.systems).holds(layout):
             points.append(START)
-        is_sound = status.failures < FAILURES_BEFORE_A_REBUILD and status.systems == names_of(systems)
-        self.since = min(points) if points and is_sound and not is_deep(league, store, min(points)) else START
-        self.replay = Replay(league, systems, games_from(league, self.since)) if points else None
+        is_sound = status.failures < FAILURES_BEFORE_A_REBUILD and status.systems == layout.names
+        self.since = min(points) if points and is_sound and not is_deep(league, layout, store, min(points)) else START
+        self.replay = Replay(league, layout, games_from(league, self.since)) if points else None
 
 
 def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
@@ -115,16 +114,13 @@ def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
         raise
 
 
-def names_of(systems: list[System]) -> str:
-    return " ".join(sorted(system.name for system in systems))
-
-
-def is_deep(league: League, store: Store, since: Point) -> bool:
-    most_pages = 4 * MOST_GAMES_IN_PLACE // LOGS[OVERALL].per_page + 1
+def is_deep(league: League, layout: Layout, store: Store, since: Point) -> bool:
+    log = layout.shapes[OVERALL].log
+    most_pages = 4 * MOST_GAMES_IN_PLACE // log.per_page + 1
     return (
         since.moment <= moment_of(BEGINNING)
         or games_from(league, since)[MOST_GAMES_IN_PLACE:].exists()
-        or store.pages(LOGS[OVERALL], since=since)[most_pages:].exists()
+        or store.pages(log, since=since)[most_pages:].exists()
     )
 
 
@@ -166,7 +162,7 @@ def publish(work: Work, store: Store, outdated: list[int], pages: list[Packed]) 
         updated_at=timezone.now(),
         recomputes=F("recomputes") + 1,
         layout=LAYOUT,
-        systems=names_of(work.replay.systems) if work.replay else F("systems"),
+        systems=work.replay.layout.names if work.replay else F("systems"),
         games_replayed=work.replay.games if work.replay else 0,
         failures=0,
         error="",

@@ -27,6 +27,7 @@ SEAT = np.dtype(
         *WHEN,
         *AT_THE_TABLE,
         ("player", "<i4"),
+        ("season", "<i4"),  # 0 for none, and in a league whose games have no seasons.
         ("tied", "u1"),  # Seats on this place, itself included.
         ("finished", "?"),
         ("difficulty", "<u2"),

@@ -3,7 +3,8 @@
 A new game rewinds nothing and a rebuild starts from nothing. Either way the result is pages, which the caller stores.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from django.db.models import QuerySet
@@ -11,18 +12,28 @@ from django.db.models import QuerySet
 from leagues.db import raw_rows
 from leagues.models import Game, League
 from leagues.progress import Progress, quietly
-from ratings.engine.arrays import opaque, pick, run_starts, stable_order
+from ratings.engine.arrays import opaque, pick, run_bounds, run_starts, stable_order
 from ratings.engine.batch import Batch
-from ratings.engine.layout import CAREERS, FIELDS, LOGS, STANDINGS
+from ratings.engine.layout import Layout, Shape
 from ratings.engine.records import AT_THE_TABLE, WHEN, Array, PageKind
-from ratings.engine.scopes import SCOPES, Scope
+from ratings.engine.scopes import BY_SEASON, Scope
+from ratings.engine.seasons import Seasons
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
-from ratings.engine.store import History, Packed, Store, table_pages, unpack
+from ratings.engine.store import History, Owners, Packed, Store, table_pages, unpack
 from ratings.moments import START, Point
-from ratings.systems.base import System
 
-Take = Callable[[PageKind, Array | None, Point], list[Packed]]
+
+class Taken(dict[Packed, int]):
+    """The stored pages that a replay has taken up, and so must replace, with their ids."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def take(self, kind: PageKind, owners: Owners, since: Point = START, parts: Owners = None) -> list[Packed]:
+        rows = raw_rows(self.store.pages(kind, owners, since, parts).values_list("id", *Packed._fields))
+        self.update(pages := {Packed._make(row[1:]): row[0] for row in rows})
+        return list(pages)
 
 
 def count_games(seats: Array) -> int:
@@ -32,34 +43,32 @@ def count_games(seats: Array) -> int:
 class ScopeReplay:
     """One scope's standings, the log that can rewind them, and the pages that systems draw from them."""
 
-    def __init__(self, scope: Scope, league: League, systems: list[System]) -> None:
-        self.scope, self.league, self.systems = scope, league, systems
-        self.table, self.log = STANDINGS[scope], History(LOGS[scope])
-        self.standings = unpack(self.table, [])
-        self.summaries = [each.summary for each in systems if each.summary and each.summary.scope == scope]
-        self.followers = [each.history() for each in systems if each.history and each.history.scope == scope]
+    def __init__(self, shape: Shape, league: League, layout: Layout) -> None:
+        self.shape, self.scope, self.league, self.blank = shape, shape.scope, league, shape.blank(league)
+        self.log, self.standings = History(shape.log), unpack(shape.table, [])
+        self.summaries = [it.summary for it in layout.systems if it.summary and it.summary.scope == self.scope]
+        self.followers = [it.history() for it in layout.systems if it.history and it.history.scope == self.scope]
 
-    def rewind(self, take: Take, since: Point, batches: list[Array]) -> Array:
+    def rewind(self, taken: Taken, since: Point, batches: list[Array]) -> Array:
         """Returns the players whose seats were taken back."""
-        dropped = self.log.rewind(take(self.log.kind, None, since), since)
-        touched = [self.scope.owners(self.scope.groups(seats), seats["player"]) for seats in batches]
-        owners = distinct(np.concatenate([*touched, self.owners(dropped["before"])]))
-        self.standings = rewound(unpack(self.table, (page.data for page in take(self.table, owners, START))), [dropped])
+        dropped = self.log.rewind(taken.take(self.log.kind, None, since), since)
+        slots = distinct(np.concatenate([*map(self.slots, batches), slots_of(dropped["before"])]))
+        groups, players = slots >> 32, slots & 0xFFFFFFFF
+        owners, parts = distinct(self.scope.owners(groups, players)), self.scope.parts(players)
+        pages = taken.take(self.shape.table, owners, parts=None if parts is None else distinct(parts))
+        self.standings = rewound(unpack(self.shape.table, (page.data for page in pages)), [dropped])
         for summary in self.summaries:
-            take(summary, owners, START)
+            taken.take(summary, owners)
         for follower in self.followers:
-            follower.rewind(take(follower.kind, owners, since), since)
+            follower.rewind(taken.take(follower.kind, owners, since), since)
         return np.asarray(dropped["before"]["player"])
-
-    def owners(self, standings: Array) -> Array:
-        return self.scope.owners(standings["group"], standings["player"])
 
     def slots(self, seats: Array) -> Array:
         return slot(self.scope.groups(seats), seats["player"])
 
     def seat_newcomers(self, batches: list[Array]) -> None:
         slots = [distinct(self.slots(seats)[self.scope.holds(seats) & (seats["player"] > 0)]) for seats in batches]
-        self.standings = with_newcomers(self.scope, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
+        self.standings = with_newcomers(self.blank, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
         self.known = slots_of(self.standings)
 
     def play(self, seats: Array, career: Array) -> Iterator[Packed]:
@@ -72,7 +81,7 @@ class ScopeReplay:
         yield from self.write_log(seats, before)
         for follower in self.followers:
             yield from follower.play(seats, before, after, self.standings)
-        for field in (field.name for field in FIELDS[self.scope] if field.in_careers):
+        for field in (field.name for field in self.shape.in_careers):
             name = self.scope.prefix + field
             career[f"{name}_before"][held], career[name][held] = before[field], after[field]
 
@@ -83,9 +92,9 @@ class ScopeReplay:
         )
         guests = int(np.searchsorted(slots, 0))
         stored_rows = np.searchsorted(self.known, slots[guests:])
-        standings = starting(self.scope, slots)
+        standings = starting(self.blank, slots)
         opaque(standings)[guests:] = opaque(self.standings)[stored_rows]
-        moved = play(self.scope, self.systems, Batch(standings, rows, seats, self.league))
+        moved = play(self.shape.systems, Batch(standings, rows, seats, self.league))
         opaque(self.standings)[stored_rows] = opaque(standings)[guests:]
         return moved
 
@@ -100,37 +109,86 @@ class ScopeReplay:
     def finish(self) -> Iterator[Packed]:
         for history in (self.log, *self.followers):
             yield from history.finish()
-        yield from table_pages(self.table, self.owners(self.standings), self.standings)
+        groups, players = self.standings["group"], self.standings["player"]
+        owners, parts = self.scope.owners(groups, players), self.scope.parts(players)
+        yield from table_pages(self.shape.table, owners, self.standings, parts)
         for summary in self.summaries:
             records = summary.of(self.standings)
             yield from table_pages(summary, records[self.scope.name], records)
 
 
+class SeasonReplay(ScopeReplay):
+    """Seasons are played one after another, because each opens on what the earlier ones ended with."""
+
+    def __init__(self, shape: Shape, layout: Layout, seasons: Seasons) -> None:
+        super().__init__(shape, seasons.league, layout)
+        self.seasons, self.playing = seasons, 0
+        self.store: Store | None = None
+        self.taken_up: set[int] = set()  # The seasons that are here. After a rewind, earlier ones are in the store.
+
+    def rewind(self, taken: Taken, since: Point, batches: list[Array]) -> Array:
+        players = super().rewind(taken, since, batches)
+        self.store = taken.store
+        self.taken_up = {page.owner for page in taken if page.kind == self.shape.table.number}
+        return players
+
+    def of_season(self, season_id: int) -> Array:
+        return self.standings[slice(*np.searchsorted(self.known, [season_id << 32, season_id + 1 << 32]))]
+
+    def replayed(self, season_id: int, players: Array) -> Array:
+        if self.store is None or season_id in self.taken_up:
+            return self.of_season(season_id)
+        return self.store.read(self.shape.table, [season_id], self.scope.parts(players))
+
+    def move(self, seats: Array) -> tuple[Array, Array]:
+        moved = []
+        for start, stop in pairwise(run_bounds(seats["season"])):
+            if (season_id := int(seats["season"][start])) != self.playing:
+                self.playing, self.league = season_id, self.seasons.league_in(season_id)
+                self.blank = self.shape.blank(self.league)
+                self.seasons.open(self.shape, season_id, self.of_season(season_id), self.replayed)
+                self.taken_up.add(season_id)
+            moved.append(super().move(seats[start:stop]))
+        before, after = (np.concatenate([*map(opaque, parts)]) for parts in zip(*moved, strict=True))
+        return before.view(self.blank.dtype), after.view(self.blank.dtype)
+
+
 class Replay:
     """It reads the games at once, so make it inside `snapshot()`."""
 
-    def __init__(self, league: League, systems: list[System], games: QuerySet[Game]) -> None:
-        self.systems, self.batches = systems, list(read_seats(games))
-        self.games = sum(map(count_games, self.batches))
-        self.scopes = [ScopeReplay(scope, league, systems) for scope in SCOPES]
-        self.careers = History(CAREERS)
+    def __init__(self, league: League, layout: Layout, games: QuerySet[Game], seasons: Seasons | None = None) -> None:
+        self.layout, self.batches = layout, list(read_seats(games))
+        self.games, self.careers = sum(map(count_games, self.batches)), History(layout.careers)
+        self.scopes: list[ScopeReplay] = []
+        for shape in layout.shapes.values():
+            if shape.scope is BY_SEASON:
+                seasons = seasons or Seasons(league)
+                for seats in self.batches:
+                    seasons.label(seats)
+                self.scopes.append(SeasonReplay(shape, layout, seasons))
+            else:
+                self.scopes.append(ScopeReplay(shape, league, layout))
 
     def rewind(self, store: Store, since: Point) -> dict[Packed, int]:
         """Take up the stored state from just before `since`, reading only the pages that may change.
 
         Returns those pages, with their ids. `pages()` then gives what should stand in their place.
         """
-        taken: dict[Packed, int] = {}
-
-        def take(kind: PageKind, owners: Array | None, since: Point) -> list[Packed]:
-            rows = raw_rows(store.pages(kind, owners, since).values_list("id", *Packed._fields))
-            taken.update(pages := {Packed._make(row[1:]): row[0] for row in rows})
-            return list(pages)
-
-        players = [scope.rewind(take, since, self.batches) for scope in self.scopes]
+        taken = Taken(store)
+        players = [scope.rewind(taken, since, self.batches) for scope in self.scopes]
         players += [seats["player"] for seats in self.batches]
-        self.careers.rewind(take(CAREERS, distinct(np.concatenate(players)), since), since)
+        self.careers.rewind(taken.take(self.careers.kind, distinct(np.concatenate(players)), since), since)
         return taken
+
+    def standings(self, scope: Scope, progress: Progress = quietly) -> Array:
+        """In place of `pages()`, for a table that is not to be stored. Once for each scope."""
+        (own,), done = [each for each in self.scopes if each.scope is scope], 0
+        own.seat_newcomers(self.batches)
+        for seats in self.batches:
+            if (held := scope.holds(seats)).any():
+                own.move(pick(seats, held))
+            progress(done := done + count_games(seats), self.games)
+        return own.standings
 
     def pages(self, progress: Progress = quietly) -> Iterator[Packed]:
         for scope in self.scopes:
@@ -146,7 +204,7 @@ class Replay:
             yield from scope.finish()
 
     def play(self, seats: Array) -> Iterator[Packed]:
-        career = np.zeros(len(seats), CAREERS.record)
+        career = np.zeros(len(seats), self.careers.kind.record)
         for field, _ in (*WHEN, *AT_THE_TABLE):
             career[field] = seats[field]
         for scope in self.scopes:

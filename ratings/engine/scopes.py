@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leagues.models import Board, Named
+from leagues.models import Board, Season
 from ratings.engine.records import Array
 
 PLAYERS_IN_A_BLOCK = 512
@@ -16,7 +16,8 @@ class Scope:
     table_kind: int  # The numbers under which its standings and its log are stored.
     log_kind: int
     # The model whose records are its groups, and so the seat's field of the same name. None for one group, 0.
-    model: type[Named] | None = None
+    model: type[Board] | type[Season] | None = None
+    is_split: bool = False  # A group can hold everyone, so its standings have a page for each block of players.
 
     @property
     def prefix(self) -> str:
@@ -33,9 +34,13 @@ class Scope:
         """Whose page holds each standing: its group's or, where everyone is in one, a block of players'."""
         return groups if self.model else players // PLAYERS_IN_A_BLOCK
 
+    def parts(self, players: Array) -> Array | None:
+        """Which of their owner's pages, where it has several."""
+        return players // PLAYERS_IN_A_BLOCK if self.is_split else None
 
-OVERALL, BY_BOARD = SCOPES = Scope("overall", 1, 4), Scope("board", 2, 5, Board)
 
-
-def scope_of(board_id: int) -> Scope:
-    return BY_BOARD if board_id else OVERALL
+OVERALL, BY_BOARD, BY_SEASON = SCOPES = (
+    Scope("overall", 1, 4),
+    Scope("board", 2, 5, Board),
+    Scope("season", 8, 9, Season, is_split=True),
+)

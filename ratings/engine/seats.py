@@ -65,7 +65,7 @@ def as_records(games: Array, rows: Array) -> Array:
 
     tie = first_of_run(game, typed_place)
     place = tie - first_of_run(game) + 1
-    seats = np.empty(len(game), SEAT)
+    seats = np.zeros(len(game), SEAT)
     seats["game"], seats["moment"], seats["board"] = ids[game], moments[game], boards[game]
     seats["player"], seats["faction"], seats["place"] = player, faction, place
     seats["size"], seats["winners"] = np.bincount(game)[game], np.bincount(game, place == 1)[game]

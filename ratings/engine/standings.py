@@ -1,14 +1,13 @@
 """Arrays of standings, sorted by group and then player: starting them, playing games on them and rewinding them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ratings.engine.arrays import opaque, pick, run_starts
 from ratings.engine.batch import Batch
-from ratings.engine.layout import FIELDS, STANDINGS, counted_for, kept_in
+from ratings.engine.layout import counted_for
 from ratings.engine.records import Array
-from ratings.engine.scopes import Scope
 from ratings.systems.base import System
 
 
@@ -26,31 +25,27 @@ def distinct(values: Array) -> Array:
     return np.asarray(values[run_starts(values)])
 
 
-def starting(scope: Scope, slots: Array) -> Array:
-    standings = np.zeros(len(slots), STANDINGS[scope].record)
+def starting(blank: Array, slots: Array) -> Array:
+    standings = np.repeat(opaque(blank), len(slots)).view(blank.dtype)
     standings["group"], standings["player"] = slots >> 32, slots & 0xFFFFFFFF
-    for field in FIELDS[scope]:
-        if field.start:
-            standings[field.name] = field.start
     return standings
 
 
-def with_newcomers(scope: Scope, standings: Array, slots: Array) -> Array:
+def with_newcomers(blank: Array, standings: Array, slots: Array) -> Array:
     known, slots = slots_of(standings), distinct(slots)
     rows = np.searchsorted(known, slots)
     is_new = np.append(known, -1)[rows] != slots
-    return np.insert(opaque(standings), rows[is_new], opaque(starting(scope, slots[is_new]))).view(standings.dtype)
+    return np.insert(opaque(standings), rows[is_new], opaque(starting(blank, slots[is_new]))).view(standings.dtype)
 
 
-def taken_from(scope: Scope, standings: Array, slots: Array) -> Array:
+def taken_from(blank: Array, standings: Array, slots: Array) -> Array:
     """The standing in each slot, or else a starting one."""
-    every = with_newcomers(scope, standings, slots)
+    every = with_newcomers(blank, standings, slots)
     return every.take(np.searchsorted(slots_of(every), slots))
 
 
-def play(scope: Scope, systems: Iterable[System], batch: Batch) -> tuple[Array, Array]:
+def play(systems: Sequence[System], batch: Batch) -> tuple[Array, Array]:
     """The one place where the systems meet the standings. Returns each seat's before and after its game."""
-    systems = kept_in(scope, systems)
     for counted in counted_for(systems):
         batch.count(counted.games, counted.form, counted.among(batch.seats))
     for system in systems:

@@ -52,19 +52,23 @@ class Store:
     league_id: int
     generation: int
 
-    def pages(self, kind: PageKind, owners: Owners = None, since: Point = START) -> QuerySet[PackedPage]:
+    def pages(
+        self, kind: PageKind, owners: Owners = None, since: Point = START, parts: Owners = None
+    ) -> QuerySet[PackedPage]:
         """In order. A page that is not full counts as ending at END, so `since` always finds it."""
         wanted = Q(league_id=self.league_id, generation=self.generation, kind=kind.number)
         if not kind.has_owners:
             wanted &= Q(owner=0)  # Saying so lets the index give the order.
         elif owners is not None:
             wanted &= Q(owner__among=owners)
+        if parts is not None:
+            wanted &= Q(game__among=parts)
         if since != START:
             wanted &= Q(moment__gte=since.moment) & (Q(moment__gt=since.moment) | Q(game__gte=since.game))
         return PackedPage.objects.filter(wanted).order_by("owner", "moment", "game")
 
-    def read(self, kind: PageKind, owners: Owners = None) -> Array:
-        where = (self.league_id, self.generation, owners)
+    def read(self, kind: PageKind, owners: Owners = None, parts: Owners = None) -> Array:
+        where = (self.league_id, self.generation, owners, parts)
         if kind.is_remembered:
             return unpack(kind, remembered(page_columns(*where, kind=kind, columns=("id", "stamp"))))
         return unpack(kind, (data for (data,) in page_columns(*where, kind=kind, columns=("data",))))
@@ -77,9 +81,9 @@ class Store:
 
 @prepared
 def page_columns(
-    league_id: int, generation: int, owners: Owners, *, kind: PageKind, columns: tuple[str, ...]
+    league_id: int, generation: int, owners: Owners, parts: Owners, *, kind: PageKind, columns: tuple[str, ...]
 ) -> QuerySet[PackedPage, object]:
-    return Store(league_id, generation).pages(kind, owners).values_list(*columns)
+    return Store(league_id, generation).pages(kind, owners, parts=parts).values_list(*columns)
 
 
 @prepared
@@ -115,8 +119,10 @@ class Summary(PageKind):
     of: Callable[[Array], Array]  # Its records come by group, which they give in a field named after the scope.
 
 
-def table_pages(kind: PageKind, owners: Array, records: Array) -> Iterator[Packed]:
-    return (Packed(kind.number, owner, *END, data) for owner, data in packed_runs(owners, records))
+def table_pages(kind: PageKind, owners: Array, records: Array, parts: Array | None = None) -> Iterator[Packed]:
+    """An owner's parts are numbered where a history's pages have their last game, so they too come in order."""
+    runs = packed_runs(owners.astype(np.int64) << 32 | (0 if parts is None else parts), records)
+    return (Packed(kind.number, key >> 32, END.moment, key & 0xFFFFFFFF, data) for key, data in runs)
 
 
 class History:

@@ -10,12 +10,15 @@ from django.utils.translation import gettext as _
 
 from leagues.models import Game, League
 from ratings.engine.batch import Batch
+from ratings.engine.layout import carried_fields
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
-from ratings.engine.scopes import BY_BOARD, OVERALL, SCOPES, Scope
+from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, SCOPES, Scope
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import play
-from ratings.explanations import Explanation, Strength
+from ratings.explanations import Explanation, Step, Strength, plainly
+from ratings.formulas import carry_over
+from ratings.formulas.numbers import scaled, two_places
 from ratings.systems import SYSTEMS, shown_by, with_sources
 from ratings.systems.base import Played, System
 
@@ -35,7 +38,7 @@ class Rating:
     """One system's values in one scope, before and after, as pages show them."""
 
     def __init__(self, system: System, scope: Scope, played: Played) -> None:
-        self.system, self.on_board, self.played = system, scope is BY_BOARD, played
+        self.system, self.scope, self.played = system, scope.name, played
         self.before, self.after = system.values(played.before), system.values(played.after)
 
     def change(self, *seat: int) -> Change:
@@ -43,24 +46,31 @@ class Rating:
 
 
 def moved_by(ratings: Ratings, plays: Plays) -> list[Rating]:
-    """In each system for which the game counts: overall, and then on its board."""
+    """In each system for which the game counts: overall, on its board, and then in its season."""
     return [
         Rating(system, scope, played)
         for scope, played in plays.items()
-        for system in (ratings.systems if scope is OVERALL else with_sources(ratings.systems))
-        if scope in system.scopes and system.counted.among(played.seats).all()
+        for system in (with_sources(ratings.systems) if scope is BY_BOARD else ratings.systems)
+        if system in ratings.kept_in(scope) and system.counted.among(played.seats).all()
     ]
 
 
-def play_apart(scope: Scope, seats: Array, standings: Array, league: League, systems: list[System]) -> Played:
+def groups_of(ratings: Ratings, seats: Array) -> dict[Scope, int]:
+    """The scopes in which a game is played, each with its group."""
+    if ratings.kept_in(BY_SEASON):
+        ratings.seasons.label(seats)
+    return {scope: int(scope.groups(seats)[0]) for scope in SCOPES if scope.holds(seats).all()}
+
+
+def play_apart(seats: Array, standings: Array, league: League, systems: list[System]) -> Played:
     """Every seat has a standing of its own, so no game here affects another."""
     batch = Batch(standings.copy(), np.arange(len(seats)), seats, league)
-    return Played(league, seats, *play(scope, systems, batch))
+    return Played(league, seats, *play(systems, batch))
 
 
 class Part(NamedTuple):
     system: System
-    on_board: bool
+    scope: str  # Its name.
     change: Change
     explanation: Explanation
 
@@ -69,26 +79,49 @@ class ExplainedGame:
     """Its seats are numbered by place, with the unplaced last, and then by player."""
 
     def __init__(self, ratings: Ratings, plays: Plays) -> None:
-        self.board, self.moved = plays.get(BY_BOARD), moved_by(ratings, plays)
+        self.ratings, self.board, self.moved = ratings, plays.get(BY_BOARD), moved_by(ratings, plays)
         self.difficulty = int(plays[OVERALL].seats["difficulty"][0])
         systems = sorted(ratings.systems, key=lambda system: -system.precedence)
         self.strengths: list[Strength] = [*filter(None, (each.strength(plays[OVERALL].before) for each in systems))]
 
     def parts(self, seat: int) -> list[Part]:
-        return [
-            Part(each.system, each.on_board, each.change(seat), each.system.explain(each.played, seat))
-            for each in self.moved
-        ]
+        return [Part(each.system, each.scope, each.change(seat), self.explanation(each, seat)) for each in self.moved]
+
+    def explanation(self, rating: Rating, seat: int) -> Explanation:
+        explanation = rating.system.explain(rating.played, seat)
+        if rating.scope == BY_SEASON.name:
+            explanation.steps[:0] = carrying(self.ratings, rating.system, rating.played, seat)
+        return explanation
+
+
+def carrying(ratings: Ratings, system: System, played: Played, seat: int) -> Iterator[Step]:
+    """How a player came by the value on which they open a season."""
+    before = played.before[seat]
+    if not system.figure or before[system.counted.games]:
+        return
+    final, season_id = (before[name].item() for name in carried_fields(system))
+    if season := ratings.seasons.by_id.get(season_id):
+        start, percent = system.field(system.figure).start_in(played.league), played.league.carry_over
+        words = _("A first game this season, so %(percent)s%% is carried over from season %(season)s")
+        start_at, ended, exact = map(in_hundredths, (start, final, carry_over.opening(start, final, percent, False)))
+        opening = before[system.figure].item()
+        rounded = opening if isinstance(opening, int) and str(opening) != exact else None
+        written = f"{start_at} + {plainly(Decimal(percent) / 100)} × ({ended} − {start_at})"
+        yield Step(words % {"percent": percent, "season": season.name}, written, exact, rounded)
+
+
+def in_hundredths(value: float) -> str:
+    return plainly(two_places(scaled(value, 100)))
 
 
 def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int | None = None) -> ExplainedGame | None:
     """For a game that counts. None while the tables have yet to catch up with it, or with the league's settings."""
     (seats,), plays = read_seats(Game.objects.filter(pk=game.pk)), {}
-    for scope in (scope for scope in SCOPES if scope.holds(seats).all()):
+    for scope, group in groups_of(ratings, seats).items():
         standings = ratings.before_game(scope, seats)
         if standings is None:
             return None
-        played = play_apart(scope, seats, standings, ratings.league, ratings.replayed)
+        played = play_apart(seats, standings, ratings.league_in(scope, group), ratings.kept_in(scope))
         plays[scope] = played._replace(names=names, opened=opened)
     if ratings.is_updating and not is_as_stored(ratings, game, plays[OVERALL]):
         return None
@@ -98,7 +131,7 @@ def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int
 def is_as_stored(ratings: Ratings, game: Game, played: Played) -> bool:
     rows = np.flatnonzero(played.seats["player"])
     stored = ratings.at_game(game, players := played.seats["player"][rows].tolist())
-    kept = (field.name for system in ratings.replayed for field in system.fields if field.in_careers)
+    kept = (field.name for system in ratings.kept_in(OVERALL) for field in system.fields if field.in_careers)
     found = {field: played.after[field] for field in kept}
     found |= {field: played.seats[field] for field in ("place", "size", "winners", "scored", "rated")}
     return all([stored[pk][field] for pk in players] == values[rows].tolist() for field, values in found.items())

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ratings.engine.arrays import run_bounds
-from ratings.engine.layout import LOGS
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import OVERALL
@@ -61,7 +60,7 @@ class Decided:
 
 def decided_games(ratings: Ratings) -> Decided:
     """The log holds no guests. That leaves the odds between the others as they were, so one who lost is not missed."""
-    log = ratings.latest(LOGS[OVERALL], SEATS // LOGS[OVERALL].per_page + 1)
+    log = ratings.latest(OVERALL, SEATS // ratings.layout.shapes[OVERALL].log.per_page + 1)
     bounds = run_bounds(log["game"])
     sizes, winners = np.diff(bounds), np.diff(np.append(0, np.cumsum(log["place"] == 1))[bounds])
     wanted = (sizes > 1) & (winners == 1) & log["rated"][bounds[:-1]]

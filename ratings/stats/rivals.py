@@ -57,5 +57,5 @@ def side_by_side(ratings: Ratings, systems: list[System], ids: list[int]) -> dic
     return {
         system: np.where(standings[system.counted.games], system.values(standings), np.array(None)).tolist()
         for system in systems
-        if system.is_played and ratings.has(system)
+        if system in ratings.kept_in(OVERALL)
     }

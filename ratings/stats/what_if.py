@@ -7,14 +7,16 @@ import numpy as np
 from django.utils import timezone
 
 from leagues.models import Board
+from leagues.seasons.dates import season_between
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
-from ratings.engine.scopes import BY_BOARD, OVERALL, SCOPES
+from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL
+from ratings.engine.seasons import Seasons
 from ratings.engine.seats import FINISHED, as_records
 from ratings.formulas import chances
 from ratings.moments import moment_of
 from ratings.stats.championship import Stakes, stakes_in
-from ratings.stats.explain import Change, moved_by, play_apart
+from ratings.stats.explain import Change, groups_of, moved_by, play_apart
 
 
 class Finish(NamedTuple):
@@ -38,9 +40,11 @@ class ImaginedGame:
         at = np.lexsort([listed, seats["game"]]).reshape(-1, size)
         games = np.array([[*range(seat * size, (seat + 1) * size), -1] for seat in range(size)])
         own, plays, self.stakes = at[games, np.arange(size)[:, None]], {}, None
-        for scope in (scope for scope in SCOPES if scope.holds(seats).all()):
-            standings = ratings.standings_of(scope, int(scope.groups(seats)[0]), everyone).take(listed)
-            every = play_apart(scope, seats, standings, ratings.league, ratings.replayed)
+        if ratings.kept_in(BY_SEASON):
+            ratings.seasons = seasons_with_today(ratings)
+        for scope, group in groups_of(ratings, seats).items():
+            standings = ratings.standings_of(scope, group, everyone).take(listed)
+            every = play_apart(seats, standings, ratings.league_in(scope, group), ratings.kept_in(scope))
             plays[scope] = every._replace(
                 seats=seats.take(own), before=every.before.take(own), after=every.after.take(own)
             )
@@ -53,7 +57,7 @@ class ImaginedGame:
 
     def finish(self, seat: int, column: int) -> Finish:
         before, after = self.overall.before[seat, column], self.overall.after[seat, column]
-        promotions = (each.system.promotion(before, after) for each in self.moved if not each.on_board)
+        promotions = (each.system.promotion(before, after) for each in self.moved if each.scope == OVERALL.name)
         return Finish(
             column + 1 if column < self.size else None,
             [each.change(seat, column) for each in self.moved],
@@ -65,6 +69,14 @@ class ImaginedGame:
         """Each seat's Elo, and its chance of winning in per cent."""
         elos = self.overall.before["elo"][:, 0]
         return list(zip(elos.tolist(), (100 * chances.of_winning(elos, np.array([0]), scale)).tolist(), strict=True))
+
+
+def seasons_with_today(ratings: Ratings) -> Seasons:
+    """With the season that a game played now would make, if it would."""
+    league, every = ratings.league, list(ratings.seasons.by_id.values())
+    if any(season.holds(league.today()) for season in every):
+        return ratings.seasons
+    return Seasons(league, [*every, season_between(league, every, league.today())])
 
 
 def every_finish(size: int) -> Array:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from leagues.models import Game, League, Seat, Status
 from ratings.engine.batch import Batch
 from ratings.engine.records import Array, PageKind
-from ratings.engine.scopes import BY_BOARD, OVERALL, Scope
+from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope
 from ratings.engine.store import Follower, Summary
 from ratings.explanations import Explanation, Passage, Strength
 from ratings.ranking import Line, Ranking
@@ -28,8 +28,11 @@ class Field(NamedTuple):
 
     name: str
     dtype: str  # As NumPy writes it.
-    start: float = 0
+    start: float | str = 0  # Or the name of the league's setting that gives it.
     in_careers: bool = False  # Whether a player's history keeps it from before and after each game.
+
+    def start_in(self, league: League) -> float:
+        return getattr(league, self.start) if isinstance(self.start, str) else self.start
 
 
 class Counted(NamedTuple):
@@ -86,7 +89,7 @@ class System:
     name: str
     label: "StrOrPromise"
     fields: tuple[Field, ...] = ()
-    scopes: tuple[Scope, ...] = (OVERALL, BY_BOARD)
+    scopes: tuple[Scope, ...] = (OVERALL, BY_BOARD, BY_SEASON)
     counted: Counted = EVERY_GAME
     needs: tuple["System", ...] = ()  # Replayed along with it, even while they are hidden.
     settings: tuple[str, ...] = ()  # The league's fields that `step` reads. A date may matter only to games before it.
@@ -96,7 +99,7 @@ class System:
 
     columns: tuple[Column, ...]  # Of its table, after rank and player. The first is the value.
     order: tuple[str, ...] = ("value",)  # The measures that decide rank, higher first.
-    by_season = False
+    by_season = False  # Whether it has no table but a season's.
     unit = ""
     has_peak = True  # Not if it only ever rises.
     uses_turns = False
@@ -136,8 +139,22 @@ class System:
         return BY_BOARD in self.scopes
 
     @property
+    def by_faction(self) -> bool:
+        return self.by_season and not self.is_played
+
+    def is_kept_in(self, scope: Scope, has_ladders: bool) -> bool:
+        """One that has an all-time table has a season's too only in a league with season ladders."""
+        return scope in self.scopes and (scope is not BY_SEASON or has_ladders or self.by_season)
+
+    def has_seasons_in(self, league: League) -> bool:
+        return self.by_season or self.is_kept_in(BY_SEASON, league.season_ladders)
+
+    def field(self, name: str) -> Field:
+        return next(field for field in self.fields if field.name == name)
+
+    @property
     def figure(self) -> str:
-        """The field that a player's history and chart follow, if there is one."""
+        """The field that a player's history and chart follow, and that a new season carries over, if there is one."""
         return next((field.name for field in self.fields if field.in_careers), "")
 
     def shown(self, figures: Array) -> Array:
@@ -161,7 +178,7 @@ class System:
         return {"value": standings[self.figure]}
 
     def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
-        return from_standings(self, ratings, choice.board.pk if choice.board else 0)
+        return from_standings(self, ratings, choice)
 
     @property
     def header(self) -> list[str]:

@@ -15,7 +15,7 @@ from redis import Redis
 
 from laurels.celery import QUEUE_FOLDER
 from leagues.db import snapshot
-from ratings.engine.layout import LOGS
+from ratings.engine.layout import layout_of
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up, league_lock, rebuild
 from ratings.engine.scopes import OVERALL
@@ -209,7 +209,7 @@ def test_a_reader_keeps_the_old_tables_through_a_whole_rebuild(league):
 
 def test_a_rebuild_cut_short_shows_nothing_and_leaves_nothing_behind(league, monkeypatch):
     monkeypatch.setattr("ratings.engine.recompute.BYTES_AT_A_TIME", 0)
-    monkeypatch.setattr(LOGS[OVERALL], "per_page", 2)
+    monkeypatch.setattr(layout_of(league).shapes[OVERALL].log, "per_page", 2)
     play(league, "Cleo", "Ann")
 
     def stop(done, total):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from laurels.web.links import url
-from ratings.engine.layout import CAREER
+from ratings.engine.layout import WIDEST
 from ratings.engine.recompute import catch_up
 from ratings.formulas import championship
 from ratings.stats.championship import nearest_points
@@ -77,7 +77,7 @@ def test_the_nearest_point_is_the_least_score_that_is_sure_to_earn_more(seed):
 
     ranked = sorted([own, *others], reverse=True)[:10]
     held = [(1, score, rank, score, championship.points(rank, score)) for rank, score in enumerate(ranked, 1)]
-    career = np.zeros(1, CAREER)
+    career = np.zeros(1, WIDEST.careers.record)
     career[["board", "scored", "board_score"]] = (1, True, own)
     found = nearest_points(np.array([line for line in held if line[4]], HOLDER), career, player_id=own)
     needed = next((score for score in range(own, 1800) if points(score) > points(own)), None)

@@ -17,10 +17,9 @@ from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_board, change_settings
 from ratings.engine.check import differences
-from ratings.engine.layout import CAREERS, LOGS
+from ratings.engine.layout import layout_with
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
-from ratings.engine.scopes import BY_BOARD, OVERALL
 from ratings.systems import SYSTEMS
 from ratings.tables import Choice
 from tests.factories import make_league
@@ -190,11 +189,14 @@ class Changes(RuleBasedStateMachine):
 @pytest.fixture
 def small_pages(monkeypatch):
     """So that a few games cross every boundary that a million would."""
-    for kind, size in ((LOGS[OVERALL], 7), (LOGS[BY_BOARD], 8), (CAREERS, 3)):
-        monkeypatch.setattr(kind, "per_page", size)
+    monkeypatch.setattr("ratings.engine.layout.SEATS_IN_A_LOG_PAGE", 7)
+    monkeypatch.setattr("ratings.engine.layout.GAMES_IN_A_CAREER_PAGE", 3)
     monkeypatch.setattr("ratings.engine.scopes.PLAYERS_IN_A_BLOCK", 2)
     monkeypatch.setattr("ratings.engine.seats.BATCH", 4)
     monkeypatch.setattr("ratings.engine.reading.PAGES_AT_A_TIME", 2)
+    layout_with.cache_clear()
+    yield
+    layout_with.cache_clear()
 
 
 def test_after_any_change_the_stored_tables_equal_a_rebuild_and_the_rules(db, small_pages):

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from leagues.models import Seat
 from ratings.engine.check import differences
-from ratings.engine.layout import STANDINGS
+from ratings.engine.layout import layout_of
 from ratings.engine.recompute import catch_up
 from ratings.engine.scopes import BY_BOARD, OVERALL
 from ratings.models import PackedPage, SeasonStanding, TableStatus
@@ -21,7 +21,7 @@ def broken(db):
     league = make_league("broken")
     play(league, "Ann", "Bob")
     catch_up(league)
-    PackedPage.objects.filter(kind=STANDINGS[OVERALL].number).update(data=b"damaged")
+    PackedPage.objects.filter(kind=OVERALL.table_kind).update(data=b"damaged")
     play(league, "Ann", "Bob")
     return league
 
@@ -71,8 +71,8 @@ def test_check_names_a_wrong_figure_and_changes_nothing(league):
     play(league, "Ann", "Bob", board="Delta")
     hold_event(league, *entrants(10))
     catch_up(league)
-    page = PackedPage.objects.get(kind=STANDINGS[BY_BOARD].number)
-    standings = np.frombuffer(page.data, STANDINGS[BY_BOARD].record).copy()
+    page = PackedPage.objects.get(kind=BY_BOARD.table_kind)
+    standings = np.frombuffer(page.data, layout_of(league).shapes[BY_BOARD].table.record).copy()
     standings["score"][0] = 1234
     PackedPage.objects.filter(pk=page.pk).update(data=standings.tobytes())
     SeasonStanding.objects.filter(rank=1).update(total=1)

@@ -10,6 +10,7 @@ from leagues.models import League
 from leagues.results.entries import SeatEntry
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_settings
+from ratings.engine.layout import WIDEST
 from ratings.engine.recompute import catch_up
 from ratings.engine.scopes import BY_BOARD
 from ratings.engine.standings import starting
@@ -37,9 +38,12 @@ def shown(client, game):
 
 def table_of(field, values, places):
     """Seats with values that would take a long history to reach."""
-    seats, standings = seats_of(np.array([places]), None, 50), starting(BY_BOARD, np.arange(len(places)))
+    seats, standings = (
+        seats_of(np.array([places]), None, 50),
+        starting(WIDEST.shapes[BY_BOARD].blank(League()), np.arange(len(places))),
+    )
     standings[field] = values
-    return play_apart(BY_BOARD, seats, standings, League(), [SCORE, ELO])._replace(names=["Ann", "Bob", "Cy"])
+    return play_apart(seats, standings, League(), [SCORE, ELO])._replace(names=["Ann", "Bob", "Cy"])
 
 
 def test_a_first_win_is_shown_in_every_system_overall_and_on_the_board(client, league):

@@ -53,8 +53,8 @@ def test_every_seat_in_formula_one_is_explained(data):
         ]
         explained = explain(ratings, game, names)
         for seat, slug in enumerate(names):
-            for system, on_board, _, working in explained.parts(seat):
-                check(system.name, working.steps, *stored.pop((game.pk, slug, system.name, on_board)))
+            for system, scope, _, working in explained.parts(seat):
+                check(system.name, working.steps, *stored.pop((game.pk, slug, system.name, scope == "board")))
     assert stored == {}
 
 
