@@ -206,8 +206,12 @@ class Plan:
         ]
         with_points = [each.source for each in saved if each.source.has_season_points]
         days_with_points = (each.entry.date for each in with_points)
-        self.seasons = Seasons(self.league, (event.date for event, _line in touched), days_with_points)
-        seasons = ((line, self.seasons.by_day[event.date]) for event, line in touched)
+        days = [(event.date, line) for event, line in touched]
+        for each in self.saved(self.games) if self.league.has_game_seasons else ():
+            games = filter(None, (each.source.entry, each.before))
+            days += [(self.league.day_of(game.played_at), each.source.line) for game in games]
+        self.seasons = Seasons(self.league, (day for day, _line in days), days_with_points)
+        seasons = ((line, self.seasons.by_day[day]) for day, line in days)
         closed = {(line, season.name): season for line, season in seasons if season.is_closed}
         for (line, _name), season in closed.items():
             try:

@@ -11,9 +11,10 @@ from leagues.history.kinds import EVENT, GAME, KINDS, Reference, kind_of
 from leagues.models import Board, Event, Game, Named, PlacesFrom, Season
 from leagues.results.entries import Entry, EventEntry, GameEntry, event_entries, game_entries
 from leagues.seasons.dates import require_open
+from leagues.seasons.games import announce
 from leagues.services import storing
 from leagues.services.editing import Edit
-from leagues.services.games import change_games
+from leagues.services.games import change_games, restate_games
 
 # Events by id, before and after.
 Reassigned: TypeAlias = Mapping[int, tuple[EventEntry, EventEntry]]
@@ -47,14 +48,23 @@ def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = 
             swap(reference, after.values(), old, new)
             reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, carry_over)
         elif reference.source is GAME:
-            for games in entries_in_batches(users):
-                swap(reference, games.values(), old, new)
-                change_games(edit, games)
+            reassign_games(edit, reference, old, new)
         elif new or reference.key.remote_field.on_delete is not CASCADE:
             edit.update(list(users.order_by("id")), **{reference.key.attname: new.pk if new else None})
         else:
             for record in users.order_by("id"):
                 edit.delete(record)
+
+
+def reassign_games(edit: Edit, reference: Reference, old: Named, new: Named | None) -> None:
+    replaced = set()
+    for games in entries_in_batches(reference.users([old.pk]).distinct()):
+        swap(reference, games.values(), old, new)
+        if new:
+            replaced |= restate_games(edit, games)
+        else:
+            change_games(edit, games)
+    announce(edit, replaced)
 
 
 def swap(reference: Reference, results: Iterable[Entry], old: Named, new: Named | None) -> None:

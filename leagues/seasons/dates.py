@@ -1,13 +1,14 @@
 """Which season holds a day, and the guard on closed ones."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.errors import SeasonClosed
 from leagues.models import ChangeItem, League, Season
+from leagues.models.games import GameQuerySet
 from leagues.services.editing import Edit
 
 DAY = dt.timedelta(days=1)
@@ -20,22 +21,39 @@ def season_for(edit: Edit, day: dt.date) -> Season:
     return season
 
 
+def seasons_by_day(edit: Edit, days: Iterable[dt.date]) -> dict[dt.date, Season]:
+    """One query a season, however many days."""
+    seasons, season = {}, None
+    for day in sorted(set(days)):
+        season = seasons[day] = season if season and day <= season.last_day else season_for(edit, day)
+    return seasons
+
+
+def games_in(league: League, season: Season) -> GameQuerySet:
+    return league.games.between(league, season.first_day, season.last_day)
+
+
+def holds_games(league: League, season: Season) -> bool:
+    return league.has_game_seasons and games_in(league, season).exists()
+
+
 def drop_unused(edit: Edit, seasons: Sequence[Season]) -> None:
-    """A season that was only made to hold an event goes with its last one, so a wrong date leaves nothing behind."""
+    """A season that was only made to hold a result goes with its last one, so a wrong date leaves nothing behind."""
     if edit.change.undoes:  # An undo puts the seasons back as they were.
         return
     for season in seasons:
-        if not season.holds(edit.league.today()) and not season.events.exists() and is_automatic(season):
+        is_used = season.holds(edit.league.today()) or season.events.exists() or holds_games(edit.league, season)
+        if not is_used and is_automatic(season):
             edit.seasons.discard(season.pk)
             edit.delete(season)
 
 
 def is_automatic(season: Season) -> bool:
-    """It came with an event, and nobody has changed it since."""
+    """It came with a result, or with the setting that gave games seasons, and nobody has changed it since."""
     history = ChangeItem.objects.filter(kind="season", object_id=season.pk)
     made_in = history.order_by("id").values_list("change", flat=True).first()
-    came_with_event = ChangeItem.objects.filter(change=made_in or 0, kind="event").exists()
-    return came_with_event and not history.exclude(before="").exclude(after="").exists()
+    came_along = ChangeItem.objects.filter(change=made_in or 0, kind__in=("event", "game", "league")).exists()
+    return came_along and not history.exclude(before="").exclude(after="").exists()
 
 
 def season_holding(league: League, day: dt.date) -> Season:

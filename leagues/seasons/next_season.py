@@ -106,5 +106,6 @@ def months_of(season: Season) -> int | None:
 
 
 def overdue_seasons(league: League) -> QuerySet[Season]:
-    """Past their end and not yet closed, earliest first. A league that hides season points has no need to close any."""
-    return league.seasons.filter(closed_at=None, last_day__lt=league.today(), league__uses_season=True)
+    """Past their end and not yet closed, earliest first. A league with no season tables has no need to close any."""
+    overdue = league.seasons.filter(closed_at=None, last_day__lt=league.today())
+    return overdue if league.uses_season or league.has_game_seasons else overdue.none()

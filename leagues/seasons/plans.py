@@ -13,7 +13,8 @@ from leagues.errors import Fault, Refused, Stale
 from leagues.history.kinds import values_of
 from leagues.models import Event, League, Season
 from leagues.models.overlap import overlap_message
-from leagues.seasons.dates import DAY, after, before, require_open, season_between
+from leagues.seasons.dates import DAY, after, before, holds_games, require_open, season_between
+from leagues.seasons.games import missing_seasons
 from leagues.services.editing import Edit, check_fields
 
 # A season that holds the first or last day allowed for an event runs a little beyond it.
@@ -66,13 +67,25 @@ class Plan:
         return [each for each in self.seasons if not each.pk or values_of(each) != values_of(self.stored[each.pk])]
 
     def settle(self) -> None:
-        """Refuse what cannot be, and find a season for each event that the new dates leave out."""
+        """Refuse what cannot be, and find a season for each result that the new dates leave out."""
         self.seasons.sort(key=lambda season: season.first_day)
         self.check()
         for season in self.changed:
             if season.pk:
                 outside = season.events.exclude(date__range=(season.first_day, season.last_day)).order_by("date", "id")
                 self.moves += [Move(event, season, self.home_for(event.date)) for event in outside]
+        if self.redated_from:
+            self.seasons += missing_seasons(self.league, self.seasons)
+
+    @property
+    def redated_from(self) -> dt.date | None:
+        """The first day whose games may go to another season. A season that is new takes none that had one."""
+        days = []
+        for season in self.seasons if self.league.has_game_seasons else ():
+            if (stored := self.stored.get(season.pk)) and stored.pk:
+                edges = (stored.first_day, season.first_day), (stored.last_day + DAY, season.last_day + DAY)
+                days += [min(old, new) for old, new in edges if old != new]
+        return min(days, default=None)
 
     def check(self) -> None:
         changed = self.changed
@@ -103,6 +116,8 @@ class Plan:
 
     def carry_out(self, edit: Edit) -> None:
         edit.require_staff()
+        if day := self.redated_from:
+            edit.replay(self.league.start_of(day))
         waiting = self.changed
         while waiting:
             # One at a time, so each must wait for whichever is still in its way.
@@ -160,4 +175,6 @@ def delete_season(edit: Edit, season_id: int) -> None:
     require_open(season)
     if season.events.exists():
         raise Refused(_("Season %(name)s has events. Only an empty season can be deleted.") % {"name": season.name})
+    if holds_games(edit.league, season):
+        raise Refused(_("Season %(name)s has games. Only an empty season can be deleted.") % {"name": season.name})
     edit.delete(season)

@@ -1,6 +1,5 @@
 """Adding, correcting and deleting events with their placings."""
 
-import datetime as dt
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
 
@@ -14,7 +13,7 @@ from leagues.models.league import new_token
 from leagues.names.matching import Addresses
 from leagues.results.checks import event_faults
 from leagues.results.entries import EventEntry, event_entries
-from leagues.seasons.dates import drop_unused, require_open, season_for
+from leagues.seasons.dates import drop_unused, require_open, seasons_by_day
 from leagues.services import storing
 from leagues.services.editing import Edit
 from leagues.services.games import set_events
@@ -25,7 +24,7 @@ def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()
     """An undo passes the ids that they had before."""
     prepare(edit, [(event, None) for event in events])
     addresses = Addresses(edit.league, Event)
-    seasons = seasons_by_day(edit, events)
+    seasons = seasons_by_day(edit, (event.date for event in events))
     touch(edit, seasons.values())
     rows = []
     for event, pk in zip_longest(events, ids):
@@ -40,14 +39,6 @@ def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()
     storing.add_entrants(EVENT, added)
     edit.log("event", ((pk, None, event) for pk, event in added.items()))
     return rows
-
-
-def seasons_by_day(edit: Edit, events: Sequence[EventEntry]) -> dict[dt.date, Season]:
-    """One query a season, however many days."""
-    seasons, season = {}, None
-    for day in sorted({event.date for event in events}):
-        season = seasons[day] = season if season and day <= season.last_day else season_for(edit, day)
-    return seasons
 
 
 def add_event(edit: Edit, event: EventEntry) -> Event:
@@ -68,7 +59,7 @@ def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
         event.slug = before[pk].slug
     changed = {pk: event for pk, event in events.items() if event != before[pk]}
     touch(edit, left := seasons_of(changed))
-    seasons = seasons_by_day(edit, list(changed.values()))
+    seasons = seasons_by_day(edit, (event.date for event in changed.values()))
     touch(edit, seasons.values())
     update_rows(Event, {pk: {"season_id": seasons[event.date].pk} for pk, event in changed.items()})
     storing.update(edit, EVENT, {pk: (before[pk], event) for pk, event in changed.items()})

@@ -15,6 +15,8 @@ from leagues.models import Game, League
 from leagues.models.league import new_token
 from leagues.results.checks import game_faults
 from leagues.results.entries import GameEntry, game_entries
+from leagues.seasons.dates import drop_unused
+from leagues.seasons.games import Replacement, open_seasons_of, replacements
 from leagues.services import storing
 from leagues.services.editing import Edit
 from leagues.services.guards import keep_identity, require_own, require_played, require_sound, require_version
@@ -27,6 +29,7 @@ def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -
     require_sound(edit, game_faults, ((game, None) for game in games))
     require_played(edit, ((game, None) for game in games))
     prepare(edit, games)
+    open_seasons_of(edit, games)
     for game in games:
         game.uid = game.uid or new_token()
         if not ids:
@@ -50,8 +53,18 @@ def time_if_today(league: League, game: GameEntry) -> None:
 
 
 def change_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
-    """For what follows from something else, such as a merge or a new time zone, so any date may stand."""
+    """For what follows from something else, such as a board's new direction, so any date may stand."""
     save_changes(edit, games, load_own(edit, list(games)))
+
+
+def restate_games(edit: Edit, games: Mapping[int, GameEntry]) -> set[Replacement]:
+    """The same results on the same days, as after a merge or in a new time zone, which a closed season can take.
+
+    The caller must `announce` what this returns, once it has saved every batch.
+    """
+    before = load_own(edit, list(games))
+    save_changes(edit, games, before, alters_results=False)
+    return set(replacements(edit.league, games, before))
 
 
 def correct_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
@@ -64,19 +77,27 @@ def correct_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
 def set_events(edit: Edit, events: Mapping[int, int | None]) -> None:
     """By game id, as an event goes or comes back. That is up to whoever may change the event, not each game."""
     before = game_entries(Game.objects.filter(league=edit.league, id__among=events))
-    save_changes(edit, {pk: replace(game, event_id=events[pk]) for pk, game in before.items()}, before)
+    save_changes(
+        edit, {pk: replace(game, event_id=events[pk]) for pk, game in before.items()}, before, alters_results=False
+    )
 
 
-def save_changes(edit: Edit, games: Mapping[int, GameEntry], before: Mapping[int, GameEntry]) -> None:
+def save_changes(
+    edit: Edit, games: Mapping[int, GameEntry], before: Mapping[int, GameEntry], alters_results: bool = True
+) -> None:
     require_sound(edit, game_faults, ((game, before[pk]) for pk, game in games.items()))
     prepare(edit, list(games.values()))
     for pk, game in games.items():
         keep_identity(game, before[pk])
     changed = {pk: game for pk, game in games.items() if game != before[pk]}
+    left = open_seasons_of(edit, (before[pk] for pk in changed)) if alters_results else []
+    if left:
+        open_seasons_of(edit, changed.values())
     storing.update(edit, GAME, {pk: (before[pk], game) for pk, game in changed.items()})
     rated = [pk for pk, game in changed.items() if what_is_rated(game) != what_is_rated(before[pk])]
     mark_for_replay(edit, {pk: before[pk] for pk in rated})
     mark_for_replay(edit, {pk: changed[pk] for pk in rated})
+    drop_unused(edit, left)
 
 
 def change_game(edit: Edit, game_id: int, game: GameEntry, version: int | None = None) -> None:
@@ -86,9 +107,12 @@ def change_game(edit: Edit, game_id: int, game: GameEntry, version: int | None =
 
 
 def delete_games(edit: Edit, ids: Sequence[int]) -> None:
+    """A draft can go even from a closed season, so that a game left waiting there can still be turned down."""
     before = load_own(edit, ids)
+    left = open_seasons_of(edit, before.values(), but_drafts=True)
     storing.delete(edit, GAME, before)
     mark_for_replay(edit, before)
+    drop_unused(edit, left)
 
 
 def prepare(edit: Edit, games: Sequence[GameEntry]) -> None:

@@ -9,8 +9,9 @@ from django.dispatch import Signal
 from leagues.history.kinds import values_of
 from leagues.models import Action, Board, Game, League, PlacesFrom
 from leagues.names.reassigning import entries_in_batches
+from leagues.seasons.games import give_every_game_a_season, require_closed_seasons_keep_their_games
 from leagues.services.editing import Actor, Edit, check_fields, editing
-from leagues.services.games import change_games
+from leagues.services.games import change_games, restate_games
 
 # Sent inside the edit, with `edit` and the league as it was, `old`. What that outdates is not this package's to know.
 settings_changed = Signal()
@@ -34,8 +35,12 @@ def change_settings(edit: Edit, **settings: object) -> None:
     edit.save(league)
     settings_changed.send(League, edit=edit, old=old)
     if old.time_zone != league.time_zone:
+        require_closed_seasons_keep_their_games(old, league)
         edit.replay()
         keep_days(edit, old.zone)
+    # An undo does this last, once it has brought back the seasons that there were.
+    if (old.time_zone != league.time_zone or not old.has_game_seasons) and not edit.change.undoes:
+        give_every_game_a_season(edit)
 
 
 def games_without_a_time(league: League) -> QuerySet[Game]:
@@ -53,7 +58,7 @@ def keep_days(edit: Edit, old_zone: ZoneInfo) -> None:
     for games in entries_in_batches(games_without_a_time(edit.league)):
         for game in games.values():
             game.played_at = edit.league.start_of(game.played_at.astimezone(old_zone).date())
-        change_games(edit, games)
+        restate_games(edit, games)
 
 
 def change_board(edit: Edit, board: Board) -> None:

@@ -25,7 +25,7 @@ class Line(NamedTuple):
     detail: str
     state: str
     entered_by: int | None
-    is_closed: bool = False  # An event of a closed season.
+    is_closed: bool = False  # In a closed season.
 
     def __str__(self) -> str:
         return " · ".join(filter(None, [self.title, date_format(self.day, "j M Y"), self.detail, self.state]))
@@ -37,6 +37,7 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
     for game_id, place, name, guest in in_order.values_list("game", "place", "player__name", "guest_name"):
         seats[game_id].append((place, name or guest or _("Guest")))
     games = Game.objects.filter(id__among=ids).annotate(board_name=F("board__name"), event_name=F("event__name"))
+    closed = list(league.seasons.exclude(closed_at=None)) if league.has_game_seasons else []
     return {
         game.pk: Line(
             game.pk,
@@ -46,6 +47,7 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
             " · ".join(filter(None, [game.board_name, game.event_name])),
             state_of(game),
             game.entered_by_id,
+            not game.is_draft and any(season.holds(league.day_of(game.played_at)) for season in closed),
         )
         for game in games
     }

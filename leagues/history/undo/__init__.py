@@ -11,6 +11,7 @@ from leagues.history.undo.preview import undo_basis
 from leagues.history.undo.undoing import Undoing
 from leagues.models import Action, Change
 from leagues.names.reassigning import CarryOver, leave_closed
+from leagues.seasons.games import give_every_game_a_season
 from leagues.services.editing import Actor, Edit
 
 RESULTS_LOOKED_AT = 20
@@ -32,6 +33,8 @@ def undo(edit: Edit, change_id: int, carry_over: CarryOver = leave_closed, basis
     records.put_back(undoing)
     results.put_back(undoing, carry_over if origin(change).action == Action.MERGE else None)
     staying = records.remove_added(undoing)
+    if "league" in change.tally:
+        give_every_game_a_season(edit)
     if edit.change.pk is None and staying:
         raise records.why_it_stays(undoing, staying[0])
     if edit.change.pk is None:

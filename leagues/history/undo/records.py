@@ -14,7 +14,7 @@ from leagues.history.undo.undoing import Undoing, altered_since, known
 from leagues.models import Alias, League, Named, Player, Season
 from leagues.models.history import State
 from leagues.names import changing, matching
-from leagues.seasons.dates import require_open
+from leagues.seasons.dates import holds_games, require_open
 from leagues.seasons.plans import Plan, assign
 from leagues.services.league import change_settings
 
@@ -115,6 +115,8 @@ def remove_added(undoing: Undoing) -> list[Model]:
         staying = set(altered_since(undoing.change, steps.of(list(stored)), stored))
         for reference in kind.referrers:
             staying.update(reference.users(stored).values_list(reference.path, flat=True).distinct())
+        if kind.model is Season:
+            staying.update(pk for pk, season in stored.items() if holds_games(undoing.edit.league, season))
         remove(undoing, kind, [record for pk, record in stored.items() if pk not in staying])
         left += [stored[pk] for pk in sorted(staying)]
     return left

@@ -15,6 +15,7 @@ from leagues.models import Action, ChangeItem, Game, PlacesFrom
 from leagues.names.reassigning import CarryOver, batches, entries_in_batches, reassign_placings
 from leagues.results.entries import EventEntry, GameEntry
 from leagues.results.repeats import are_named_alike, differ, game_key, similar_events
+from leagues.seasons.games import announce
 from leagues.services import events, games
 
 KEYS_AT_A_TIME = 900  # Within any SQLite's limit on parameters.
@@ -39,7 +40,7 @@ def edits(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Step]:
 
 
 def put_back(undoing: Undoing, carry_over: CarryOver | None) -> None:
-    """With `carry_over`, the events are known to differ only in whose placings they hold."""
+    """With `carry_over`, the results are known to differ only by a merge."""
     edit, played, held = undoing.edit, undoing.steps["game"], undoing.steps["event"]
     for ids in batches(played.added):
         games.delete_games(edit, ids)
@@ -47,8 +48,15 @@ def put_back(undoing: Undoing, carry_over: CarryOver | None) -> None:
         events.add_events(edit, restored, held.deleted)
         outdate_forms("event", held.deleted)
     revert_events(undoing, edits(undoing, "event", held.edited), carry_over)
+    replaced = set()
     for ids in batches(played.edited):
-        revert_games(undoing, edits(undoing, "game", ids))
+        steps = edits(undoing, "game", ids)
+        if carry_over:
+            earlier(undoing, steps)
+            replaced |= games.restate_games(edit, {step.pk: step.before for step in steps})
+        else:
+            revert_games(undoing, steps)
+    announce(edit, replaced)
     for ids in batches(played.deleted):
         games.add_games(edit, restorable(undoing, "game", ids), ids)
         outdate_forms("game", ids)

@@ -1,0 +1,84 @@
+"""Games in seasons, where a league has them. A game is not linked to its season: its day says which that is."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from django.dispatch import Signal
+from django.utils.translation import gettext as _
+
+from leagues.errors import SeasonClosed
+from leagues.history.labels import game_label
+from leagues.models import League, Season
+from leagues.results.entries import GameEntry
+from leagues.seasons.dates import DAY, require_open, season_between, seasons_by_day
+from leagues.services.editing import Edit
+
+# Sent inside the edit, with `edit` and a `replacement`, once all the games are saved. A receiver may refuse.
+player_replaced = Signal()
+
+
+def open_seasons_of(edit: Edit, games: Iterable[GameEntry], but_drafts: bool = False) -> list[Season]:
+    """Makes those that are missing, and refuses if a game's is closed."""
+    if not edit.league.has_game_seasons:
+        return []
+    days = {(edit.league.day_of(game.played_at), but_drafts and game.is_draft) for game in games}
+    seasons = seasons_by_day(edit, (day for day, _is_exempt in days))
+    for day, is_exempt in sorted(days):
+        if not is_exempt:
+            require_open(seasons[day])
+    return list(dict.fromkeys(seasons.values()))
+
+
+def missing_seasons(league: League, seasons: Sequence[Season]) -> list[Season]:
+    """New ones, unsaved, for the games that none of these holds. One query a season, however many games."""
+    every, since = list(seasons), None
+    times = league.games.in_order() if league.has_game_seasons else league.games.none()
+    while time := times.between(league, since).values_list("played_at", flat=True).first():
+        day = league.day_of(time)
+        if not (season := next((each for each in every if each.holds(day)), None)):
+            every.append(season := season_between(league, every, day))
+        since = season.last_day + DAY
+    return every[len(seasons) :]
+
+
+def give_every_game_a_season(edit: Edit) -> None:
+    if edit.league.has_game_seasons:
+        for season in missing_seasons(edit.league, list(edit.league.seasons.all())):
+            edit.save(season)
+
+
+def require_closed_seasons_keep_their_games(old: League, new: League) -> None:
+    """A new time zone moves midnight, and with it any game that has a time near a season's start or end."""
+    for season in new.seasons.exclude(closed_at=None) if old.has_game_seasons and new.has_game_seasons else ():
+        for day in (season.first_day, season.last_day + DAY):
+            first, last = sorted((old.start_of(day), new.start_of(day)))
+            if game := new.games.filter(has_time=True, played_at__gte=first, played_at__lt=last).first():
+                message = _(
+                    "That time zone would move %(game)s into or out of season %(name)s, which is closed. "
+                    "Reopen it under Seasons first."
+                )
+                raise SeasonClosed(message % {"game": game_label(game), "name": season.name})
+
+
+class Replacement(NamedTuple):
+    """In some of a closed season's counted games, one player has taken another's seat."""
+
+    season: Season
+    old: int
+    new: int
+
+
+def replacements(
+    league: League, games: Mapping[int, GameEntry], before: Mapping[int, GameEntry]
+) -> Iterator[Replacement]:
+    closed = list(league.seasons.exclude(closed_at=None))
+    for pk, game in games.items() if closed else ():
+        old, new = ({seat.player_id for seat in each.seats if seat.player_id} for each in (before[pk], game))
+        if old != new and not game.why_uncounted():
+            day = league.day_of(game.played_at)
+            yield from (Replacement(it, min(old - new), min(new - old)) for it in closed if it.holds(day))
+
+
+def announce(edit: Edit, every: Iterable[Replacement]) -> None:
+    for replacement in every:
+        player_replaced.send(Season, edit=edit, replacement=replacement)
