@@ -98,12 +98,15 @@ def rating_differences(
     now, then = Ratings(league), Trial(trial, systems, progress=progress)
     if not all(map(now.has, systems)):
         now = Trial(league, systems)
-    return {system.name: Differences.between(ranked(now, system), ranked(then, system)) for system in systems}
+    return {
+        system.name: Differences.between(ranked(now, system, Choice()), ranked(then, system, Choice()))
+        for system in systems
+    }
 
 
-def ranked(ratings: Ratings, system: System) -> dict[int, Standing]:
+def ranked(ratings: Ratings, system: System, choice: Choice) -> dict[int, Standing]:
     value = system.columns[0].value
     return {
         line.player: Standing(line.rank, int(100 * Decimal(value(line))), system.title(line))
-        for line in system.rank(ratings, Choice()).lines()
+        for line in system.rank(ratings, choice).lines()
     }

@@ -1,6 +1,6 @@
 """What new dates or rules would do to seasons and their tables, with names put to the ids."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -126,13 +126,27 @@ def consequences(plan: Plan, *apart_from: Season) -> list[str]:
             message = _("Season %(name)s now runs from %(dates)s.")
             if season.pk not in plan.stored:
                 message = _("A new season, %(name)s, holds the events left out. It runs from %(dates)s.")
+                if plan.league.has_game_seasons:
+                    message = _("A new season, %(name)s, holds the results left out. It runs from %(dates)s.")
             notes.append(message % {"name": season.name, "dates": dates(season)})
     for move in plan.moves[:MOST_LISTED]:
         facts = {"event": move.event.name, "day": day(move.event.date), "old": move.source, "new": move.target}
         notes.append(_("%(event)s (%(day)s) moves from %(old)s to %(new)s.") % facts)
     if (more := len(plan.moves) - MOST_LISTED) > 0:
         notes.append(ngettext("%(count)s more event moves.", "%(count)s more events move.", more) % {"count": more})
-    return notes
+    return [*notes, *games_that_move(plan)]
+
+
+def games_that_move(plan: Plan) -> Iterator[str]:
+    for old in plan.stored.values() if plan.redated_from else ():
+        for new in (each for each in plan.seasons if each.pk != old.pk):
+            first, last = max(old.first_day, new.first_day), min(old.last_day, new.last_day)
+            if first <= last and (count := plan.league.games.between(plan.league, first, last).count()):
+                yield ngettext(
+                    "%(count)s game moves from %(old)s to %(new)s.",
+                    "%(count)s games move from %(old)s to %(new)s.",
+                    count,
+                ) % {"count": count, "old": old, "new": new}
 
 
 def in_words(rules: SeasonRules) -> str:

@@ -5,26 +5,50 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from laurels.seasons.previews import MOST_LISTED, SEASON_FIELDS, PlannedTables, figures_of, listed, names_of
+from laurels.seasons.previews import MOST_LISTED, SEASON_FIELDS, Comparison, PlannedTables, figures_of, listed, names_of
 from laurels.web.wording import day, figure
-from leagues.models import Event, Faction, Player, Season
+from leagues.models import Event, Faction, League, Player, Season
+from leagues.seasons.dates import games_in
 from leagues.seasons.next_season import Rollover
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
-from ratings.previews import planned_outcome
+from ratings.previews import Differences, planned_outcome, ranked
+from ratings.ranking import Ranking
 from ratings.seasons.honours import Position
+from ratings.seasons.ladders import FinalTables, as_last_closed
 from ratings.seasons.rollover import roll_over
+from ratings.systems import season_tables
+from ratings.systems.base import System
+from ratings.tables import Choice
 
 FEWEST_IN_THE_TABLE = 20
+IN_A_GAME_TABLE = 10
 
 
 class Row(NamedTuple):
-    rank: int
+    rank: int | None
     player: str
     total: str
     qualifies_by: str  # "rank", "faction" or nothing.
     faction: str
+
+
+class GameTable(NamedTuple):
+    system: System
+    rows: list[Row]
+    players: int
+    champions: str
+
+
+def game_table(system: System, ranking: Ranking) -> GameTable:
+    lines = ranking.lines(0, MOST_LISTED + 1)
+    rows = [Row(line.rank, line.name, f"{system.columns[0].shown(line)}{system.unit}", "", "") for line in lines]
+    first = [line.name for line in lines if line.rank == 1]
+    if len(first) > MOST_LISTED:
+        first = [line.name for line in ranking.lines() if line.rank == 1]
+    return GameTable(system, rows[:IN_A_GAME_TABLE], len(ranking), listed(first))
 
 
 class Preview:
@@ -49,10 +73,27 @@ class Preview:
         self.champions = listed(sorted(players[each.player_id] for each in outcome.champions))
         self.faction_winners = sorted(map(row, outcome.faction_leaders), key=lambda each: (each.faction, each.player))
         self.qualifiers = listed(players[pk] for pk in outcome.qualified)
+        league = rollover.plan.league
+        self.games = FinalTables(rollover.plan, season) if season_tables(league) else None
+        self.game_tables = [game_table(*each) for each in self.games.rankings.items()] if self.games else []
+        # A season of games alone is not told that nobody scored at its events.
+        self.has_points = bool(outcome.table) or not (self.games or games_in(league, season).exists())
+
+    def since_reopening(self) -> list[tuple[System, Comparison]]:
+        """How each game table differs from the record that it had."""
+        season = self.rollover.closing
+        if not (self.games and (then := as_last_closed(self.rollover.plan.league, season))):
+            return []
+        now, choice = self.games.ratings, Choice(season=season)
+        return [
+            (system, Comparison(Differences.between(ranked(then, system, choice), ranked(now, system, choice))))
+            for system in self.games.rankings
+            if then.seasons.record_of(season.pk, system)
+        ]
 
     @property
     def basis(self) -> Basis:
-        """Games are no part of it, nor are other seasons' results unless the rollover alters those seasons' tables."""
+        """Other seasons' results are no part of it, unless the rollover alters those seasons' points."""
         rollover, outcome, basis = self.rollover, self.outcome, Basis()
         latest = Event.objects.filter(id__among=rollover.plan.event_ids(rollover.closing)).order_by("id").last()
         unfinished = dict(rollover.unfinished().values_list("id", "name"))
@@ -62,6 +103,11 @@ class Preview:
         basis.add("final", _("The final tables"), figures_of(outcome))
         basis.add("latest", _("The last event entered"), latest and latest.pk, latest or _("none"))
         basis.add("unfinished", _("Unfinished events"), list(unfinished), listed(unfinished.values()) or _("none"))
+        for table in self.game_tables:
+            label = _("%(system)s champion") % {"system": table.system.label}
+            basis.add(f"champion-{table.system.name}", label, table.champions, table.champions or _("nobody"))
+        if self.games:
+            basis.add("games", _("The final tables of the games"), self.games.digest)
         basis.add_fields(rollover.closing, SEASON_FIELDS, "closing-", _("This season"))
         basis.add_fields(rollover.following, SEASON_FIELDS, "next-", _("The next season"))
         return self.others.add_to(basis)
@@ -71,7 +117,21 @@ class Preview:
         season, plan = self.rollover.closing, self.rollover.plan
         if season.last_day > plan.league.today():
             message = _("The season runs until %(day)s. Once it is closed, no event up to that day can be entered.")
+            if self.games:
+                message = _(
+                    "The season runs until %(day)s. Once it is closed, no result up to that day can be entered."
+                )
             yield message % {"day": day(season.last_day)}
+        if self.games and (drafts := games_in(plan.league, season).filter(is_draft=True).count()):
+            yield ngettext(
+                "%(count)s game is still a draft. Once the season is closed it cannot be published.",
+                "%(count)s games are still drafts. Once the season is closed they cannot be published.",
+                drafts,
+            ) % {"count": drafts}
+        if not (self.games or self.has_points):
+            yield _(
+                "Games have no season tables in this league. To crown champions, switch on season ladders in Settings."
+            )
         if earlier := [each.name for each in plan.seasons if each.last_day < season.first_day and not each.is_closed]:
             yield _("Earlier seasons are still open: %(names)s.") % {"names": listed(earlier)}
 
@@ -80,11 +140,19 @@ class Preview:
         gains_events = self.rollover.plan.moves_events_of(following)
         if following.is_closed:
             return _("It is already closed, and stays as it is.")
+        if self.games and not following.pk and not gains_events:
+            return opening_words(self.rollover.plan.league)
         if following.pk:
             return _("It already exists.") if gains_events else _("It already exists, and keeps its events.")
         if gains_events:
             return _("It is new, and starts with the events that move into it.")
         return _("It is new, and everyone starts it on no points.")
+
+
+def opening_words(league: League) -> str:
+    if league.season_ladders and league.carry_over:
+        return _("It is new. Ratings open with %(percent)s%% carried over.") % {"percent": league.carry_over}
+    return _("It is new, and everyone starts it level.")
 
 
 def what_happened(season: Season, done: Rollover | None = None) -> str:

@@ -111,6 +111,11 @@ class Ratings:
         """Whether the season's stored lines are its table in these ratings."""
         return self.as_of is None or self.as_of >= season.last_day
 
+    def is_final(self, system: System, season: Season) -> bool:
+        """A season that was closed before the league kept this table has no record of it."""
+        is_recorded = not system.is_played or self.seasons.record_of(season.pk, system)
+        return bool(season.is_closed and self.has_whole(season) and is_recorded)
+
     @property
     def players(self) -> PlayerQuerySet:
         """Those who may be listed. Until a recompute catches up, the tables can hold someone who was just hidden."""

@@ -164,7 +164,7 @@ class Replay:
             if shape.scope is BY_SEASON:
                 seasons = seasons or Seasons(league)
                 for seats in self.batches:
-                    seasons.label(seats)
+                    seats["season"] = seasons.holding(seats["moment"])
                 self.scopes.append(SeasonReplay(shape, layout, seasons))
             else:
                 self.scopes.append(ScopeReplay(shape, league, layout))

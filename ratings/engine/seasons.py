@@ -41,6 +41,11 @@ def records_of(season_ids: list[int]) -> QuerySet[SeasonRecord]:
     return SeasonRecord.objects.filter(season__id__among=season_ids)
 
 
+def rank_field(system: System) -> str:
+    """In a record, for each table that was shown. It is 0 for a player with no rank."""
+    return f"{system.name}_rank"
+
+
 class Record:
     def __init__(self, stored: SeasonRecord) -> None:
         self.stored, self.dtype = stored, np.dtype([tuple(field) for field in stored.fields])
@@ -87,11 +92,11 @@ class Seasons:
         season, start_of = self.by_id[season_id], self.league.start_of
         return moment_of(start_of(season.first_day)), moment_of(start_of(season.last_day + DAY))
 
-    def label(self, seats: Array) -> None:
-        """Gives each seat its season."""
+    def holding(self, moments: Array) -> Array:
+        """Each one's season, or 0."""
         edges = [edge for season_id in self.by_id for edge in self.span(season_id)]
         between = np.array([0, *(each for season_id in self.by_id for each in (season_id, 0))])
-        seats["season"] = between[np.searchsorted(edges, seats["moment"], side="right")]
+        return np.asarray(between[np.searchsorted(edges, moments, side="right")])
 
     def record_of(self, season_id: int, system: System) -> Record | None:
         record = self.records.get(season_id)

@@ -20,6 +20,7 @@ from leagues.services.editing import Actor, editing
 from ratings.engine.recompute import league_lock
 from ratings.models import SeasonStanding
 from ratings.seasons.honours import Outcome
+from ratings.seasons.ladders import put_on_record, take_off_record
 from ratings.seasons.totals import season_updates
 
 
@@ -43,6 +44,7 @@ def roll_over(
         rollover = plan_rollover(edit.league, season_id, last_day, following)
         if check:
             check(rollover)
+        put_on_record(rollover.plan, rollover.closing)
         rollover.plan.carry_out(edit)
         for update in season_updates(edit.league.seasons.filter(id__among={season_id, *edit.seasons})):
             update.save()
@@ -70,6 +72,7 @@ def reopen(
             season.closed_at = None
             edit.save(season)
             edit.seasons.add(season.pk)
+            take_off_record(edit, season)
             record = asdict(Outcome.stored(season))
             Reopening.objects.update_or_create(season=season, defaults={"change": edit.change, "record": record})
         return season

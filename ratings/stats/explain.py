@@ -10,15 +10,13 @@ from django.utils.translation import gettext as _
 
 from leagues.models import Game, League
 from ratings.engine.batch import Batch
-from ratings.engine.layout import carried_fields
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, SCOPES, Scope
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import play
-from ratings.explanations import Explanation, Step, Strength, plainly
-from ratings.formulas import carry_over
-from ratings.formulas.numbers import scaled, two_places
+from ratings.explanations import Explanation, Strength
+from ratings.stats.seasons import carried_over
 from ratings.systems import SYSTEMS, shown_by, with_sources
 from ratings.systems.base import Played, System
 
@@ -58,7 +56,7 @@ def moved_by(ratings: Ratings, plays: Plays) -> list[Rating]:
 def groups_of(ratings: Ratings, seats: Array) -> dict[Scope, int]:
     """The scopes in which a game is played, each with its group."""
     if ratings.kept_in(BY_SEASON):
-        ratings.seasons.label(seats)
+        seats["season"] = ratings.seasons.holding(seats["moment"])
     return {scope: int(scope.groups(seats)[0]) for scope in SCOPES if scope.holds(seats).all()}
 
 
@@ -89,29 +87,10 @@ class ExplainedGame:
 
     def explanation(self, rating: Rating, seat: int) -> Explanation:
         explanation = rating.system.explain(rating.played, seat)
-        if rating.scope == BY_SEASON.name:
-            explanation.steps[:0] = carrying(self.ratings, rating.system, rating.played, seat)
+        before = rating.played.before[seat]
+        if rating.scope == BY_SEASON.name and not before[rating.system.counted.games]:
+            explanation.steps[:0] = carried_over(self.ratings.seasons, rating.system, before)
         return explanation
-
-
-def carrying(ratings: Ratings, system: System, played: Played, seat: int) -> Iterator[Step]:
-    """How a player came by the value on which they open a season."""
-    before = played.before[seat]
-    if not system.figure or before[system.counted.games]:
-        return
-    final, season_id = (before[name].item() for name in carried_fields(system))
-    if season := ratings.seasons.by_id.get(season_id):
-        start, percent = system.field(system.figure).start_in(played.league), played.league.carry_over
-        words = _("A first game this season, so %(percent)s%% is carried over from season %(season)s")
-        start_at, ended, exact = map(in_hundredths, (start, final, carry_over.opening(start, final, percent, False)))
-        opening = before[system.figure].item()
-        rounded = opening if isinstance(opening, int) and str(opening) != exact else None
-        written = f"{start_at} + {plainly(Decimal(percent) / 100)} × ({ended} − {start_at})"
-        yield Step(words % {"percent": percent, "season": season.name}, written, exact, rounded)
-
-
-def in_hundredths(value: float) -> str:
-    return plainly(two_places(scaled(value, 100)))
 
 
 def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int | None = None) -> ExplainedGame | None:

@@ -18,6 +18,11 @@ def shown_by(league: League) -> list[System]:
     return sorted(used, key=lambda system: system.name != league.main_table)
 
 
+def season_tables(league: League) -> list[System]:
+    """Those that the league keeps by season, from its games."""
+    return [system for system in shown_by(league) if system.is_played and system.has_seasons_in(league)]
+
+
 def replayed_for(league: League) -> list[System]:
     return with_needs(shown_by(league))
 

@@ -24,7 +24,7 @@ from laurels.web.forms import refusals_on
 from leagues import limits
 from leagues.db import snapshot
 from leagues.models import Action, League, Role, Season
-from leagues.seasons.dates import season_holding
+from leagues.seasons.dates import holds_games, season_holding
 from leagues.seasons.next_season import new_successor
 from leagues.seasons.plans import delete_season, plan_season, save_season
 from leagues.services.basis import Basis, Outdated, field_words
@@ -96,7 +96,7 @@ def season_edit(request: DeskRequest, league: League, id: int) -> HttpResponse:
             context |= preview(league, id, form, carried)
     elif not form.is_bound:
         context["reopened"] = previews.since_reopening(season)
-    context["is_empty"] = not season.events.exists()
+    context["is_empty"] = not (season.events.exists() or holds_games(league, season))
     return render(request, "desk/seasons/season.html", context)
 
 
@@ -123,6 +123,7 @@ def preview(league: League, season_id: int, form: SeasonForm, carried: str | Non
         "changes": field_changes(form, season),
         "consequences": previews.consequences(plan, season),
         "tables": tables.comparisons(),
+        "moves_games": plan.redated_from,
     }
 
 

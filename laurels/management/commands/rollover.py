@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from laurels.management.base import LaurelsCommand, league_named
 from laurels.seasons import previews
-from laurels.seasons.rollover import Preview, close, what_happened
+from laurels.seasons.rollover import Preview, Row, close, what_happened
 from leagues.db import snapshot
 from leagues.errors import Fault, Refused
 from leagues.seasons.next_season import plan_rollover
@@ -52,12 +52,15 @@ class Command(LaurelsCommand):
 def report(final: Preview) -> Iterator[str]:
     rollover, closing, following = final.rollover, final.rollover.closing, final.rollover.following
     yield _("Season %(name)s, %(dates)s") % {"name": closing.name, "dates": previews.dates(closing)}
-    yield from (f"{row.rank:>4}  {row.total:>8}  {row.player}" for row in final.rows)
-    yield _("Champion: %(names)s") % {"names": final.champions or _("nobody")}
-    for row in final.faction_winners:
-        yield _("Best %(faction)s: %(player)s (%(total)s)") % row._asdict()
-    yield _("Qualifiers: %(names)s") % {"names": final.qualifiers or _("nobody")}
-    if reopened := previews.since_reopening(closing, final.outcome):
+    if final.has_points:
+        yield from points(final)
+    for system, rows, _players, champions in final.game_tables:
+        yield f"{system.label}"
+        yield from map(line, rows)
+        yield _("%(system)s champion: %(names)s") % {"system": system.label, "names": champions or _("nobody")}
+    for system, comparison in final.since_reopening():
+        yield from (f"{system.label}", *changes(comparison))
+    if final.has_points and (reopened := previews.since_reopening(closing, final.outcome)):
         yield from changes(reopened[1])
     for event in rollover.unfinished():
         message = (
@@ -67,6 +70,18 @@ def report(final: Preview) -> Iterator[str]:
     yield from final.warnings()
     yield _("Next: %(name)s, %(dates)s.") % {"name": following.name, "dates": previews.dates(following)}
     yield from previews.consequences(rollover.plan, closing, following)
+
+
+def line(row: Row) -> str:
+    return f"{row.rank or '':>4}  {row.total:>8}  {row.player}"
+
+
+def points(final: Preview) -> Iterator[str]:
+    yield from map(line, final.rows)
+    yield _("Champion: %(names)s") % {"names": final.champions or _("nobody")}
+    for row in final.faction_winners:
+        yield _("Best %(faction)s: %(player)s (%(total)s)") % row._asdict()
+    yield _("Qualifiers: %(names)s") % {"names": final.qualifiers or _("nobody")}
 
 
 def changes(comparison: previews.Comparison) -> Iterator[str]:
