@@ -1,6 +1,7 @@
 """The game systems worked straight from their published rules: slow, exact, and sharing no code with the product."""
 
 from collections import defaultdict
+from copy import deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
@@ -48,9 +49,10 @@ class Standing:
         return rounded(100 * self.won / (self.won + self.lost), 2)
 
 
-def standings_by_the_rules(league, games, difficulties):
+def standings_by_the_rules(league, games, difficulties, openings=None):
     """{board id or None: {player id: Standing}}. `games` are entries in the order of entry."""
     scopes = defaultdict(lambda: defaultdict(Standing))
+    scopes[None].update(deepcopy(openings or {}))
     for game in sorted(games, key=lambda game: (game.played_at, game.round)):
         sides = {seat.team or number for number, seat in enumerate(game.seats)}
         if game.is_draft or game.is_private or len(sides) < 2 or not any(seat.place for seat in game.seats):
@@ -130,3 +132,48 @@ def championship(scopes):
             if rank <= 10 and for_score:
                 held[player] += min(for_score, CHAMPIONSHIP[rank - 1][1])
     return dict(held)
+
+
+@dataclass
+class SeasonPlayed:
+    """All that a closed season keeps: the league's settings, and each player's opening and final Standing."""
+
+    league: object
+    openings: dict
+    standings: dict
+
+
+def seasons_by_the_rules(league, games, seasons, records):
+    """{season: SeasonPlayed}, for seasons in order. One that is in `records` stays as it is there."""
+    played = {}
+    for season in seasons:
+        own = games_in(league, games, season)
+        present = standings_in(league, own, {}).keys()
+        openings = {
+            player: each for player, each in openings_after(league, played.values()).items() if player in present
+        }
+        fresh = SeasonPlayed(league, openings, standings_in(league, own, openings))
+        played[season] = records.get(season, fresh)
+    return played
+
+
+def games_in(league, games, season):
+    return [
+        game for game in games if season.first_day <= game.played_at.astimezone(league.zone).date() <= season.last_day
+    ]
+
+
+def standings_in(league, games, openings):
+    return standings_by_the_rules(league, games, {}, openings)[None]
+
+
+def openings_after(league, earlier):
+    """A later season's value replaces an earlier one's, but only if the player was in its table."""
+    openings, share = defaultdict(Standing), Fraction(league.carry_over, 100)
+    for season in earlier:
+        for player, final in season.standings.items():
+            if final.last:
+                openings[player].score = int(rounded(1000 + share * (final.score - 1000)))
+            if final.rated:
+                openings[player].elo = 1500 + share * (final.elo - 1500)
+    return dict(openings)

@@ -1,6 +1,8 @@
 """After any change, the stored tables and history are those of a rebuild, and a rebuild follows the rules."""
 
 import datetime as dt
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 
@@ -8,11 +10,20 @@ import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
+from leagues.errors import Refused, SeasonClosed
 from leagues.models import Board, Faction, Player, Status
 from leagues.names import matching
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, event_entries, game_entries
+from leagues.seasons.plans import save_season
 from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_board, change_settings
@@ -20,12 +31,14 @@ from ratings.engine.check import differences
 from ratings.engine.layout import layout_with
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
+from ratings.seasons.rollover import reopen, roll_over
 from ratings.systems import SYSTEMS
 from ratings.tables import Choice
 from tests.factories import make_league
 from tests.ratings import by_the_rules
 
 DAYS = st.dates(dt.date(2025, 10, 29), dt.date(2025, 11, 3))
+PERCENT = st.sampled_from([50, 33, 100, 0])
 ANY = st.integers(0, 1000)
 
 
@@ -63,6 +76,7 @@ class Changes(RuleBasedStateMachine):
         self.transaction = transaction.atomic()
         self.transaction.__enter__()
         self.league = make_league(minimum_players=2, best_overall=2)
+        self.records, self.locked = {}, {}  # By closed season: its tables by the rules, and its games.
         with self.editing() as edit:
             people = matching.add_all(edit, [Player(name=f"P{number}") for number in range(6)])
             self.players = [player.pk for player in people] + [None, None]
@@ -73,8 +87,15 @@ class Changes(RuleBasedStateMachine):
         transaction.set_rollback(True)
         self.transaction.__exit__(None, None, None)
 
+    @contextmanager
     def editing(self):
-        return editing(self.league, COMMAND_LINE)
+        """A closed season may refuse. An invariant sees that it does whenever it must."""
+        try:
+            with editing(self.league, COMMAND_LINE) as edit:
+                yield edit
+        except SeasonClosed:
+            assert self.league.seasons.exclude(closed_at=None).exists()
+        self.league.refresh_from_db()
 
     def real(self, game):
         seats = [replace(seat, player_id=self.players[seat.player_id]) for seat in game.seats]
@@ -88,6 +109,15 @@ class Changes(RuleBasedStateMachine):
 
     has_games = precondition(lambda self: self.league.games.exists())
     has_events = precondition(lambda self: self.league.events.exists())
+
+    @initialize(
+        ladders=st.sampled_from([True, True, False]), carry_over=PERCENT, played=st.lists(drawn_games(), max_size=8)
+    )
+    def begin(self, ladders, carry_over, played):
+        with self.editing() as edit:
+            change_settings(edit, season_ladders=ladders, carry_over=carry_over)
+            save_season(edit, None, name="Short", first_day=dt.date(2025, 10, 31), last_day=dt.date(2025, 11, 1))
+        self.add(played)
 
     @rule(played=st.lists(drawn_games(), min_size=1, max_size=6))
     def add(self, played):
@@ -119,6 +149,8 @@ class Changes(RuleBasedStateMachine):
             st.tuples(st.just("elo_k"), st.sampled_from([Decimal("0.06"), Decimal("0.25")])),
             st.tuples(st.just("points_per_turn"), st.sampled_from([Decimal(0), Decimal("2.5")])),
             st.tuples(st.sampled_from(["old_games_date", "amnesty_date"]), st.none() | DAYS),
+            st.tuples(st.just("carry_over"), PERCENT),
+            st.tuples(st.just("season_ladders"), st.booleans()),
             st.tuples(st.just("time_zone"), st.sampled_from(["UTC", "Pacific/Auckland", "America/Los_Angeles"])),
         )
     )
@@ -149,6 +181,44 @@ class Changes(RuleBasedStateMachine):
             else:
                 events.delete_events(edit, [pk])
 
+    def a_season(self, which):
+        return self.one_of(self.league.seasons.in_bulk(), which)[1]
+
+    @rule(which=ANY, edge=st.sampled_from(["first_day", "last_day"]), day=DAYS)
+    def redate_a_season(self, which, edge, day):
+        with suppress(Refused), self.editing() as edit:
+            save_season(edit, self.a_season(which).pk, **{edge: day})
+
+    @rule(which=ANY, last_day=st.none() | DAYS, just_played=st.lists(drawn_games(), max_size=1))
+    def close_a_season(self, which, last_day, just_played):
+        self.add(just_played)  # Which the tables have yet to catch up with.
+        season = self.a_season(which)
+        with suppress(Refused):
+            if roll_over(self.league, COMMAND_LINE, season.pk, last_day) and self.league.season_ladders:
+                self.records[season] = self.seasons_by_the_rules(self.stored_games().values())[season]
+
+    @precondition(lambda self: self.league.seasons.exclude(closed_at=None).exists())
+    @rule(which=ANY)
+    def reopen_a_season(self, which):
+        season = self.one_of(self.league.seasons.exclude(closed_at=None).in_bulk(), which)[1]
+        reopen(self.league, COMMAND_LINE, season.pk, "A mistake")
+        self.records.pop(season, None)
+
+    def seasons_by_the_rules(self, played):
+        return by_the_rules.seasons_by_the_rules(copy(self.league), played, self.league.seasons.all(), self.records)
+
+    @invariant()
+    def every_game_has_a_season_and_a_closed_one_keeps_its_games(self):
+        league, locked = self.league, {}
+        seasons = list(league.seasons.all())
+        for pk, game in self.stored_games().items() if league.has_game_seasons else ():
+            (season,) = [each for each in seasons if each.holds(league.day_of(game.played_at))]
+            if not game.is_draft:
+                locked.setdefault(season, {})[pk] = replace(game, played_at=None)
+        closed = [season for season in seasons if season.is_closed and league.has_game_seasons]
+        assert all(locked.get(season) == self.locked[season] for season in closed if season in self.locked)
+        self.locked = {season: locked.get(season) for season in closed}
+
     @invariant()
     def the_tables_are_those_of_a_rebuild(self):
         catch_up(self.league)
@@ -167,16 +237,22 @@ class Changes(RuleBasedStateMachine):
         )
         ratings = Ratings(league, day)
 
-        def table(name, board, *columns):
-            lines = SYSTEMS[name].rank(ratings, Choice(Board(pk=board) if board else None)).lines()
+        def table(name, choice, *columns):
+            lines = SYSTEMS[name].rank(ratings, choice or Choice()).lines()
             return {line["player"]: tuple(line[column] for column in columns) for line in lines}
 
-        for board in self.boards[:2]:
-            scope, ranks = scopes[board], by_the_rules.score_ranks(scopes[board])
-            assert table("score", board, "rank", "value", "h_rating") == {
-                player: (rank, scope[player].score, 100 * scope[player].h) for player, rank in ranks.items()
+        expected = {Choice(board and Board(pk=board)): scopes[board] for board in self.boards[:2]}
+        for season, whole in self.seasons_by_the_rules(played).items() if league.season_ladders else ():
+            so_far = by_the_rules.standings_in(
+                whole.league, by_the_rules.games_in(league, played, season), whole.openings
+            )
+            expected[Choice(season=season)] = so_far if day and day < season.last_day else whole.standings
+        for choice, scope in expected.items():
+            assert table("score", choice, "rank", "value", "h_rating") == {
+                player: (rank, scope[player].score, 100 * scope[player].h)
+                for player, rank in by_the_rules.score_ranks(scope).items()
             }
-            assert table("elo", board, "value") == {
+            assert table("elo", choice, "value") == {
                 player: (100 * by_the_rules.rounded(each.elo, 2),) for player, each in scope.items() if each.rated
             }
         assert table("pgp", None, "value", "level", "played_turns") == {
@@ -191,6 +267,8 @@ def small_pages(monkeypatch):
     """So that a few games cross every boundary that a million would."""
     monkeypatch.setattr("ratings.engine.layout.SEATS_IN_A_LOG_PAGE", 7)
     monkeypatch.setattr("ratings.engine.layout.GAMES_IN_A_CAREER_PAGE", 3)
+    monkeypatch.setattr("ratings.engine.seasons.PLAYERS_IN_A_RECORD_PAGE", 3)
+    monkeypatch.setattr("ratings.seasons.ladders.PLAYERS_IN_A_RECORD_PAGE", 3)
     monkeypatch.setattr("ratings.engine.scopes.PLAYERS_IN_A_BLOCK", 2)
     monkeypatch.setattr("ratings.engine.seats.BATCH", 4)
     monkeypatch.setattr("ratings.engine.reading.PAGES_AT_A_TIME", 2)
