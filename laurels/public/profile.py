@@ -13,6 +13,7 @@ from laurels.public.charts import rating_chart
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.results import names_of
+from laurels.public.seasons.medals import titles_of
 from laurels.public.seasons.profile import profile_seasons
 from leagues.db.prepared import prepared
 from leagues.models import Board, Faction, League, Placing, Player, Seat
@@ -23,6 +24,7 @@ from ratings.outcomes import Outcome
 from ratings.ranking import Line
 from ratings.stats.career import Career, CareerGame, Change, Mark
 from ratings.stats.championship import prospects
+from ratings.stats.seasons import seasons_played
 from ratings.systems.base import System
 from ratings.systems.championship import CHAMPIONSHIP
 from ratings.systems.h_rating import H_RATING
@@ -72,6 +74,8 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         chart=charted and rating_chart(league, career, charted),
         history=career and History(request, ratings, player, career, systems),
         seasons=profile_seasons(ratings, player) if contents(request).shows("season") else None,
+        seasons_played=seasons_played(ratings, player, career, most + 1),
+        crowns=titles_of(league, player),
         events=placings_of(player.pk, most=most + 1),
         table_sizes=H_RATING in tiles and career.table_sizes(),
         next_rank=PGP in tiles and next_rank(league, career, tiles[PGP].line),

@@ -20,7 +20,7 @@ from ratings.engine.records import Array
 from ratings.engine.scopes import BY_SEASON
 from ratings.engine.seasons import PLAYERS_IN_A_RECORD_PAGE, Record, Seasons, rank_field
 from ratings.models import Medal, RecordPage, SeasonRecord
-from ratings.systems import season_tables, with_needs
+from ratings.systems import season_tables
 from ratings.tables import Choice
 
 PODIUM = 3
@@ -73,7 +73,7 @@ def planned_ratings(plan: Plan, season: Season) -> Ratings:
     stored = Ratings(league)
     is_behind = (
         stored.store.generation == NO_PAGES
-        or stored.kept_in(BY_SEASON) != [each for each in with_needs(systems) if each.has_seasons_in(league)]
+        or not set(systems) <= set(stored.kept_in(BY_SEASON))
         or league.pending.filter(played_at__lt=league.start_of(season.last_day + DAY)).exists()
     )
     if not (is_behind or plan.redated_from):

@@ -83,7 +83,8 @@ def values_in(
         own = lines_for(table, season.pk, who)
         if not own[system.counted.games][0]:
             continue
-        rank = system.rank(ratings, Choice(season=season)).rank_of(player.pk) if with_ranks else None
+        line = system.rank(ratings, Choice(season=season)).line_of(player) if with_ranks else None
+        rank = line.rank if line else None
         if rank_field(system) in (own.dtype.names or ()):
             rank = own[rank_field(system)].item()
         figures = {name: each.item() for name, each in system.measures(own).items()}

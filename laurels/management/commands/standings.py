@@ -16,7 +16,9 @@ class Command(LaurelsCommand):
         parser.add_argument("table", choices=SYSTEMS)
         by_board = [name for name, system in SYSTEMS.items() if system.by_board]
         parser.add_argument("--board", default="", help=f"for {get_text_list(by_board, 'and')}")
-        parser.add_argument("--season", default="", help="for season (default: the current one)")
+        parser.add_argument(
+            "--season", default="", help="for a table kept by season (default: all time, or else the current one)"
+        )
         parser.add_argument("--faction", default="", help="for season")
         parser.add_argument("--as-of", default="", metavar="YYYY-MM-DD", help="at the end of that day")
 

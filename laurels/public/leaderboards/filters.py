@@ -85,4 +85,4 @@ class Selection:
     @property
     def is_final(self) -> bool:
         season = self.choice.season
-        return bool(season and season.is_closed and self.ratings.has_whole(season))
+        return bool(season and self.ratings.is_final(self.table, season))

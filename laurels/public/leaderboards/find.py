@@ -70,6 +70,9 @@ def why_absent(selection: Selection, player: Match) -> Absent:
 def what_is_lacking(table: System, choice: Choice) -> str:
     if choice.faction:
         return _("They have no ranked event with %(faction)s in season %(season)s.") % choice._asdict()
+    if choice.season and table.is_played:
+        facts = {"season": choice.season, "system": table.label}
+        return _("They have no game in season %(season)s that counts for %(system)s.") % facts
     if choice.season:
         return _("They have no ranked event in season %(season)s.") % choice._asdict()
     if table.unlisted:

@@ -6,6 +6,7 @@ from itertools import chain
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from laurels.hosting.throttle import costly, count_as_costly
@@ -55,7 +56,7 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     found = find(selection, request.GET.get("find", ""))
     board = Leaderboard(selection, "rank" if found.listed else sort_in(request, table))
     board.turn_to(request.GET.get("page") or found.position // PER_PAGE + 1, PER_PAGE)
-    season = selection.choice.season
+    season = selection.choice.season if table.by_faction else None  # The notes and the notice are about events.
     is_usual_season = season and not request.GET.keys() & {"season", "as_of"}
     return show(
         request,
@@ -77,7 +78,7 @@ def sort_in(request: HttpRequest, table: System) -> str:
 
 def no_such_table(request: HttpRequest, league: League, table: System, refusal: Refused) -> HttpResponse:
     field = refusal.faults[0].field
-    is_named = {"board": table.by_board, "faction": table.by_season}.get(field)
+    is_named = {"board": table.by_board, "faction": table.by_faction}.get(field)
     near = matches(league, field, request.GET[field], NEAR_MATCHES) if is_named else []
     # A league that has no seasons yet is no fault of the address.
     status = 404 if request.GET.get(field) else 200
@@ -95,7 +96,11 @@ def tabs(request: HttpRequest) -> list[tuple[System, str]]:
 
 
 def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
-    names = ["board"] * table.by_board + ["season", "faction"] * table.by_season
+    names = (
+        ["board"] * table.by_board
+        + ["faction"] * table.by_faction
+        + ["season"] * table.has_seasons_in(contents(request).league)
+    )
     names += ["as_of", *filters_for(table).get_filters()]  # type: ignore[no-untyped-call]
     sort = sort_in(request, table)
     return {**{name: request.GET.get(name) for name in names}, "sort": None if sort == "rank" else sort}
@@ -103,12 +108,15 @@ def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
 
 def menus(league: League, table: System, choice: Choice) -> dict[str, list[tuple[str, str]] | None]:
     """Each picker's values and labels. None for boards where there are too many to list."""
-    if table.by_board:
+    found: dict[str, list[tuple[str, str]] | None] = {}
+    if table.by_board and not choice.season:
         boards = some_boards(league.pk)
-        return {"board": [board[1:] for board in sorted(boards)] if len(boards) <= LONGEST_MENU else None}
-    if choice.season:
-        return {"season": season_options(league.pk), "faction": factions_in(league.pk, choice.season.pk)}
-    return {}
+        found["board"] = [board[1:] for board in sorted(boards)] if len(boards) <= LONGEST_MENU else None
+    if table.has_seasons_in(league) and not choice.board:
+        found["season"] = [*[("", _("All time"))] * (not table.by_season), *season_options(league.pk)]
+    if table.by_faction and choice.season:
+        found["faction"] = factions_in(league.pk, choice.season.pk)
+    return found
 
 
 @prepared

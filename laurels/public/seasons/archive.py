@@ -9,12 +9,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from laurels.public.paging import page_of
 from laurels.public.rendering import contents, league_page, show
+from laurels.public.seasons.medals import Medallist, podiums
 from leagues.db import raw_rows
 from leagues.models import League, Season
+from leagues.seasons.dates import games_in
 from ratings.models import SeasonStanding
 from ratings.seasons.honours import faction_winners
+from ratings.seasons.ladders import PODIUM
+from ratings.systems import season_tables
 
-PODIUM = 3
 SEASONS_ON_A_PAGE = 12
 PLAYERS_ON_A_PAGE = 50
 
@@ -34,13 +37,15 @@ HONOUR = ("season_id", "rank", "total", "player__name", "player__slug", "faction
 
 def honours_in(league: League, seasons: Sequence[Season], is_updating: bool = False) -> dict[int, list[Honour]]:
     """By season: the podium in rank order, then each faction's winners."""
-    podiums = SeasonStanding.objects.filter(faction=None, rank__lte=PODIUM, total__gt=0)
+    if not league.uses_season:
+        return defaultdict(list)
+    tops = SeasonStanding.objects.filter(faction=None, rank__lte=PODIUM, total__gt=0)
     winners = faction_winners(league.pk)
     if is_updating:  # The lines may still name someone whose only event was just hidden.
-        podiums = podiums.filter(player__in=league.players.public())
+        tops = tops.filter(player__in=league.players.public())
         winners = winners.filter(player__in=league.players.public(), faction__in=league.factions.public())
     honours = defaultdict(list)
-    for lines in (podiums, winners):
+    for lines in (tops, winners):
         lines = lines.filter(season__id__among=[season.pk for season in seasons])
         for row in raw_rows(lines.order_by("rank", "faction__plain_name", "player__plain_name").values_list(*HONOUR)):
             honours[row[0]].append(Honour(*row))
@@ -52,15 +57,36 @@ def require_season_points(league: League) -> None:
         raise Http404
 
 
+def require_season_tables(league: League) -> None:
+    if not season_tables(league):
+        require_season_points(league)
+
+
 @league_page
 def seasons(request: HttpRequest, league: League) -> HttpResponse:
-    require_season_points(league)
+    require_season_tables(league)
     events = dict(raw_rows(league.events.public().values_list("season_id").annotate(count=Count("*"))))
     today = league.today()
-    listed = [each for each in league.seasons.reverse() if each.pk in events or each.is_closed or each.holds(today)]
+    listed = [
+        each
+        for each in league.seasons.reverse()
+        if each.pk in events
+        or each.is_closed
+        or each.holds(today)
+        or (league.has_game_seasons and games_in(league, each).counted().exists())
+    ]
     page = page_of(request, listed, SEASONS_ON_A_PAGE)
     honours = honours_in(league, page, contents(request).is_updating)
-    return show(request, "seasons/seasons.html", seasons=page, honours=honours, events=events, page=page, today=today)
+    return show(
+        request,
+        "seasons/seasons.html",
+        seasons=page,
+        honours=honours,
+        events=events,
+        page=page,
+        today=today,
+        podiums=podiums(league, page),
+    )
 
 
 class Famous(NamedTuple):
@@ -71,7 +97,7 @@ class Famous(NamedTuple):
     rank: int
 
 
-def most_honoured(honours: Sequence[Honour]) -> list[Famous]:
+def most_honoured(honours: Sequence[Honour | Medallist]) -> list[Famous]:
     tallies: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for honour in honours:
         tallies[honour.name, honour.slug][PODIUM + 1 if honour.faction else honour.rank] += 1
@@ -83,14 +109,24 @@ def most_honoured(honours: Sequence[Honour]) -> list[Famous]:
 
 @league_page
 def hall_of_fame(request: HttpRequest, league: League) -> HttpResponse:
-    require_season_points(league)
+    require_season_tables(league)
     closed = list(league.seasons.exclude(closed_at=None).reverse())
     honours = honours_in(league, closed)
-    players = most_honoured([honour for own in honours.values() for honour in own])
+    medals = podiums(league, closed)
+    medallists = [each for tables in medals.values() for podium in tables.values() for each in podium]
+    players = most_honoured([*(honour for own in honours.values() for honour in own), *medallists])
     page = page_of(request, players, PLAYERS_ON_A_PAGE)
     champions = [
         (season, [(each.name, each.slug) for each in won], won[0].total)
         for season in closed
         if (won := [each for each in honours[season.pk] if each.rank == 1 and not each.faction])
     ]
-    return show(request, "seasons/hall_of_fame.html", champions=champions, players=page, page=page)
+    crowned = {
+        system: [
+            (season, [(each.name, each.slug) for each in podium if each.rank == 1], podium[0].value)
+            for season in closed
+            if (podium := medals[season.pk][system])
+        ]
+        for system in season_tables(league)
+    }
+    return show(request, "seasons/hall_of_fame.html", champions=champions, crowned=crowned, players=page, page=page)
