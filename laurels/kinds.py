@@ -2,7 +2,7 @@
 
 from pydantic import JsonValue
 
-from laurels.models import Delivery, Invitation, Job, Report, Token, Upload, Webhook
+from laurels.models import Delivery, Invitation, Job, PlayerLink, Report, Token, Upload, Webhook
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import History, Kind, declare
 
@@ -48,6 +48,7 @@ declare(
         kept=("handler",),
     ),
     Kind(Invitation, History.NONE, personal={"note": Erasure.name}, kept=("digest", "password_digest")),
+    Kind(PlayerLink, History.NONE, kept=("seed", "digest", "password_digest")),
     Kind(Token, History.NONE, personal={"name": Erasure.name}, kept=("digest", "created_by")),
     Kind(Webhook, History.NONE, personal={"name": Erasure.name}, kept=("address", "secret", "table", "leaders")),
     Kind(Delivery, History.NONE, kept=("uid", "facts", "error", "digest", "players", "message_id")),

@@ -1,9 +1,9 @@
 """Where Django finds the models, each of which lives with its workflow."""
 
-from laurels.accounts.models import Invitation, Token
+from laurels.accounts.models import Invitation, PlayerLink, Token
 from laurels.announcements.models import Delivery, Webhook
 from laurels.importer.models import Upload
 from laurels.jobs.models import Job
 from laurels.reports.models import Report, Verdict
 
-__all__ = ["Delivery", "Invitation", "Job", "Report", "Token", "Upload", "Verdict", "Webhook"]
+__all__ = ["Delivery", "Invitation", "Job", "PlayerLink", "Report", "Token", "Upload", "Verdict", "Webhook"]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits
-from leagues.models import League, Membership, Role
+from leagues.models import League, Membership, Player, Role
 
 
 class Invitation(models.Model):
@@ -59,3 +59,20 @@ class Token(models.Model):
         made_by = User.objects.filter(username=created_by).first()
         cls.objects.create(league=league, name=name, digest=digest_of(secret), created_by=created_by, made_by=made_by)
         return secret
+
+
+class PlayerLink(models.Model):
+    """To take one profile, to set a player's password or, with neither, for anyone to join the league."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="player_links")
+    # The secret follows from the seed and the site's key, and is never stored.
+    seed = models.CharField(max_length=32)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    # Unchecked, since the player may be merged away, which ends the link.
+    player = models.ForeignKey(
+        Player, models.DO_NOTHING, null=True, blank=True, related_name="+", db_constraint=False, db_index=False
+    )
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    password_digest = models.CharField(max_length=64, blank=True)
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits
-from leagues.models import Event, Game, League, Player
+from leagues.models import Claim, Dispute, Event, Game, League, Player, PlayerGames
 
 
 class Verdict(models.TextChoices):
@@ -16,17 +16,32 @@ class ReportQuerySet(models.QuerySet["Report"]):
     def waiting(self) -> "ReportQuerySet":
         """A submitted game waits for as long as it is a draft, so undoing either verdict puts it back in the queue."""
         drafts = Game.objects.filter(pk=models.OuterRef("game"), is_draft=True)
-        return self.filter(Q(is_submission=False, verdict="") | Q(models.Exists(drafts), is_submission=True))
+        anonymised = Claim.objects.filter(pk=models.OuterRef("claim"), player__is_anonymised=True)
+        unanswered = Q(~models.Exists(anonymised), is_submission=False, verdict="")
+        return self.filter(unanswered | Q(models.Exists(drafts), is_submission=True))
+
+    def for_organisers(self, league: League) -> "ReportQuerySet":
+        """Those that wait, but for the games that their players may still settle among themselves."""
+        if league.player_games != PlayerGames.CONFIRMATION:
+            return self.waiting()
+        is_disputed = models.Exists(Dispute.objects.filter(game=models.OuterRef("game")))
+        return self.waiting().filter(Q(due_at=None) | Q(due_at__lte=timezone.now()) | is_disputed)
 
 
 class Report(models.Model):
-    """What a visitor sent to the organisers: a mistake that they saw, or a game that they played."""
+    """What a visitor sent to the organisers: a mistake that they saw, or a game that they played.
+
+    With a claim it is from a signed-in player: a game that they logged, or else their request to be anonymised.
+    """
 
     league = models.ForeignKey(League, models.CASCADE, related_name="reports")
     at = models.DateTimeField(default=timezone.now)
     is_submission = models.BooleanField(default=False)
     # The database does not check these keys: what they point to may be deleted, and come back with an undo.
-    game = models.ForeignKey(Game, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False)
+    game = models.ForeignKey(Game, models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
+    claim = models.ForeignKey(
+        Claim, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
     event = models.ForeignKey(
         Event, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
     )
@@ -37,7 +52,13 @@ class Report(models.Model):
     sender = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     # What a submitted game names that the league does not have. None of it is made until the game is accepted.
     new_names = models.JSONField(default=dict)
+    # Until then, a logged game is left to the other side to confirm.
+    due_at = models.DateTimeField(null=True, blank=True)
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     decided_by = models.CharField(max_length=200, blank=True)
 
     objects = ReportQuerySet.as_manager()
+
+    @property
+    def is_due(self) -> bool:
+        return self.due_at is None or self.due_at <= timezone.now()

@@ -1,10 +1,11 @@
 # Whatever is imported here is for others to import.
 # ruff: noqa: F401
 # mypy: implicit-reexport
+from leagues.models.claims import Claim, Dispute
 from leagues.models.events import Event, Placing
 from leagues.models.games import Game, PlacesFrom, Seat, Status
 from leagues.models.history import Action, Change, ChangeItem, PendingWork
-from leagues.models.league import League, Membership, Role, Visibility
+from leagues.models.league import League, Membership, PlayerGames, Role, Visibility
 from leagues.models.look import Logo
 from leagues.models.names import Alias, Board, Faction, Named, Player
 from leagues.models.rules import Scheme, SeasonRules

@@ -15,6 +15,8 @@ class Action(models.TextChoices):
     ADD = "add", _("Added")
     EDIT = "edit", _("Edited")
     DELETE = "delete", _("Deleted")
+    CONFIRM = "confirm", _("Confirmed")
+    DISPUTE = "dispute", _("Disputed")
     IMPORT = "import", _("Imported")
     MERGE = "merge", _("Merged")
     ANONYMISE = "anonymise", _("Anonymised")
@@ -30,6 +32,10 @@ class Change(models.Model):
     at = models.DateTimeField(default=timezone.now)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     who = models.CharField(max_length=200)
+    # In place of a user, for what a player did for themselves. Unchecked, since they may be merged away.
+    player = models.ForeignKey(
+        "Player", models.DO_NOTHING, null=True, blank=True, related_name="+", db_constraint=False, db_index=False
+    )
     action = models.CharField(max_length=10, choices=Action)
     # A reason, or an imported file's name.
     note = models.TextField(blank=True)

@@ -53,6 +53,15 @@ class Visibility(models.TextChoices):
     MEMBERS = "members", _("Only its players and organisers, once signed in")
 
 
+class PlayerGames(models.TextChoices):
+    """What publishes a game that a signed-in player has logged."""
+
+    OFF = "off", _("No")
+    TRUST = "trust", _("Yes, and they count at once")
+    CONFIRMATION = "confirmation", _("Yes, once another side confirms")
+    ORGANISER = "organiser", _("Yes, once an organiser accepts")
+
+
 class League(SeasonRules, Look):
     slug = models.SlugField(_("address"), unique=True, help_text=_("The league's part of every link, such as north."))
     name = models.CharField(_("name"), max_length=limits.NAME_LENGTH)
@@ -119,6 +128,9 @@ class League(SeasonRules, Look):
     )
     accepts_submissions = models.BooleanField(
         _("let players submit games"), default=False, help_text=_("They arrive as drafts for an organiser to accept.")
+    )
+    player_games = models.CharField(
+        _("players with accounts log games"), max_length=12, choices=PlayerGames, default=PlayerGames.OFF
     )
     column_mapping = models.JSONField(default=dict, blank=True, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)

@@ -32,6 +32,7 @@ class Actor:
     name: str
     user_id: int | None = None
     is_staff: bool = False
+    player_id: int | None = None  # For a player who acts for themselves.
 
     def may_change(self, entered_by_id: int | None) -> bool:
         return self.is_staff or (entered_by_id is not None and entered_by_id == self.user_id)
@@ -121,6 +122,7 @@ def editing(league: League, actor: Actor, action: Action = Action.EDIT, note: st
     with transaction.atomic():
         league.revise()
         change = Change(league=league, user_id=actor.user_id, who=actor.name[:200], action=action, note=note)
+        change.player_id = actor.player_id
         if not (current := League.objects.filter(pk=league.pk).first()):
             raise Refused(_("This league has been deleted."))
         edit = Edit(current, actor, change)
