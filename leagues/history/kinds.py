@@ -162,6 +162,7 @@ def values_of(record: Model) -> dict[str, object]:
     return {name: getattr(record, name) for name in KINDS[kind_of(record)].logged}
 
 
+RULES_TEXT = ("points_table", "classic_k", "table_points", "place_points")
 SPELLING = ("name", "key", "plain_name", "slug")
 # For a kind of name that may hold a player's, such as “Ann Lee's club”. Its `key` and `plain_name` are `erased_apart`.
 OWN_NAME: dict[str, Eraser] = {"name": Erasure.name, "slug": Erasure.slug}
@@ -173,7 +174,7 @@ SEAT = Kind(
     History.WITH_RESULT,
     entry=SeatEntry,
     personal={"guest_name": Erasure.name, "team": Erasure.passage},
-    rated=("player_id", "place", "status", "faction_id", "turns_submitted"),
+    rated=("player_id", "place", "status", "faction_id", "team", "turns_submitted"),
     exported={name: name for name in ("place", "score", "status", "team", "turns_submitted")},
 )
 GAME = Kind(
@@ -220,7 +221,7 @@ declare(
         League,
         History.UNDONE,
         personal={"description": Erasure.passage, "column_mapping": Erasure.headers},
-        kept=("slug", "name", "time_zone", "season_start", "points_table", "name_secret", "revision", *LOOK),
+        kept=("slug", "name", "time_zone", "season_start", "name_secret", "revision", *RULES_TEXT, *LOOK),
         unlogged=("revision", "name_secret"),  # A cache key, and a secret.
     ),
     *(EVENT, PLACING, GAME, SEAT),

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits
+from leagues.models.game_rules import GameRules
 from leagues.models.look import Look
 from leagues.models.rules import SeasonRules
 
@@ -62,7 +63,7 @@ class PlayerGames(models.TextChoices):
     ORGANISER = "organiser", _("Yes, once an organiser accepts")
 
 
-class League(SeasonRules, Look):
+class League(SeasonRules, Look, GameRules):
     slug = models.SlugField(_("address"), unique=True, help_text=_("The league's part of every link, such as north."))
     name = models.CharField(_("name"), max_length=limits.NAME_LENGTH)
     description = models.TextField(_("description"), max_length=limits.NOTE_LENGTH, blank=True)
@@ -159,7 +160,7 @@ class League(SeasonRules, Look):
     @property
     def has_game_seasons(self) -> bool:
         """Whether a game belongs to a season, as an event always does."""
-        return self.season_ladders
+        return self.season_ladders or self.uses_league_table
 
     def start_of(self, day: dt.date) -> dt.datetime:
         return dt.datetime.combine(day, dt.time.min, self.zone)
