@@ -46,7 +46,7 @@ def folder_broker() -> dict[str, object]:
 
 
 ignore_celery_variables()
-app = Celery("laurels", include=["ratings.tasks", "laurels.jobs.tasks"])
+app = Celery("laurels", include=["ratings.tasks", "laurels.jobs.tasks", "laurels.announcements.tasks"])
 app.conf.update(
     redis_broker() if settings.REDIS_URL else folder_broker(),
     broker_connection_max_retries=None,

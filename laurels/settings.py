@@ -16,6 +16,7 @@ os.umask(0o077)
 
 LAURELS_URL = environment.site_address()
 PROXIES = environment.proxy_count()
+WEBHOOK_HOSTS = environment.webhook_hosts()
 # Every client is given both, as in Redis.from_url(REDIS_URL, **REDIS_OPTIONS).
 REDIS_URL, REDIS_OPTIONS = environment.redis()
 DATA = environment.data_folder()
@@ -141,5 +142,8 @@ LOGGING = {
         "django.security": {"level": "CRITICAL"},
         "django.security.DisallowedHost": {"level": "WARNING", "filters": ["wrong_host"]},
         "django.security.csrf": {"level": "WARNING"},
+        # Their messages would repeat a webhook's address, which is a secret.
+        "urllib3": {"level": "CRITICAL"},
+        "requests_hardened": {"level": "CRITICAL"},
     },
 }

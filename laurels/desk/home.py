@@ -4,7 +4,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from laurels.announcements.models import Webhook
 from laurels.desk.access import DeskRequest, desk_view
+from laurels.desk.announcements.views import with_health
 from laurels.desk.history.headlines import headlines
 from laurels.desk.reports.cards import front_page_queue
 from laurels.desk.results.lines import Line, lines_of
@@ -33,9 +35,11 @@ def first_lines(league: League, games: QuerySet[Game], events: QuerySet[Event]) 
 
 @desk_view(Role.ORGANISER)
 def home(request: DeskRequest, league: League) -> HttpResponse:
-    dates = DateCheck(league)
+    dates, announces = DateCheck(league), Exists(Webhook.objects.filter(league=OuterRef("pk")))
+    found = with_progress(League.objects.filter(pk=league.pk)).annotate(announces=announces).get()
     context = {
-        "league": with_progress(League.objects.filter(pk=league.pk)).get(),
+        "league": found,
+        "webhooks": with_health(league) if request.actor.is_staff and found.announces else (),
         "is_empty": not league.games.exists() and not league.events.exists(),
         "drafts": first_lines(league, league.games.filter(is_draft=True), league.events.filter(is_draft=True)),
         "future": first_lines(league, dates.future_games(), dates.future_events()),

@@ -35,6 +35,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("settings/preview/<int:id>/", settings.settings_job, name="settings_job"),
     path("", include("laurels.desk.imports.urls")),
     path("delete/", leagues.league_delete, name="league_delete"),
+    path("settings/announcements/", include("laurels.desk.announcements.urls")),
     path("tokens/", tokens.tokens, name="tokens"),
     path("tokens/<int:id>/revoke/", tokens.revoke, name="token_revoke"),
 ]

@@ -136,6 +136,13 @@ def proxy_count() -> int:
     return int(given)
 
 
+def webhook_hosts() -> list[str]:
+    hosts = os.environ.get("LAURELS_WEBHOOK_HOSTS", "").lower().replace(",", " ").split()
+    if not all(re.fullmatch(r"([\w.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?", host) for host in hosts):
+        raise ImproperlyConfigured("LAURELS_WEBHOOK_HOSTS must list hosts, such as bot.internal,127.0.0.1:9000.")
+    return hosts
+
+
 def redis() -> tuple[str, Options]:
     """REDIS_URL as redis-py documents it: an address so plain that every library reads it alike, and the options."""
     if not (url := url_in("REDIS_URL", "redis", "rediss")):

@@ -12,6 +12,7 @@ from celery import Task, bootsteps
 from django.db import close_old_connections, connection
 from django.db.models import Max
 
+from laurels.announcements.tasks import announce, watched
 from laurels.importer.uploads import discard_stale_uploads
 from laurels.jobs.tasks import purge_finished_jobs, run_job
 from laurels.models import Job
@@ -26,7 +27,9 @@ SECONDS_UNTIL_SENT_AGAIN = 5
 SECONDS_TO_CONNECT = 3
 MOST_OF_A_KIND = 4
 
-is_listening = threading.Event()
+is_listening, is_called = threading.Event(), threading.Event()
+# The leagues that had a webhook at the last sweep, so that the others need no query to find that they have none.
+announcing: set[int] = set()
 
 
 class Listening(bootsteps.StartStopStep):
@@ -44,7 +47,7 @@ class Listening(bootsteps.StartStopStep):
 class Work(NamedTuple):
     task: Task
     pk: int
-    newest: int = 0  # A league's latest pending row: each save gets a message of its own.
+    state: object = None  # Such as a league's latest pending row: each new state gets a message of its own.
 
 
 class Sweep:
@@ -56,7 +59,8 @@ class Sweep:
         is_listening.wait(SECONDS_TO_CONNECT)
         while True:
             self.once()
-            time.sleep(SECONDS_BETWEEN_SWEEPS)
+            is_called.wait(SECONDS_BETWEEN_SWEEPS)
+            is_called.clear()
 
     def once(self) -> None:
         now, broker_is_up = time.monotonic(), is_listening.is_set()
@@ -80,10 +84,24 @@ def waiting_work() -> list[Work]:
         request_rebuilds()
         leagues = due_work().values_list("league").annotate(Max("id"))
         jobs = Job.objects.filter(finished_at=None).values_list("id", flat=True)
-        return [*(Work(update_tables, *each) for each in leagues), *(Work(run_job, pk) for pk in jobs)]
+        work = [*(Work(update_tables, *each) for each in leagues), *(Work(run_job, pk) for pk in jobs)]
+        return [*work, *announcements()]
     except Exception as error:
         log.warning("The sweep could not read the database: %s", error)
         return []
+
+
+def announcements() -> list[Work]:
+    webhooks = list(watched())
+    announcing.clear()
+    announcing.update(league for _pk, league, _state in webhooks)
+    return [Work(announce, pk, state) for pk, _league, state in webhooks if state]
+
+
+def sweep_now(league_id: int, **signal: object) -> None:
+    """So that an announcement follows its tables at once. It neither waits nor fails."""
+    if league_id in announcing:
+        is_called.set()
 
 
 def do(work: Work) -> None:

@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 from django.db import InternalError, OperationalError, connection, models, transaction
 from django.utils.translation import gettext as _
 
+from laurels.announcements.models import silence_restored_site
 from laurels.hosting.backup import file, schema
 from laurels.hosting.backup.taking import counted
 from leagues.db import insert_rows
@@ -54,6 +55,7 @@ def restore(path: Path, overwrite: bool = False, progress: Progress = quietly) -
                 fill(header, counted(rows, header.rows, progress))
             schema.skip_ids(header.last_ids)
             schema.migrate()
+            silence_restored_site()
     return header
 
 

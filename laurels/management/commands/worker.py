@@ -4,9 +4,11 @@ import threading
 from django.core.management import CommandParser
 
 from laurels.celery import app
-from laurels.jobs.sweep import Listening, Sweep
+from laurels.jobs.sweep import Listening, Sweep, sweep_now
 from laurels.management.base import LaurelsCommand
 from leagues.db.freed_space import overwrite_for_ever
+from leagues.services.editing import change_committed
+from ratings.engine.recompute import tables_published
 
 
 class Command(LaurelsCommand):
@@ -18,6 +20,8 @@ class Command(LaurelsCommand):
     def handle(self, *args: str, threads: int, **options: object) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which most work has no use for.
         app.steps["consumer"].add(Listening)
+        for signal in (change_committed, tables_published):
+            signal.connect(sweep_now)
         for chore in (Sweep().for_ever, overwrite_for_ever):
             threading.Thread(target=chore, daemon=True).start()
         # With any of these three, Celery can stop consuming for good after Redis restarts.

@@ -74,6 +74,9 @@ ROWS = {
     "desk:members": [STAFF],
     "desk:member": [STAFF, "member"],
     "desk:revoke_invitation": [STAFF, "invitation"],
+    "desk:announcements": [STAFF],
+    "desk:webhook": [STAFF, "webhook"],
+    "desk:webhook_edit": [STAFF, "webhook"],
     "desk:tokens": [STAFF],
     "desk:token_revoke": [STAFF, "token"],
 }
@@ -129,6 +132,7 @@ def records(league, organiser, staff):
         "report": league.reports.create(game=game, message="Bob won").pk,
         "account": organiser.pk,
         "token": league.tokens.get().pk,
+        "webhook": league.webhooks.create(service="json", why_off="staff").pk,
         "upload": league.uploads.create(user=organiser, content=b"", is_large=False).pk,
         "rollover_job": tasks.start(league, staff, close_season).pk,
         "settings_job": tasks.start(league, staff, try_settings).pk,

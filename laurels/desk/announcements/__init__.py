@@ -1,0 +1,1 @@
+"""Where a league's announcements go, and how each delivery fared."""
