@@ -42,7 +42,8 @@ def test_the_fit_finds_the_scale_that_made_the_games(size, scale):
 
 
 def test_a_lead_of_the_doubling_size_gives_two_chances_in_three():
-    odds = chances.of_winning(np.array([1500 + chances.doubling_lead(300), 1500, 9e6, 9e6]), np.array([0, 2]), 300)
+    lead = forecast.Fit(300, 0).doubling_lead
+    odds = chances.of_winning(np.array([1500 + lead, 1500, 9e6, 9e6]), np.array([0, 2]), 300)
     assert odds.tolist() == pytest.approx([2 / 3, 1 / 3, 1 / 2, 1 / 2])
 
 
