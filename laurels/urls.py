@@ -2,6 +2,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("laurels.public.urls")),
+    path("", include("laurels.public.accounts.urls")),
     path("admin/", include("laurels.desk.urls")),
     path("", include("laurels.api.urls")),
 ]

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from laurels.accounts.models import Invitation, Token, digest_of, maker_is_staff
+from laurels.accounts.models import Invitation, PlayerLink, Token, digest_of, maker_is_staff
 from leagues.errors import Stale
 from leagues.models import League, Role
 
@@ -89,6 +89,7 @@ def use_up(invitation: Invitation) -> None:
 def end_lapsed_rights(request: HttpRequest, account: User) -> None:
     """What an account handed out ends when its role does, and does not come back if the role is given again."""
     Invitation.objects.filter(made_by=account).exclude(maker_is_staff()).delete()
+    PlayerLink.objects.filter(made_by=account).exclude(maker_is_staff()).delete()
     Invitation.objects.filter(account=account, account__is_active=False).delete()
     lapsed = Token.objects.filter(made_by=account, revoked_at=None).exclude(maker_is_staff())
     if names := sorted(lapsed.values_list("name", flat=True)):

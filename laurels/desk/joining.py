@@ -4,7 +4,7 @@ from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm, UsernameField
+from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.forms import BaseForm, Form
@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from laurels.accounts.forms import NewAccountForm, with_short_help
 from laurels.accounts.invitations import invitation_with, use_up
-from laurels.desk.site import UsernameForm
 from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from laurels.models import Invitation
 from laurels.web.forms import refusals_on
@@ -34,24 +34,16 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if invitation is None:
         WRONG_SECRETS.take(visitor(request))
         return render(request, "desk/dead_link.html", status=404)
-    form = form_for(request, invitation)
-    for name, field in form.fields.items():  # One line, in place of the list that Django puts under each.
-        field.help_text = _("At least 10 characters, and not a common one.") if name.endswith("password1") else ""
+    form = with_short_help(form_for(request, invitation))
     if form.is_bound:
         TRIES_AT_A_LINK.take(invitation.digest)
     if form.is_valid():
         with refusals_on(form):
             login(request, accept(request, invitation, form))
+            request.session.set_expiry(None)  # A player's long session ends when they gain a role.
             messages.success(request, _("You are signed in as %(name)s.") % {"name": request.user.get_username()})
             return redirect("desk:home", invitation.league.slug) if invitation.league else redirect("admin:index")
     return render(request, "desk/join.html", {"invitation": invitation, "form": form})
-
-
-class NewAccountForm(UsernameForm, BaseUserCreationForm):  # type: ignore[type-arg]
-    class Meta:
-        model = User
-        fields = ["username"]
-        field_classes = {"username": UsernameField}
 
 
 def form_for(request: HttpRequest, invitation: Invitation) -> BaseForm:

@@ -12,26 +12,16 @@ from django.shortcuts import render
 from django.urls import URLPattern, URLResolver
 from django.utils.translation import gettext_lazy as _
 
+from laurels.accounts.forms import UsernameForm
 from laurels.accounts.invitations import end_lapsed_rights, new_secret, password_link, secret_for
 from laurels.desk.access import refused
 from laurels.desk.leagues import front_door
 from laurels.web.editing import EditForm
 from laurels.web.links import in_full
 from leagues.errors import Refused
-from leagues.text import name_key
 
 # These serve relations between registered models, and there are none.
 UNUSED = ("autocomplete", "view_on_site", "jsi18n")
-
-
-class UsernameForm(forms.ModelForm):  # type: ignore[type-arg]
-    def clean_username(self) -> str:
-        """The history names people by it, so two may not differ only in case. SQL would miss “É” and “é”."""
-        username: str = self.cleaned_data["username"]
-        others = User.objects.exclude(pk=self.instance.pk).values_list("username", flat=True)
-        if username != self.instance.username and name_key(username) in map(name_key, others):
-            raise self.instance.unique_error_message(User, ["username"])
-        return username
 
 
 class AccountForm(UsernameForm, EditForm):

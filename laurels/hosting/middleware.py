@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from laurels.accounts.players import organises
 from laurels.accounts.signing_in import throttled_sign_in
 from laurels.hosting.health import healthz
 from laurels.hosting.later import TryLater
@@ -23,7 +24,7 @@ POLICY = (
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
 )
 # Enough for an event of 5,000 entrants through the API.
-MOST_BYTES_SIGNED_OUT = 4 * 2**20
+MOST_BYTES_BUT_FOR_ORGANISERS = 4 * 2**20
 
 
 def loopback_only(get_response: Respond) -> Respond:
@@ -91,7 +92,7 @@ class Protection:
         if is_too_large(request):
             message = _("That is too much to send at once. A file can be 20 MB, and any other request 4 MB.")
             return notice(request, _("Too large"), message, 413)
-        if request.method == "POST" and request.path == reverse(settings.LOGIN_URL):
+        if request.method == "POST" and request.path in map(reverse, (settings.LOGIN_URL, "player_sign_in")):
             try:
                 return throttled_sign_in(request, self.get_response)
             except TryLater as refusal:
@@ -102,6 +103,6 @@ class Protection:
 def is_too_large(request: HttpRequest) -> bool:
     length = request.META.get("CONTENT_LENGTH", "")
     size = float(length) if str(length).isdecimal() else 0
-    if size <= MOST_BYTES_SIGNED_OUT:
+    if size <= MOST_BYTES_BUT_FOR_ORGANISERS:
         return False
-    return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE or not request.user.is_authenticated
+    return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE or not organises(request.user)

@@ -49,9 +49,9 @@ class Submission:
     sender: str
 
 
-def look_up(league: League, game: GameEntry, typed: UnknownNames) -> UnknownNames:
+def look_up(league: League, game: GameEntry, typed: UnknownNames, players: Mapping[str, int]) -> UnknownNames:
     """Fills in the names that are beyond doubt. New ones, shared ones and a player's second name are left over."""
-    players, factions = known(league, Player, typed.players), known(league, Faction, typed.factions)
+    factions = known(league, Faction, typed.factions)
     game.board_id = known(league, Board, [typed.board]).get(typed.board)
     seated = set()
     for seat, player, faction in zip(game.seats, typed.players, typed.factions, strict=True):

@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -26,6 +26,11 @@ SAME, ANOTHER = "same", "another"
 def token_field() -> forms.CharField:
     """Tells one filling-in of a form from the next."""
     return forms.CharField(widget=forms.HiddenInput, required=False, initial=new_token, max_length=64)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """For a form that may be sent with nothing in it."""
+    return request.POST if request.method == "POST" else None
 
 
 def mark_saved(response: HttpResponse, form: forms.Form) -> HttpResponse:

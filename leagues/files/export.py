@@ -8,7 +8,7 @@ from django.db.models import Count
 
 from leagues import text
 from leagues.history.kinds import EVENT, GAME, KINDS, NAMED, PLACING, SEAT, Kind
-from leagues.models import League, Scheme
+from leagues.models import League, Player, Scheme
 from leagues.results.entries import GameEntry, PlacingEntry, event_entries, game_entries
 
 # The columns that an import knows, in order. Any other that a kind exports comes after them.
@@ -81,8 +81,12 @@ class Columns:
 class Export:
     """Read it inside a snapshot, so that the rows agree with the names."""
 
-    def __init__(self, league: League) -> None:
+    def __init__(self, league: League, player: Player | None = None) -> None:
+        """For a player, only the public results that they are in."""
         self.league, self.zone = league, league.zone
+        self.games = league.games.public().filter(seats__player=player) if player else league.games.all()
+        self.known_events = league.events.public() if player else league.events.all()
+        self.events = self.known_events.filter(placings__player=player) if player else self.known_events
         self.names: dict[Kind, tuple[Columns, dict[int, Cells]]] = {}
         shared = league.players.values("key").annotate(n=Count("id")).filter(n__gt=1).values("key")
         _columns, players = self.named(KINDS["player"])
@@ -99,12 +103,12 @@ class Export:
     def game_rows(self) -> Iterator[Row]:
         own, seats = Columns(self, GAME), Columns(self, SEAT)
         yield (header := tuple(dict.fromkeys([*GAME_HEADER, *own.header, *seats.header])))
-        held = self.league.events.values_list("id", "name", "date", "is_draft", "uid")
+        held = self.known_events.values_list("id", "name", "date", "is_draft", "uid")
         events: dict[int | None, Cells] = {
             pk: {"event": name, "event_first_day": day, "event_draft": yes(is_draft) or "no", "event_uid": uid}
             for pk, name, day, is_draft, uid in held
         }
-        ids = list(self.league.games.in_order().values_list("id", flat=True))
+        ids = list(self.games.in_order().values_list("id", flat=True))
         for start in range(0, len(ids), GAMES_AT_A_TIME):
             some = ids[start : start + GAMES_AT_A_TIME]
             games = game_entries(self.league.games.filter(id__among=some))
@@ -124,7 +128,7 @@ class Export:
     def event_rows(self) -> Iterator[Row]:
         own, placings = Columns(self, EVENT), Columns(self, PLACING)
         yield (header := tuple(dict.fromkeys([*EVENT_HEADER, *own.header, *placings.header])))
-        schemes = dict(self.league.events.order_by("date", "id").values_list("id", "season__scheme"))
+        schemes = dict(self.events.order_by("date", "id").values_list("id", "season__scheme"))
         ids = list(schemes)
         for start in range(0, len(ids), EVENTS_AT_A_TIME):
             some = ids[start : start + EVENTS_AT_A_TIME]

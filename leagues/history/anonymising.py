@@ -14,11 +14,12 @@ from leagues.errors import Refused
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import EVENT, KINDS, NAMED, UNDOABLE, Kind, values_of
 from leagues.history.log import ERASED_BY, entries
-from leagues.models import Action, Alias, ChangeItem, Event, League, Named, Player
+from leagues.models import Action, Alias, ChangeItem, Claim, Event, League, Named, Player
 from leagues.models.history import State
 from leagues.names.changing import aliases_of, current, require_named
 from leagues.names.matching import Addresses
 from leagues.results.entries import EventEntry
+from leagues.services import claims
 from leagues.services.editing import Actor, Edit, as_json, editing
 from leagues.services.events import with_year
 
@@ -44,6 +45,9 @@ def anonymise(edit: Edit, player: Player) -> str:
     player.slug = Addresses(edit.league, Player).claim(player.name)
     player.uid, player.is_anonymised = erasure.identifier(player.uid), True
     edit.save(player)
+    for claim in player.claims.exclude(account=None):
+        claims.unlink(edit, claim)
+    edit.league.changes.filter(player__in=erasure.selves).update(who=erasure.stand_in)
     for kind in KINDS.values():
         if kind.discarded:
             kind.of(edit.league).delete()
@@ -148,7 +152,7 @@ def follow_names(edit: Edit, changes: Changes, stored: Mapping[int, EventEntry])
 def erase_from_history(edit: Edit, erasure: Erasure) -> None:
     """So that nobody can read the name there, and no undo can bring it back."""
     kinds = [name for name, kind in KINDS.items() if kind.personal or kind.erased_apart or kind.entrants]
-    items = ChangeItem.objects.filter(change__league=edit.league, kind__in=kinds)
+    items = ChangeItem.objects.filter(change__league=edit.league, kind__in=[*kinds, "claim"])
     changes: Changes = {}
     for pk, kind, name, *states in items.values_list("id", "kind", "name", "before", "after").iterator(10_000):
         before, after = (state and without_name(edit, erasure, KINDS[kind], state) for state in states)
@@ -169,6 +173,8 @@ def without_name(edit: Edit, erasure: Erasure, kind: Kind, logged: str) -> str:
         name = erasure.stand_in
         new |= {"name": name, "key": text.name_key(name), "plain_name": text.plain(name), "slug": ""}
         new |= {"uid": erasure.identifier(state["uid"]), ERASED_BY: edit.change.pk}
+    if kind.model is Claim and state["player_id"] in erasure.selves:
+        new |= {"account_id": None, "is_approved": False}
     return logged if new == state else as_json(new)
 
 

@@ -38,3 +38,10 @@ def unlink(edit: Edit, claim: Claim) -> None:
 def require_unclaimed(player: Player) -> None:
     if player.claims.filter(is_approved=True).exists():
         raise Refused(_("%(name)s already has an account. The league's staff can unlink it.") % {"name": player})
+
+
+def ready_to_return(claim: Claim) -> None:
+    """For an undo. Since the claim went, its account may have been deleted, or have taken another player."""
+    free = User.objects.filter(pk=claim.account_id or 0).exclude(claims__league=claim.league_id)
+    if not free.exists():
+        claim.account_id, claim.is_approved = None, False

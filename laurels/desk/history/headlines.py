@@ -23,6 +23,8 @@ def subject_of(change: Change) -> str:
         return "alias"  # The last one logged has the duplicate's name, and belongs to the one that was kept.
     if change.action == Action.ANONYMISE:
         return "player"
+    if change.action == Action.DISPUTE:
+        return "dispute"
     # A board or faction that is edited or deleted brings its games with it, where a new game brings new names.
     first = [kind for kind in NAMED if kind != "player"] if change.action == Action.DELETE else []
     if change.action == Action.EDIT and change.tally.get("game", (0,))[0] > 1:
@@ -62,11 +64,21 @@ def words(change: Change, step: Step | None, name: str | None, describer: Descri
     if change.undoes_id:
         detail = title if is_one and len(change.tally) == 1 else counts(change)
         return _("Undid change %(id)s") % {"id": change.undoes_id}, detail
+    if change.action == Action.DISPUTE:
+        return _("Disputed game %(id)s") % {"id": step.after["game"]}, step.after["message"]
+    if step.kind == "claim" and is_one:
+        return claim_words(step), " · ".join(filter(None, [title, change.note]))
     if step.kind == "league" and step.before:
         return _("Changed the league's settings"), change.note
     if is_one or change.action == Action.ROLLOVER:
         return f"{action} {kind_name(step.kind)}", " · ".join(filter(None, [title, change.note]))
     return f"{action} {counts(change, step.kind)}", change.note
+
+
+def claim_words(step: Step) -> str:
+    if step.after and step.after["is_approved"]:
+        return _("Linked an account")
+    return _("Unlinked an account") if step.before else _("Claimed a profile")
 
 
 def counts(change: Change, *kinds: str) -> str:

@@ -1,11 +1,8 @@
 """Importing: paste or upload, look, confirm. And exporting."""
 
-from collections.abc import Iterator
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
@@ -15,11 +12,10 @@ from laurels.importer import uploads
 from laurels.importer.report import Report
 from laurels.jobs.tasks import progress_of
 from laurels.models import Upload
+from laurels.web.downloads import export_response
 from laurels.web.forms import mark_saved
-from leagues.db import snapshot
-from leagues.files.export import FILES, Export
+from leagues.files.export import FILES
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
-from leagues.files.spreadsheet import csv_file
 from leagues.models import League, Role
 
 NAMES = ("player:", "board:", "faction:")
@@ -137,10 +133,4 @@ def export(request: DeskRequest, league: League) -> HttpResponse:
 def download(request: DeskRequest, league: League, kind: str) -> StreamingHttpResponse:
     if (name := f"{kind}.csv") not in FILES:
         raise Http404
-
-    def chunks() -> Iterator[str]:
-        with snapshot():
-            yield from csv_file(FILES[name](Export(league)))
-
-    headers = {"Content-Disposition": content_disposition_header(True, f"{league.slug}-{name}")}
-    return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)
+    return export_response(league, name)

@@ -1,6 +1,7 @@
 """Submit a game. The rows are read as on the organisers' form, but the visitor hears nothing about any name."""
 
 import datetime as dt
+from collections.abc import Sequence
 from hashlib import sha256
 
 from django import forms
@@ -17,7 +18,7 @@ from laurels.web.forms import SAME, DayInput, Remarks, ask_if_repeated, mark_sav
 from laurels.web.links import here, url
 from leagues import limits, text
 from leagues.errors import Fault
-from leagues.models import Board, League, PlacesFrom
+from leagues.models import Board, League, PlacesFrom, Player
 from leagues.models.league import IN_RANGE, new_token
 from leagues.results.checks import DateCheck, game_faults, text_faults
 from leagues.results.entries import GameEntry
@@ -42,8 +43,8 @@ class SubmissionForm(SenderForm):
     def __init__(self, league: League, data: QueryDict | None) -> None:
         self.league, self.remarks = league, Remarks(data or {})
         self.rows = rows.posted_rows(data, COLUMNS)[: limits.SEATS + 1] if data else []
-        if data is None or "more" in data:
-            more = min(seats.ROWS_AT_A_TIME, limits.SEATS - len(self.rows))
+        if data is None or "more" in data or "tapped" in data:
+            more = 0 if data and "tapped" in data else min(seats.ROWS_AT_A_TIME, limits.SEATS - len(self.rows))
             self.rows += rows.numbered([{}] * more, len(self.rows) + 1)
             super().__init__(initial={"date": league.today(), **(data.dict() if data else {})})
         else:
@@ -64,7 +65,7 @@ class SubmissionForm(SenderForm):
         hidden = [] if self.cleaned_data["show"] else [*RARE]
         hidden += ["place"] if self.cleaned_data.get("by_score") else []
         self.values = rows.read_rows(rows.without(self.rows, hidden), COLUMNS, self.remarks)
-        for step in (self.place_seats, self.check_game, self.look_up_names):
+        for step in (self.place_seats, self.check_game, self.look_up_names, self.ask_about_twins):
             if not self.errors and not self.remarks:
                 step()
         if self.errors or self.remarks:
@@ -108,8 +109,13 @@ class SubmissionForm(SenderForm):
         typed, taken = self.cleaned_data, self.values.values()
         players = ["" if values["guest"] else values["player"] for values in taken]
         names = UnknownNames(players, [values["faction"] for values in taken], typed["board"])
-        unknown = submissions.look_up(self.league, self.game, names)
+        unknown = submissions.look_up(self.league, self.game, names, self.known_players(players))
         self.submission = submissions.Submission(self.game, unknown, typed["message"], typed["sender"])
+
+    def known_players(self, names: Sequence[str]) -> dict[str, int]:
+        return submissions.known(self.league, Player, names)
+
+    def ask_about_twins(self) -> None:
         message = gettext("The organisers already have a game with this day, these players and these places.")
         twins = submissions.sent_already(self.league, self.game)
         self.is_repeat = ask_if_repeated(self.remarks, twins, message) == SAME

@@ -11,11 +11,12 @@ from leagues.errors import Refused
 from leagues.history.kinds import RECORDS, Kind, kind_of, values_of
 from leagues.history.log import ERASED_BY, Step, blame
 from leagues.history.undo.undoing import Undoing, altered_since, known
-from leagues.models import Alias, League, Named, Player, Season
+from leagues.models import Alias, Claim, League, Named, Player, Season
 from leagues.models.history import State
 from leagues.names import changing, matching
 from leagues.seasons.dates import holds_games, require_open
 from leagues.seasons.plans import Plan, assign
+from leagues.services import claims
 from leagues.services.league import change_settings
 
 # Each comes back after those that it refers to. Settings and seasons have their own ways back.
@@ -75,6 +76,8 @@ def restore(undoing: Undoing, kind: Kind, records: Sequence[Model]) -> None:
     undoing.require_present(kind, records)
     if named := [record for record in records if isinstance(record, Named)]:
         require_free(undoing, named)
+    for claim in (record for record in records if isinstance(record, Claim)):
+        claims.ready_to_return(claim)
     kind.model._default_manager.bulk_create(records)
     undoing.edit.log(kind.name, ((record.pk, None, values_of(record)) for record in records))
 

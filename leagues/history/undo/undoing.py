@@ -60,6 +60,8 @@ class Undoing:
             return event_label(record)
         if kind == "game":
             return _("game %(id)s") % {"id": pk}
+        if not hasattr(UNDOABLE[kind].model, "name"):
+            return str(record or UNDOABLE[kind].called())
         return f"“{names_of(kind, [pk])[pk]}”"
 
 
