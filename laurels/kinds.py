@@ -1,14 +1,24 @@
-"""The site's own kinds of record. None is in the history, but some hold words that may name a player."""
+"""The site's own kinds of record. None can be undone, but some hold words that may name a player."""
 
 from pydantic import JsonValue
 
-from laurels.models import Delivery, Invitation, Job, PlayerLink, Report, Token, Upload, Webhook
+from laurels.models import Delivery, EventLink, Invitation, Job, PlayerLink, Report, SentSheet, Token, Upload, Webhook
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import History, Kind, declare
 
 
 def new_names(erasure: Erasure, names: dict[str, list[str]]) -> dict[str, list[str]]:
     return names | {"players": [erasure.name(name) for name in names["players"]]}
+
+
+def proposal(erasure: Erasure, facts: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    erased = {name: every_string(erasure, value) for name, value in facts.items()}
+    return erased | {"link": erasure.address(str(facts["link"]))}
+
+
+def whole_text(erasure: Erasure, text: str) -> str:
+    """Never cut short, as a passage may be."""
+    return erasure.mentions.replaced(text, erasure.stand_in)
 
 
 def job_arguments(erasure: Erasure, arguments: dict[str, JsonValue]) -> dict[str, JsonValue]:
@@ -38,7 +48,7 @@ declare(
     Kind(
         Report,
         History.NONE,
-        personal={"message": Erasure.passage, "sender": Erasure.name, "new_names": new_names},
+        personal={"message": Erasure.passage, "sender": Erasure.name, "new_names": new_names, "proposal": proposal},
         kept=("decided_by",),
     ),
     Kind(
@@ -52,5 +62,7 @@ declare(
     Kind(Token, History.NONE, personal={"name": Erasure.name}, kept=("digest", "created_by")),
     Kind(Webhook, History.NONE, personal={"name": Erasure.name}, kept=("address", "secret", "table", "leaders")),
     Kind(Delivery, History.NONE, kept=("uid", "facts", "error", "digest", "players", "message_id")),
+    Kind(EventLink, History.SHOWN, personal={"note": Erasure.name}, kept=("digest",), unlogged=("digest",)),
+    Kind(SentSheet, History.NONE, personal={"text": whole_text, "options": whole_text, "sender": Erasure.name}),
     Kind(Upload, History.NONE, discarded=True),  # Whoever was importing a file still has it.
 )

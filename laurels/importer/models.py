@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from laurels.handover.models import EventLink, SentSheet
 from laurels.jobs.models import Job
 from leagues.models import League
 
@@ -19,7 +20,10 @@ class Upload(models.Model):
     """A file on its way in. It is full of names, so it is emptied once imported and deleted once stale."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="uploads")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    # It has a link in place of a user if it came through one, and a sent sheet if staff are looking that over.
+    link = models.ForeignKey(EventLink, models.CASCADE, null=True, blank=True, related_name="uploads")
+    sent = models.ForeignKey(SentSheet, models.CASCADE, null=True, blank=True, related_name="+")
     touched_at = models.DateTimeField(default=timezone.now)
     name = models.TextField(blank=True)  # Blank for pasted text.
     content = models.BinaryField()

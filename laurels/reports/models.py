@@ -54,6 +54,8 @@ class Report(models.Model):
     new_names = models.JSONField(default=dict)
     # Until then, a logged game is left to the other side to confirm.
     due_at = models.DateTimeField(null=True, blank=True)
+    # An event that is proposed for the calendar, as its form was filled in. It is made only when accepted.
+    proposal = models.JSONField(default=dict)
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     decided_by = models.CharField(max_length=200, blank=True)
 

@@ -242,6 +242,7 @@ declare(
     ),
     Kind(models.Faction, History.UNDONE, plural=_("factions"), kept=SPELLING, exported={"name": "faction"}),
     Kind(models.Season, History.UNDONE, kept=("name", "points_table")),
+    Kind(models.Invitee, History.UNDONE),
     Kind(models.Alias, History.UNDONE, plural=_("aliases"), erased_apart=(*SPELLING, "uid")),
     Kind(models.Dispute, History.UNDONE, plural=_("disputes"), personal={"message": Erasure.passage}),
     Kind(models.Claim, History.UNDONE, plural=_("players' accounts"), unshown=("account", "at")),

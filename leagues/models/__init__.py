@@ -5,6 +5,7 @@ from leagues.models.claims import Claim, Dispute
 from leagues.models.events import Event, Placing
 from leagues.models.games import Game, PlacesFrom, Seat, Status
 from leagues.models.history import Action, Change, ChangeItem, PendingWork
+from leagues.models.invitees import Answer, Invitee
 from leagues.models.league import League, Membership, PlayerGames, Role, Visibility
 from leagues.models.look import Logo
 from leagues.models.names import Alias, Board, Faction, Named, Player

@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -28,6 +29,14 @@ class Event(Result):
     weight = models.DecimalField(_("weight"), max_digits=7, decimal_places=3, default=Decimal(1))
     venue = models.CharField(_("venue"), max_length=limits.NAME_LENGTH, blank=True)
     link = models.URLField(_("link"), max_length=500, blank=True)
+    # Only staff set these two. The organiser may enter and correct the event and its games, whoever announced it.
+    organiser = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("organiser")
+    )
+    # A final scores nothing. It is usually played after that season, so by its date it falls in the next.
+    final_of = models.ForeignKey(
+        Season, models.RESTRICT, null=True, blank=True, related_name="finals", verbose_name=_("final of season")
+    )
 
     objects = EventQuerySet.as_manager()
 

@@ -133,6 +133,14 @@ class League(SeasonRules, Look, GameRules):
     player_games = models.CharField(
         _("players with accounts log games"), max_length=12, choices=PlayerGames, default=PlayerGames.OFF
     )
+    accepts_proposals = models.BooleanField(
+        _("let visitors propose events"), default=True, help_text=_("They wait under Reports for an organiser.")
+    )
+    approves_links = models.BooleanField(
+        _("staff approve results sent through an event's link"),
+        default=True,
+        help_text=_("Otherwise they count as soon as they are sent."),
+    )
     column_mapping = models.JSONField(default=dict, blank=True, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
     # Keys the hashes by which anonymised players are still recognised in old files.

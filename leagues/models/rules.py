@@ -70,6 +70,12 @@ class SeasonRules(models.Model):
         validators=[MaxValueValidator(1_000_000)],
         help_text=_("A faction's leader also qualifies with more than this many points."),
     )
+    minimum_events = models.PositiveSmallIntegerField(
+        _("minimum events to qualify"),
+        default=0,
+        validators=SMALL,
+        help_text=_("A player with fewer ranked events keeps their rank, but does not qualify."),
+    )
 
     class Meta:
         abstract = True

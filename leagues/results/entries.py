@@ -153,6 +153,8 @@ class EventEntry:
     link: str = ""
     is_draft: bool = False
     note: str = ""
+    organiser_id: int | None = None
+    final_of_id: int | None = None
     # Given on adding, or left blank; a later save cannot change them.
     uid: str = ""
     import_key: str = ""
