@@ -15,11 +15,12 @@ from ratings.choosing import current_season, season_after
 from ratings.engine.reading import Ratings
 from ratings.ranking import Line
 from ratings.stats.movers import movers
+from ratings.systems import SYSTEMS
 from ratings.systems.base import System
 from ratings.systems.season import SEASON
 from ratings.tables import Choice
 
-LEADERS, IN_THE_RACE, RISERS, FALLERS, GAMES, EVENTS = 3, 8, 4, 2, 10, 4
+LEADERS, IN_THE_MAIN, IN_THE_RACE, RISERS, FALLERS, GAMES, EVENTS = 3, 10, 8, 4, 2, 10, 4
 # Well-behaved crawlers keep out of the endless and the costly. Rate limits deal with the rest.
 CLOSED = ("/admin/", "/api/leagues", "/*?", "/*.csv$", "/leagues/*/what-if/", "/leagues/*/search/")
 
@@ -48,22 +49,24 @@ def robots(request: HttpRequest) -> HttpResponse:
 def home(request: HttpRequest, league: League) -> HttpResponse:
     ratings, tops, rankings = Ratings(league), {}, {}
     room = 1 if contents(request).has_games else 2  # A circuit's season and events have the page to themselves.
+    main = SYSTEMS.get(league.main_table)
     for system in contents(request).tables:
         season = current_season(league) if system.by_season else None
         if season or not system.by_season:
             rankings[system] = system.rank(ratings, Choice(season=season))
-            tops[system] = Top(
-                system, season, rankings[system].lines(0, room * IN_THE_RACE if system is SEASON else LEADERS)
-            )
+            most = room * IN_THE_RACE if system is SEASON else IN_THE_MAIN if system is main else LEADERS
+            tops[system] = Top(system, season, rankings[system].lines(0, most))
     moving = max(
         (system for system in tops if system.figure and ratings.has(system)),
         key=lambda system: system.precedence,
         default=None,
     )
     race = tops.pop(SEASON, None)
+    leading = race if main is SEASON else tops.pop(main, None) if main else None
     return show(
         request,
         "home.html",
+        leading=leading if leading and leading.lines else None,
         race=race,
         next_season=race and race.season and season_after(league, race.season),
         leaders=[top for top in tops.values() if top.lines],

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from io import StringIO
 
@@ -8,7 +9,7 @@ from laurels.configuring.form import SETTINGS, SWITCHES
 from leagues.history.kinds import values_of
 from leagues.models import League
 from ratings.engine.check import differences
-from tests.factories import make_league, play
+from tests.factories import entrants, hold_event, make_league, play
 from tests.leagues.history.helpers import latest, undo
 
 
@@ -83,3 +84,14 @@ def test_a_bad_setting_is_named_and_changes_nothing(league, argument, cause):
     with pytest.raises(CommandError, match=cause):
         run("configure", "club", "name=Renamed", argument)
     assert (values_of(League.objects.get()), latest(league)) == before
+
+
+@pytest.mark.parametrize(("main", "heading"), [("pgp", "PGP"), ("season", "Season 2024-25")])
+def test_the_main_table_leads_the_home_page_and_the_menu(league, client, main, heading):
+    play(league, "Ann", "Bob")
+    hold_event(league, *entrants(10))
+    run("configure", "club", f"tables={main},score,pgp,season")
+    page = client.get("/leagues/club/").text
+    headings = [re.sub("<.*?>|›", "", each).strip() for each in re.findall("<h2>(.*?)</h2>", page)]
+    assert headings[0] == heading and headings.count(heading) == 1 and "Score" in headings
+    assert f'href="/leagues/club/rankings/{main}/">Rankings' in page
