@@ -175,7 +175,7 @@ SEAT = Kind(
     entry=SeatEntry,
     personal={"guest_name": Erasure.name, "team": Erasure.passage},
     rated=("player_id", "place", "status", "faction_id", "team", "turns_submitted"),
-    exported={name: name for name in ("place", "score", "status", "team", "turns_submitted")},
+    exported={name: name for name in ("place", "score", "status", "team", "turns_submitted", "second_score")},
 )
 GAME = Kind(
     models.Game,
@@ -185,6 +185,7 @@ GAME = Kind(
     personal={**RESULT_TEXT, "reference": Erasure.passage},
     rated=("played_at", "round", "board_id", "turns", "difficulty", "has_teams"),
     exported={"is_private": "private", "is_draft": "draft", "note": "game_note", "uid": "game_uid"}
+    | {"bye": "bye_or_walkover"}
     | {name: name for name in ("turns", "difficulty", "places_from")},
     unlogged=("version", "counts", "has_teams"),
     unshown=("uid", "import_key", "entered_by", "has_time", "places_from"),
@@ -193,8 +194,11 @@ PLACING = Kind(
     models.Placing,
     History.WITH_RESULT,
     entry=PlacingEntry,
-    personal={"award": Erasure.passage},
-    exported={name: name for name in ("place", "score", "award")},
+    personal={"award": Erasure.passage, "team": Erasure.passage, "list_link": Erasure.address},
+    kept=("working",),
+    exported={name: name for name in ("place", "score", "award", "team", "wins", "draws", "losses")}
+    | {name: name for name in ("second_score", "list_link")},
+    unlogged=("working",),
 )
 EVENT = Kind(
     models.Event,
@@ -209,10 +213,11 @@ EVENT = Kind(
         **RESULT_TEXT,
     },
     erased_apart=("plain_name",),
+    kept=("game_points", "tie_breaks"),
     exported={"name": "event", "attendance": "players", "is_draft": "draft"}
     | {name: name for name in ("date", "rounds", "days", "weight")}
-    | {name: f"event_{name}" for name in ("venue", "link", "note", "uid")},
-    unlogged=("version", "season", "plain_name"),
+    | {name: f"event_{name}" for name in ("venue", "link", "note", "uid", "game_points", "bye_points", "tie_breaks")},
+    unlogged=("version", "season", "plain_name", "teams"),
     unshown=("uid", "import_key", "entered_by"),
 )
 # A change that touched several kinds is described by the first of them.

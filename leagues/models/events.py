@@ -14,6 +14,10 @@ class EventQuerySet(models.QuerySet["Event"]):
     def public(self) -> "EventQuerySet":
         return self.filter(is_draft=False)
 
+    def following(self) -> "EventQuerySet":
+        """Those whose placings follow their games."""
+        return self.filter(season__closed_at=None).exclude(game_points="")
+
 
 class Event(Result):
     name = models.CharField(_("name"), max_length=limits.NAME_LENGTH)
@@ -37,6 +41,12 @@ class Event(Result):
     final_of = models.ForeignKey(
         Season, models.RESTRICT, null=True, blank=True, related_name="finals", verbose_name=_("final of season")
     )
+    # How its placings come from its games: see leagues.placings.method. Blank where they were typed.
+    game_points = models.CharField(_("points from games"), max_length=40, blank=True)
+    bye_points = models.DecimalField(_("points for a bye"), max_digits=9, decimal_places=3, null=True, blank=True)
+    tie_breaks = models.CharField(_("tie-breaks"), max_length=100, blank=True)
+    # Follows from the placings: how many teams a team event has, counting anyone who entered alone. Otherwise 0.
+    teams = models.PositiveIntegerField(default=0, editable=False)
 
     objects = EventQuerySet.as_manager()
 
@@ -60,6 +70,14 @@ class Placing(models.Model):
     score = models.FloatField(_("tournament points"), null=True, blank=True)
     season_points = models.DecimalField(_("season points"), max_digits=9, decimal_places=2, null=True, blank=True)
     award = models.CharField(_("award"), max_length=limits.NAME_LENGTH, blank=True)
+    team = models.CharField(_("team"), max_length=limits.NAME_LENGTH, blank=True)
+    wins = models.PositiveSmallIntegerField(_("wins"), null=True, blank=True)
+    draws = models.PositiveSmallIntegerField(_("draws"), null=True, blank=True)
+    losses = models.PositiveSmallIntegerField(_("losses"), null=True, blank=True)
+    second_score = models.FloatField(_("second score"), null=True, blank=True)
+    list_link = models.URLField(_("army list"), max_length=limits.LINK_LENGTH, blank=True)
+    # JSON, for a placing that comes from games: a leagues.placings.following.Working.
+    working = models.TextField(blank=True, editable=False)
 
     class Meta:
         constraints = [

@@ -18,6 +18,14 @@ class Status(models.TextChoices):
     LEFT = "left", _("Left")
 
 
+class Bye(models.TextChoices):
+    """A round that one side is given unplayed. It is kept only to place its event, and is in no list of games."""
+
+    PLAYED = "", _("Played")
+    BYE = "bye", _("Bye")
+    WALKOVER = "walkover", _("Walkover")
+
+
 class PlacesFrom(models.TextChoices):
     """Places that came from scores are put right when their board's direction changes."""
 
@@ -28,6 +36,10 @@ class PlacesFrom(models.TextChoices):
 
 class GameQuerySet(models.QuerySet["Game"]):
     def public(self) -> "GameQuerySet":
+        return self.not_hidden().filter(bye="")
+
+    def not_hidden(self) -> "GameQuerySet":
+        """Byes too. They have no board, so this also gives a board's public games, and from its index alone."""
         return self.filter(is_draft=False, is_private=False)
 
     def counted(self) -> "GameQuerySet":
@@ -62,6 +74,7 @@ class Game(Result):
     is_private = models.BooleanField(_("private"), default=False)
     turns = models.PositiveSmallIntegerField(_("turns"), null=True, blank=True)
     difficulty = models.PositiveSmallIntegerField(_("difficulty"), null=True, blank=True)
+    bye = models.CharField(_("not played"), max_length=8, choices=Bye, blank=True)
     places_from = models.CharField(max_length=10, choices=PlacesFrom, blank=True)
     # Both follow from the flags and the seats; see GameEntry.
     counts = models.BooleanField()
@@ -101,6 +114,7 @@ class Seat(models.Model):
     guest_name = models.CharField(_("guest"), max_length=limits.NAME_LENGTH, blank=True)
     place = models.PositiveSmallIntegerField(_("place"), null=True, blank=True)
     score = models.FloatField(_("score"), null=True, blank=True)
+    second_score = models.FloatField(_("second score"), null=True, blank=True)
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.FINISHED)
     faction = models.ForeignKey("Faction", models.RESTRICT, null=True, blank=True, related_name="seats", db_index=False)
     team = models.CharField(_("team"), max_length=limits.NAME_LENGTH, blank=True)

@@ -43,6 +43,13 @@ class SeasonRules(models.Model):
         validators=AT_LEAST_ONE,
         help_text=_("The same, for each faction's table."),
     )
+    best_team_events = models.PositiveSmallIntegerField(
+        _("team events that may count"),
+        null=True,
+        blank=True,
+        validators=SMALL,
+        help_text=_("At most this many of the results that count come from team events. Leave blank for any number."),
+    )
     base = models.PositiveSmallIntegerField(
         _("base points"), default=60, validators=SMALL, help_text=_("The winner gets this, plus one per entrant.")
     )

@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 
 from leagues import limits
 from leagues.errors import Fault
-from leagues.models import Event, Game, League, Placing, Status
+from leagues.models import Bye, Event, Game, League, Placing, Status
+from leagues.placings.method import Method
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
-from leagues.results.places import event_places
 
 STATUSES = frozenset(Status.values)
 BARE_RETURN = re.compile("\r(?!\n)")
@@ -35,6 +35,8 @@ def game_faults(game: GameEntry) -> Iterator[Fault]:
     yield from text_faults("note", game.note, limits.NOTE_LENGTH)
     yield from identity_faults(game)
     yield from entrant_faults(game.seats)
+    if game.bye and (game.bye not in Bye.values or game.sides > 1):
+        yield Fault(_("A bye or a walkover names only whoever is given it. Leave the other side out."), "bye")
     team_places: dict[str, float | None] = {}
     for row, seat in enumerate(game.seats):
         if seat.status not in STATUSES:
@@ -71,21 +73,36 @@ def event_faults(event: EventEntry) -> Iterator[Fault]:
     yield from identity_faults(event)
     yield from range_faults("days", event.days, 1, limits.DAYS)
     yield from range_faults("rounds", event.rounds, 1, limits.ROUNDS)
-    yield from range_faults("attendance", event.attendance, max(len(event.placings), 1), limits.ATTENDANCE)
+    yield from range_faults(
+        "attendance", event.attendance, max(event.teams or len(event.placings), 1), limits.ATTENDANCE
+    )
     yield from decimal_faults("weight", event.weight, limits.WEIGHT, 3)
-    for row, placing in enumerate(event.placings):
-        yield from decimal_faults("season_points", placing.season_points, limits.SEASON_POINTS, 2, row)
-        yield from line_faults("award", placing.award, row=row)
-    faults = list(entrant_faults(event.placings))
+    yield from Method.of(event).faults() if event.game_points else ()
+    faults = [*placing_faults(event.placings), *entrant_faults(event.placings)]
     yield from faults
     if not any(fault.field == "place" for fault in faults):
         yield from attendance_faults(event)
 
 
+def placing_faults(placings: Sequence[PlacingEntry]) -> Iterator[Fault]:
+    team_places: dict[str, float | None] = {}
+    for row, placing in enumerate(placings):
+        yield from decimal_faults("season_points", placing.season_points, limits.SEASON_POINTS, 2, row)
+        yield from line_faults("award", placing.award, row=row)
+        yield from line_faults("team", placing.team, row=row)
+        yield from link_faults(placing.list_link, "list_link", row)
+        for name in "wins", "draws", "losses":
+            yield from range_faults(name, getattr(placing, name), 0, limits.RESULTS, row)
+        if placing.team and team_places.setdefault(placing.team, placing.place) != placing.place:
+            yield Fault(_("Team-mates must share a place."), "place", row)
+
+
 def attendance_faults(event: EventEntry) -> Iterator[Fault]:
-    for row, place in enumerate(event_places([placing.place for placing in event.placings])):
+    for row, place in enumerate(event.settled_places()):
         if place and place > event.entrants:
             message = _("Place %(place)s is beyond the %(count)s entrants. If more played, give the attendance.")
+            if event.teams:
+                message = _("Place %(place)s is beyond the %(count)s teams. If more played, give the attendance.")
             yield Fault(message % {"place": place, "count": event.entrants}, "place", row)
 
 
@@ -99,6 +116,8 @@ def entrant_faults(entrants: Sequence[SeatEntry | PlacingEntry]) -> Iterator[Fau
             yield Fault(_("A place must be a number from 1 up."), "place", row)
         if entrant.score is not None and not isfinite(entrant.score):
             yield Fault(_("A score must be a number."), "score", row)
+        if entrant.second_score is not None and not isfinite(entrant.second_score):
+            yield Fault(_("A score must be a number."), "second_score", row)
 
 
 def identity_faults(result: GameEntry | EventEntry) -> Iterator[Fault]:
@@ -192,10 +211,10 @@ def line_faults(field: str, text: str, most: int = limits.NAME_LENGTH, row: int 
     return text_faults(field, text, most, row)
 
 
-def link_faults(link: str) -> list[Fault]:
+def link_faults(link: str, field: str = "link", row: int | None = None) -> list[Fault]:
     try:
         if link:
             URLValidator(["http", "https"])(link)
     except ValidationError:
-        return [Fault(_("The link must be a web address that starts with https:// or http://."), "link")]
-    return text_faults("link", link, 500)
+        return [Fault(_("The link must be a web address that starts with https:// or http://."), field, row)]
+    return text_faults(field, link, limits.LINK_LENGTH, row)

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.models import Event, Game, PlacesFrom, Placing, Seat
-from leagues.results.places import event_places, game_places, places_from_scores, team_places
+from leagues.results.places import event_places, game_places, places_from_scores, team_event_places, team_places
 
 
 @dataclass(slots=True)
@@ -29,6 +29,7 @@ class SeatEntry:
     team: str = ""
     turns_submitted: int | None = None
     guest_name: str = ""
+    second_score: float | None = None
 
     @property
     def finished(self) -> bool:
@@ -50,6 +51,7 @@ class GameEntry:
     difficulty: int | None = None
     places_from: str = ""
     note: str = ""
+    bye: str = ""
     # Given on adding, or left blank; a later save cannot change them.
     uid: str = ""
     import_key: str = ""
@@ -77,7 +79,9 @@ class GameEntry:
             seat.place = place
 
     def normalise_places(self) -> None:
-        self.set_places(game_places(self.places))
+        if self.bye:
+            self.board_id, self.places_from = None, PlacesFrom.GIVEN.value
+        self.set_places([1] * len(self.seats) if self.bye else game_places(self.places))
 
     def place_by_scores(self, lowest_wins: bool, winners: Sequence[bool] | None = None) -> None:
         """Work out the places, and note where they came from. Without `winners`, any named before stay first."""
@@ -119,6 +123,8 @@ class GameEntry:
 
     def why_uncounted(self) -> str:
         """Blank for a game that counts."""
+        if self.bye:
+            return _("It is a bye or a walkover, which only helps to place its event.")
         if self.is_private:
             return _("It is private.")
         if self.is_draft:
@@ -138,6 +144,12 @@ class PlacingEntry:
     score: float | None = None
     season_points: Decimal | None = None
     award: str = ""
+    team: str = ""
+    wins: int | None = None
+    draws: int | None = None
+    losses: int | None = None
+    second_score: float | None = None
+    list_link: str = ""
 
 
 @dataclass(slots=True)
@@ -153,6 +165,9 @@ class EventEntry:
     link: str = ""
     is_draft: bool = False
     note: str = ""
+    game_points: str = ""
+    bye_points: Decimal | None = None
+    tie_breaks: str = ""
     organiser_id: int | None = None
     final_of_id: int | None = None
     # Given on adding, or left blank; a later save cannot change them.
@@ -162,14 +177,26 @@ class EventEntry:
     slug: str = ""
 
     @property
+    def teams(self) -> int:
+        """In a team event, counting anyone who entered alone. Otherwise 0."""
+        sides = len({placing.team or row for row, placing in enumerate(self.placings)})
+        return sides if sides < len(self.placings) else 0
+
+    @property
     def entrants(self) -> int:
-        return max(len(self.placings), self.attendance or 0)
+        return max(self.teams or len(self.placings), self.attendance or 0)
 
     def derived(self) -> dict[str, object]:
-        return {"plain_name": text.plain(self.name)}
+        return {"plain_name": text.plain(self.name), "teams": self.teams}
+
+    def settled_places(self) -> list[int | None]:
+        places = [each.place for each in self.placings]
+        if not self.teams:
+            return event_places(places)
+        return team_event_places(places, [each.team for each in self.placings], self.entrants)
 
     def normalise_places(self) -> None:
-        for placing, place in zip(self.placings, event_places([each.place for each in self.placings]), strict=True):
+        for placing, place in zip(self.placings, self.settled_places(), strict=True):
             placing.place = place
 
 
@@ -181,7 +208,7 @@ def entrants_of(result: Entry) -> Sequence[Entrant]:
     return result.seats if isinstance(result, GameEntry) else result.placings
 
 
-def spell_teams_alike(seats: Iterable[SeatEntry]) -> None:
+def spell_teams_alike(seats: Iterable[Entrant]) -> None:
     """“Red” and “ red” are one team, spelt as its first seat has it."""
     spellings: dict[str, str] = {}
     for seat in seats:

@@ -26,6 +26,16 @@ def event_places(places: Sequence[float | None]) -> list[int | None]:
     return [settled[place] for place in places]
 
 
+def team_event_places(places: Sequence[float | None], teams: Sequence[str], entrants: int) -> list[int | None]:
+    """Among the teams. Three pairs placed 1, 1, 3, 3, 5, 5 are first, second and third."""
+    sides = [team or row for row, team in enumerate(teams)]
+    typed = dict(zip(sides, places, strict=True))
+    settled = event_places(list(typed.values()))
+    if max(filter(None, settled), default=0) > entrants and game_places(places) == list(places):
+        settled = game_places(list(typed.values()))
+    return list(map(dict(zip(typed, settled, strict=True)).get, sides))
+
+
 def places_from_scores(
     scores: Sequence[float | None],
     lowest_wins: bool,
