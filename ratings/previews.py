@@ -1,6 +1,6 @@
 """What the tables would be under other rules, dates or settings. Nothing here saves anything."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from leagues.models import Event, League, Season
 from leagues.progress import Progress, quietly
 from leagues.seasons.plans import Plan
+from ratings.choosing import current_season
 from ratings.engine.reading import Ratings, Trial
 from ratings.explanations import plainly
 from ratings.formulas.numbers import two_places
 from ratings.seasons.honours import Outcome, Position
 from ratings.seasons.totals import lines_from
-from ratings.systems import SYSTEMS
+from ratings.systems import SYSTEMS, season_tables
 from ratings.systems.base import System
 from ratings.tables import Choice
 
@@ -81,27 +82,44 @@ def worked_out(season: Season, event_ids: Iterable[int]) -> Outcome:
     return Outcome.of((Position(*line[:4]) for line in lines), season)
 
 
+def settings_of(system: System, league: League) -> list[str]:
+    """Those on which any of its tables depends."""
+    is_carried = system.figure and system in season_tables(league)
+    return [*system.settings, *["carry_over"] * bool(is_carried)]
+
+
 def affected_systems(league: League, settings: Mapping[str, object]) -> list[System]:
     changed = {name for name, value in settings.items() if value != getattr(league, name)}
-    return [system for system in SYSTEMS.values() if changed.intersection(system.settings)]
+    return [system for system in SYSTEMS.values() if changed.intersection(settings_of(system, league))]
 
 
 def rating_differences(
     league: League, settings: Mapping[str, object], progress: Progress = quietly
 ) -> dict[str, Differences]:
-    """By system, from a replay of every game under these settings. Call it inside `snapshot()`."""
+    """From a replay of every game under these settings. Call it inside `snapshot()`.
+
+    A key is a system's name. For its table in the current season, a space and that season's name follow.
+    """
     systems, trial = affected_systems(league, settings), copy(league)
     if not systems:
         return {}
-    for name in settings.keys() & {name for system in systems for name in system.settings}:
+    for name in settings.keys() & {name for system in systems for name in settings_of(system, league)}:
         setattr(trial, name, settings[name])
     now, then = Ratings(league), Trial(trial, systems, progress=progress)
     if not all(map(now.has, systems)):
         now = Trial(league, systems)
     return {
-        system.name: Differences.between(ranked(now, system, Choice()), ranked(then, system, Choice()))
+        key: Differences.between(ranked(now, system, choice), ranked(then, system, choice))
         for system in systems
+        for key, choice in tables_to_compare(system, league, trial)
     }
+
+
+def tables_to_compare(system: System, league: League, trial: League) -> Iterator[tuple[str, Choice]]:
+    if not system.by_season and any(getattr(league, name) != getattr(trial, name) for name in system.settings):
+        yield system.name, Choice()
+    if system.has_seasons_in(league) and (season := current_season(league, table=system)):
+        yield f"{system.name} {season.name}", Choice(season=season)
 
 
 def ranked(ratings: Ratings, system: System, choice: Choice) -> dict[int, Standing]:

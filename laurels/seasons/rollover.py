@@ -14,6 +14,7 @@ from leagues.seasons.dates import games_in
 from leagues.seasons.next_season import Rollover
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
+from ratings.engine.recompute import catch_up
 from ratings.previews import Differences, planned_outcome, ranked
 from ratings.ranking import Ranking
 from ratings.seasons.honours import Position
@@ -167,5 +168,6 @@ def close(
     season: Season, actor: Actor, last_day: dt.date | None, following: Mapping[str, object] | None, basis: str | None
 ) -> str:
     """Only if the preview that had this basis still holds."""
+    catch_up(season.league)  # So that saves do not wait while the season's games are replayed for the record.
     done = roll_over(season.league, actor, season.pk, last_day, following, lambda it: Preview(it).basis.require(basis))
     return what_happened(season, done)

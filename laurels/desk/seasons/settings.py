@@ -1,6 +1,7 @@
 """The league's settings, with a preview of what they would do to its tables."""
 
 from contextlib import suppress
+from copy import copy
 from functools import partial
 
 from django.forms import model_to_dict
@@ -25,7 +26,7 @@ from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, editing
 from leagues.services.league import change_settings, games_without_a_time
-from ratings.previews import Differences, affected_systems, rating_differences
+from ratings.previews import Differences, affected_systems, rating_differences, settings_of
 from ratings.systems import SYSTEMS
 
 # A longer history is replayed by the worker.
@@ -64,7 +65,7 @@ def settings_basis(league: League, changes: dict[str, object]) -> Basis:
     basis, systems = changes_basis(league, changes), affected_systems(league, changes)
     if not systems:
         return basis
-    basis.add_fields(league, [name for system in systems for name in system.settings])
+    basis.add_fields(league, [name for system in systems for name in settings_of(system, league)])
     if is_large(league):
         roughly = int(float(f"{league.games.counted().count():.2g}"))
         return basis.add("games", _("Games"), roughly, _("about %(count)s") % {"count": f"{roughly:,}"})
@@ -125,14 +126,22 @@ def page(
     if differences is not None:
         context |= {
             "changes": field_changes(form, form.league),
-            "consequences": consequences(set(form.changes())),
-            "comparisons": [(SYSTEMS[name].label, Comparison(each)) for name, each in differences.items()],
+            "consequences": consequences(form.league, form.changes()),
+            "comparisons": [(table_label(key), Comparison(each)) for key, each in differences.items()],
         }
     return render(request, "desk/seasons/settings.html", context)
 
 
-def consequences(changed: set[str]) -> list[str]:
-    notes = []
+def table_label(key: str) -> str:
+    name, _space, season = key.partition(" ")
+    facts = {"system": SYSTEMS[name].label, "season": season}
+    return (_("%(system)s in season %(season)s") if season else "%(system)s") % facts
+
+
+def consequences(league: League, changes: dict[str, object]) -> list[str]:
+    notes, changed, trial = [], set(changes), copy(league)
+    for name, value in changes.items():
+        setattr(trial, name, value)
     if "time_zone" in changed:
         notes.append(
             _(
@@ -142,6 +151,16 @@ def consequences(changed: set[str]) -> list[str]:
         )
     if changed & {"season_start", *RULES}:
         notes.append(_("Existing seasons keep their own dates and rules. Change those under Seasons."))
+    if trial.has_game_seasons and not league.has_game_seasons:
+        notes.append(_("Every game will belong to a season, and any that are missing are made."))
+        if league.seasons.exclude(closed_at=None).exists():
+            notes.append(
+                _("Games in closed seasons will be locked. To crown such a season's champions, reopen and close it.")
+            )
+    elif league.has_game_seasons and not trial.has_game_seasons:
+        notes.append(_("Closed seasons keep their champions, out of sight, but their games are no longer locked."))
+    elif trial.has_game_seasons and affected_systems(league, changes):
+        notes.append(_("Closed seasons keep their tables as they are on record."))
     if changed & set(SWITCHES):
         notes.append(_("Nothing is lost by hiding a system: it is worked out from every game when it is shown again."))
     return notes

@@ -42,6 +42,13 @@ def league(db):
     return league
 
 
+@pytest.fixture
+def staff(league):
+    staff = Client()
+    staff.force_login(make_user("sam", league, "staff"))
+    return staff
+
+
 def set_to(league, **settings):
     made = do(league, change_settings, **settings)
     league.refresh_from_db()
@@ -216,9 +223,7 @@ def test_a_merge_that_is_on_record_is_not_undone(league):
         undo(league, merged)
 
 
-def test_a_rollover_previews_the_tables_and_crowns_their_champions(league, client):
-    staff = Client()
-    staff.force_login(make_user("sam", league, "staff"))
+def test_a_rollover_previews_the_tables_and_crowns_their_champions(league, staff, client):
     address = f"{DESK}seasons/{season(league, '2024').pk}/rollover/"
     preview = staff.get(address)
     assert "Score champion Ann Rank Player Score 1 Ann 1039 2 Bob 961" in words(preview)
@@ -293,3 +298,15 @@ def test_a_league_stores_only_what_it_uses(db):
         catch_up(league)
         sizes.append(sum(len(page.data) for page in PackedPage.objects.filter(league=league)))
     assert sizes[0] > sizes[1] > sizes[2]
+
+
+def test_a_new_carry_over_is_previewed_on_the_current_season_and_a_bad_one_refused(league, staff):
+    form = staff.get(f"{DESK}settings/")
+    assert "less than or equal to 100" in words(submit(staff, form, carry_over="101"))
+    preview = submit(staff, form, carry_over="0")
+    shown = words(preview).partition("Score in season 2025")[2]
+    assert "Bob 1 1002 → 1020 Ann 2 999 → 980" in shown and "H rating in season" not in shown
+    submit(staff, preview, confirm="")
+    assert values(league, "score", season="2025") == {"Bob": 1020, "Ann": 980}
+    command("configure", "club", "season_ladders=yes", "carry_over=50")
+    assert command("standings", "club", "score", "--season", "2025").splitlines()[1].startswith("1,Bob,1002")
