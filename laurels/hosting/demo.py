@@ -65,6 +65,8 @@ def make_demo() -> League:
         description="A club night each week and a tournament circuit. Every player and result here is made up.",
         time_zone="Europe/London",
         is_demo=True,
+        season_ladders=True,
+        carry_over=50,
         qualifiers=8,
         faction_threshold=150,
         accepts_submissions=True,
