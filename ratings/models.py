@@ -94,6 +94,6 @@ class Medal(models.Model):
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="medals")
     system = models.CharField(max_length=30)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="medals")
+    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="medals", db_constraint=False)
     rank = models.PositiveSmallIntegerField()
     value = models.CharField(max_length=30)  # As the table showed it.

@@ -39,7 +39,10 @@ class Migration(migrations.Migration):
                 (
                     "player",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="medals", to="leagues.player"
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="medals",
+                        to="leagues.player",
                     ),
                 ),
                 (
