@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
+from laurels.accounts.players import is_only_a_player
 from laurels.configuring.form import time_zone_field
 from laurels.desk.access import DeskRequest, desk_view, leagues_of, refused
 from laurels.desk.forms import basis_context, carried_basis
@@ -31,6 +32,8 @@ from ratings.engine.recompute import league_lock
 
 
 def front_door(request: DeskRequest) -> HttpResponse:
+    if is_only_a_player(request.user):
+        return redirect("account")
     slugs = leagues_of(request.user).values_list("slug", flat=True)[:2]
     if len(slugs) == 1:
         return redirect("desk:home", slugs[0])
@@ -40,6 +43,8 @@ def front_door(request: DeskRequest) -> HttpResponse:
 @never_cache
 @login_required
 def leagues(request: DeskRequest) -> HttpResponse:
+    if is_only_a_player(request.user):
+        return redirect("account")
     return render(request, "desk/leagues.html", {"leagues": with_progress(leagues_of(request.user))})
 
 

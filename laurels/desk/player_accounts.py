@@ -15,8 +15,9 @@ from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.web.forms import refusals_on
 from laurels.web.links import in_full
+from leagues import limits, text
 from leagues.errors import Refused, Stale
-from leagues.models import Claim, League, PlayerGames, Role
+from leagues.models import Claim, League, Player, PlayerGames, Role
 from leagues.names.search import containing
 from leagues.services import claims
 from leagues.services.editing import editing
@@ -32,7 +33,8 @@ def waiting_claims(league: League) -> QuerySet[Claim]:
 
 @desk_view(Role.STAFF)
 def accounts(request: DeskRequest, league: League) -> HttpResponse:
-    form = forms.Form(request.POST if "player" in request.POST else None)
+    asked = league.players.filter(pk=text.whole_number(request.GET.get("player", "")) or 0).first()
+    form = forms.Form(request.POST if "player" in request.POST else None, initial={"player": asked})
     form.fields["player"] = typed_names.NameField(league, typed_names.KINDS["player"], label=_("Player"))
     if form.is_valid():
         with refusals_on(form):
@@ -44,16 +46,20 @@ def accounts(request: DeskRequest, league: League) -> HttpResponse:
         with editing(league, request.actor) as edit:
             change_settings(edit, player_games=PlayerGames.CONFIRMATION.value)
         return redirect(request.path)
-    linked = league.claims.filter(is_approved=True).select_related("player", "account")
-    if typed := request.GET.get("q", "").replace("\0", "")[:150]:
-        linked = linked.filter(player__in=league.players.filter(containing(typed)))
     context = {
         "form": form,
         "links": player_links.standing(league),
         "claims": waiting_claims(league),
-        "page": Paginator(linked.order_by("player__plain_name", "pk"), PER_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(linked(request, asked), PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "desk/accounts/list.html", context)
+
+
+def linked(request: DeskRequest, asked: Player | None) -> QuerySet[Claim]:
+    found = (asked or request.league).claims.filter(is_approved=True)
+    if typed := text.tidy(request.GET.get("q", "")[: limits.NAME_LENGTH]):
+        found = found.filter(player__in=request.league.players.filter(containing(typed)))
+    return found.select_related("player", "account").order_by("player__plain_name", "pk")
 
 
 @desk_view(Role.STAFF)

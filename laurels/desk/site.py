@@ -52,7 +52,7 @@ class Accounts(ModelAdmin):  # type: ignore[type-arg]
     change_form_template = "admin/account.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.prefetch_related("memberships__league")
+        return User.objects.prefetch_related("memberships__league", "claims__league")
 
     def get_fields(self, request: HttpRequest, obj: User | None = None) -> tuple[str, ...]:
         """An owner cannot lock themselves out."""

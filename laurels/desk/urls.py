@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.desk import home, joining, leagues, logo, members, tokens, typed_names, waiting
+from laurels.desk import home, joining, leagues, logo, members, player_accounts, tokens, typed_names, waiting
 from laurels.desk.history import views as history
 from laurels.desk.names import lists as names
 from laurels.desk.names import records, removing
@@ -18,6 +18,10 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("organisers/<int:member_id>/", members.member, name="member"),
     path("organisers/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke_invitation"),
     path("players/<int:pk>/anonymise/", removing.anonymise, name="player_anonymise"),
+    path("players/accounts/", player_accounts.accounts, name="player_accounts"),
+    path("players/accounts/<int:pk>/", player_accounts.account, name="player_account"),
+    path("players/accounts/links/<int:pk>/", player_accounts.link, name="player_link"),
+    path("reports/claims/<int:pk>/", player_accounts.answer_claim, name="answer_claim"),
     path("history/", history.history, name="history"),
     path("history/<int:pk>/", history.change, name="change"),
     path("working/<int:pk>/", waiting.large_change, name="large_change"),

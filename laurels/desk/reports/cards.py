@@ -9,13 +9,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
+from laurels.desk.player_accounts import waiting_claims
 from laurels.desk.results.lines import LINES, Line, basis_of
 from laurels.desk.results.rows import cell_of, finishing_order
 from laurels.models import Report
 from laurels.reports.submissions import unknown_names
 from leagues import text
 from leagues.history.log import names_of
-from leagues.models import League, Placing, Player, Seat
+from leagues.models import Dispute, League, Placing, Player, Seat
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
@@ -46,6 +47,8 @@ class Card:
     links: Sequence[Link] = ()
     left_for: str = ""  # Why whoever is looking cannot answer it.
     details: Details | None = None
+    logger: Player | None = None
+    disputes: Sequence[Dispute] = ()
 
     def basis(self) -> Basis:
         return basis_of([self.line] if self.line else [])
@@ -56,6 +59,7 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
     lines = {kind: LINES[kind](league, ids[kind]) for kind in LINES if ids[kind]}
     players = profiles(league, actor, ids["player"]) if ids["player"] else {}
     details = details_of(league, reports)
+    senders, disputes = from_players(league, reports)
     for_staff = "" if actor.is_staff else _("This report waits for the league's staff, who can change anything.")
 
     def card(report: Report) -> Card:
@@ -63,15 +67,28 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
             if line := lines[kind].get(getattr(report, f"{kind}_id")):
                 url = reverse(f"desk:{kind}_edit", args=[league.slug, line.id])
                 left_for = "" if report.is_submission else locked(actor, line)
-                return Card(report, line.title, url, line, left_for=left_for, details=details.get(report.pk))
+                said = senders.get(report.claim_id), [each for each in disputes if each.game == report.game_id]
+                return Card(report, line.title, url, line, (), left_for, details.get(report.pk), *said)
+        if not report.is_submission and (asker := senders.get(report.claim_id)):
+            url = reverse("desk:player_anonymise", args=[league.slug, asker.pk])
+            return Card(report, asker.name, "" if for_staff or asker.is_anonymised else url, left_for=for_staff)
         if report.player_id:
             name, links = players[report.player_id]
             return Card(report, name, links[0].url if links else "", links=links, left_for=for_staff)
-        if report.game_id or report.event_id:
+        if report.game_id or report.event_id or report.claim_id:
             return Card(report, _("Something that has since been deleted"))
         return Card(report, league.name, left_for=for_staff)
 
     return [card(report) for report in reports]
+
+
+def from_players(league: League, reports: Sequence[Report]) -> tuple[dict[int | None, Player], list[Dispute]]:
+    """The players who sent any of these, by their claims' ids, and the disputes of the games that they logged."""
+    if not (sent := [report for report in reports if report.claim_id]):
+        return {}, []
+    claims = league.claims.filter(pk__in=[report.claim_id for report in sent]).select_related("player")
+    disputes = league.disputes.filter(game__in=[report.game_id for report in sent]).select_related("player")
+    return {claim.pk: claim.player for claim in claims}, list(disputes)
 
 
 def details_of(league: League, reports: Sequence[Report]) -> dict[int, Details]:
@@ -132,5 +149,6 @@ def links_to(league: League, actor: Actor, ids: list[int]) -> dict[int, list[Lin
 
 def front_page_queue(league: League, actor: Actor) -> dict[str, object]:
     """For desk/queue/front.html. The oldest come first."""
-    waiting = league.reports.waiting().order_by("id")
-    return {"cards": cards_of(league, actor, list(waiting[:ON_THE_FRONT_PAGE])), "count": waiting.count()}
+    waiting = league.reports.for_organisers(league).order_by("id")
+    cards = cards_of(league, actor, list(waiting[:ON_THE_FRONT_PAGE]))
+    return {"cards": cards, "count": cards and waiting.count(), "claims": waiting_claims(league)}

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
+from laurels.desk.player_accounts import waiting_claims
 from laurels.desk.reports.cards import MOST_SHOWN, cards_of
 from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
 from laurels.models import Report, Verdict
@@ -26,12 +27,14 @@ PER_PAGE = 20
 
 @desk_view(Role.ORGANISER)
 def queue(request: DeskRequest, league: League) -> HttpResponse:
-    waiting, shows_past = league.reports.waiting(), "past" in request.GET
-    reports = league.reports.exclude(pk__in=waiting).order_by("-id") if shows_past else waiting.order_by("id")
+    waiting, shows_past = league.reports.for_organisers(league), "past" in request.GET
+    # What players settled among themselves never was a report.
+    past = league.reports.exclude(pk__in=waiting).exclude(claim__isnull=False, is_submission=True, verdict="")
+    reports = past.order_by("-id") if shows_past else waiting.order_by("id")
     with snapshot():
         page = Paginator(reports, PER_PAGE).get_page(request.GET.get("page"))
         context = {"cards": cards_of(league, request.actor, list(page)), "page": page, "shows_past": shows_past}
-    return render(request, "desk/queue/list.html", context)
+    return render(request, "desk/queue/list.html", context | {"claims": not shows_past and waiting_claims(league)})
 
 
 @desk_view(Role.ORGANISER)
@@ -68,6 +71,8 @@ def dismiss_mistake(request: DeskRequest, report: Report) -> None:
 def accept_mistake(request: DeskRequest, report: Report) -> HttpResponse | None:
     """Leads straight to what needs correcting, with the visitor's words still in view."""
     (card,) = cards_of(request.league, request.actor, [report])
+    if report.claim_id and card.url and not card.left_for:  # It waits until the player is anonymised.
+        return redirect(card.url)
     if card.left_for:
         level, words = messages.WARNING, f"{card.left_for} {_('It says:')}"
     else:

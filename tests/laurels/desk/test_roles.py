@@ -10,6 +10,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from laurels.accounts.invitations import invite
+from laurels.accounts.player_links import league_link
 from laurels.desk import waiting
 from laurels.desk.seasons.rollover import close_season
 from laurels.desk.seasons.settings import try_settings
@@ -18,6 +19,7 @@ from laurels.models import Token
 from leagues.services.editing import actor_for
 from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_league, make_user, play
+from tests.laurels.accounts.players import link, player_client
 from tests.laurels.api import conftest as bodies
 from tests.laurels.desk.filling import signed_in
 
@@ -52,6 +54,10 @@ ROWS = {
     **{f"desk:{kind}{page}": [STAFF] for kind in NAMED for page in ("s", "_add", "_duplicates")},
     **{f"desk:{kind}_{page}": [STAFF, kind] for kind in NAMED for page in ("edit", "merge", "delete")},
     "desk:player_anonymise": [STAFF, "player"],
+    "desk:player_accounts": [STAFF],
+    "desk:player_account": [STAFF, "claim"],
+    "desk:player_link": [STAFF, "player_link"],
+    "desk:answer_claim": [ORGANISER, "claim"],
     "desk:history": [ORGANISER],
     "desk:change": [ORGANISER, "change"],
     "desk:large_change": [ORGANISER, "large_change"],
@@ -125,6 +131,8 @@ def records(league, organiser, staff):
         "board": league.boards.get().pk,
         "faction": league.factions.get().pk,
         "change": league.changes.latest("pk").pk,
+        "claim": link(league, make_user(f"{league.slug}-bob"), "Bob").pk,
+        "player_link": league_link(league, staff).pk,
         "member": organiser.memberships.get().pk,
         "invitation": league.invitations.get().pk,
         "secret": secret,
@@ -167,6 +175,9 @@ def site(league):
         "anonymous": Client(),
         "outsider": signed_in("outsider", is_staff=True),
         "other league's staff": signed_in("rival", other, "staff"),
+        "player": player_client(league, "Ann"),
+        "player who waits for approval": player_client(league, "Cy", is_approved=False),
+        "other league's player": player_client(other, "Di"),
         "organiser": signed_in("organiser", league),
         "staff": signed_in("staff", league, "staff"),
         "owner": signed_in("owner", is_superuser=True),
@@ -227,7 +238,7 @@ def test_anyone_reads_the_api_and_only_the_leagues_token_writes(site):
         url = address(name, arguments, site.ours)
         found = [outcome(client, method, url, body) for client in site.visitors.values()]
         found += [outcome(Client(), method, url, body, **token) for token in tokens]
-        assert found == (["allowed"] * 8 if method == "GET" else [401] * 6 + [403, "allowed"]), name
+        assert found == (["allowed"] * 11 if method == "GET" else [401] * 9 + [403, "allowed"]), name
 
 
 def test_another_leagues_records_are_not_found_through_ones_own_addresses(site):

@@ -1,0 +1,284 @@
+"""Games that signed-in players log, confirm and dispute."""
+
+import datetime as dt
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from laurels.public.accounts.logging import LogForm
+from laurels.reports import logged_games
+from leagues.history.anonymising import forget
+from leagues.models import Player
+from leagues.names import changing
+from leagues.results.entries import game_entries
+from leagues.services import games
+from leagues.services.editing import COMMAND_LINE
+from tests.factories import make_league, play, values
+from tests.laurels.accounts.players import answer, choice, log, player_client, publish_by, typed
+from tests.leagues.history.helpers import do, latest, merge, named, undo
+
+ME, QUEUE = "/leagues/club/me/", "/admin/leagues/club/reports/"
+
+
+@pytest.fixture
+def ann(league):
+    publish_by(league, "confirmation")
+    return player_client(league, "Ann")
+
+
+@pytest.fixture
+def bob(league):
+    return player_client(league, "Bob")
+
+
+def queued(league):
+    return [report.game_id for report in league.reports.for_organisers(league)]
+
+
+def published(league):
+    return league.games.public().count()
+
+
+def added(league, name):
+    do(league, changing.add, player := Player(name=name), as_namesake=True)
+    return player
+
+
+def days_later(monkeypatch, days):
+    then = timezone.now() + dt.timedelta(days=days)
+    monkeypatch.setattr(timezone, "now", lambda: then)
+
+
+def test_one_logs_the_other_confirms_and_no_organiser_is_involved(league, ann, bob):
+    assert "Waiting for Bob" in log(ann, league, "Ann", "Bob", board="Delta", score_0=9, score_1=4).text
+    assert (published(league), queued(league), league.boards.count()) == (0, [], 0)
+    shown = bob.get(ME).text
+    assert all(words in shown for words in ("Waiting for you", "Delta", ">9<", "Logged by Ann"))
+
+    answer(bob, league.games.get(), "confirm")
+
+    assert list(values(league, "elo")) == ["Ann", "Bob"] and league.games.get().board.name == "Delta"
+    assert list(league.changes.order_by("-id").values_list("who", "action")[:2]) == [("Bob", "confirm"), ("Ann", "add")]
+    assert "Waiting for you" not in bob.get(ME).text
+
+
+@pytest.mark.parametrize(("way", "outcome"), [("trust", (1, 0)), ("confirmation", (0, 0)), ("organiser", (0, 1))])
+def test_the_league_chooses_what_publishes_a_game(league, ann, bob, way, outcome):
+    publish_by(league, way)
+    log(ann, league, "Ann", "Bob")
+    assert (published(league), len(queued(league))) == outcome
+    answer(bob, league.games.get(), "confirm")
+    assert published(league) == (way != "organiser")
+
+
+def test_logging_is_one_link_for_everyone_and_only_where_it_is_on(league, client, bob):
+    assert "Log a game" not in client.get("/leagues/club/").text
+    assert log(bob, league, "Bob", "Ann").status_code == 404
+    publish_by(league, "trust")
+    pages = [each.get("/leagues/club/") for each in (bob, client)]
+    assert pages[0].content == pages[1].content and 'href="/leagues/club/log/"' in pages[0].text
+    assert client.get("/leagues/club/log/").url == "/sign-in/?next=/leagues/club/log/"
+    assert all("no-store" in bob.get(path)["Cache-Control"] for path in (ME, "/leagues/club/log/", "/account/"))
+
+
+def test_a_player_logs_only_games_that_they_sat_in(league, ann, bob):
+    play(league, "Bob", "Cy")
+    for fields in ({}, {"player-2": "Ann", "place-2": 3, "guest-2": "on", "show": "on"}):
+        assert "only games that you played in" in log(ann, league, "Bob", "Cy", **fields).text
+    strangers = player_client(make_league("other"), "Bob", "other-bob"), player_client(league, "Cy", is_approved=False)
+    assert [log(each, league, "Bob", "Cy").status_code for each in strangers] == [403, 403]
+    assert league.games.count() == 1
+
+
+def test_only_another_side_confirms(league, ann, bob):
+    cy, _di, ed = (player_client(league, name) for name in ("Cy", "Di", "Ed"))
+    teams = {f"team-{row}": team for row, team in enumerate("aabb")}
+    log(ann, league, "Ann", "Bob", "Cy", "Di", show="on", **teams)
+    game = league.games.get()
+    for client in (ann, bob, ed):
+        answer(client, game, "confirm")
+    assert published(league) == 0 and "Logged by" not in ed.get(ME).text
+    answer(cy, game, "confirm")
+    assert published(league) == 1
+
+
+def test_a_merge_does_not_let_the_logger_confirm_their_own_game(league, ann, bob):
+    log(ann, league, "Ann", "Bob")
+    merge(league, "Ann", added(league, "Ann Lee").name)
+    answer(ann, league.games.get(), "confirm")
+    assert published(league) == 0
+    answer(bob, league.games.get(), "confirm")
+    assert list(values(league, "elo")) == ["Ann Lee", "Bob"]
+
+
+def test_a_confirmation_confirms_only_what_was_shown(league, ann, bob):
+    log(ann, league, "Ann", "Bob")
+    shown = league.games.get()
+    merge(league, "Ann", added(league, "Zed").name)
+    assert "has changed since you saw it" in answer(bob, shown, "confirm").text
+    assert published(league) == 0
+
+
+def test_players_cannot_publish_what_an_organiser_has_taken_down(league, ann, bob):
+    log(ann, league, "Ann", "Bob")
+    answer(bob, game := league.games.get(), "confirm")
+    entry = game_entries(league.games.all())[game.pk]
+    entry.is_draft = True
+    do(league, games.change_game, game.pk, entry)
+    answer(bob, league.games.get(), "confirm")
+    answer(ann, league.games.get(), "withdraw")
+    assert league.games.get().is_draft
+
+
+def test_a_weeks_silence_sends_the_game_to_the_organisers(league, ann, bob, organiser, monkeypatch):
+    log(ann, league, "Ann", "Bob")
+    days_later(monkeypatch, 6.9)
+    assert "Nothing is waiting" in organiser.get(QUEUE).text
+    days_later(monkeypatch, 0.2)
+    page = organiser.get(QUEUE)
+    assert "Unconfirmed game" in page.text and "Logged by Ann" in page.text
+    organiser.post(f"{QUEUE}{league.reports.get().pk}/", {"accept": "", "basis": page.context["cards"][0].basis()})
+    assert (published(league), queued(league)) == (1, [])
+    assert "can no longer be disputed" in answer(bob, league.games.get(), "dispute").text
+
+
+@pytest.mark.parametrize("way", ["trust", "confirmation"])
+def test_a_dispute_sends_the_game_to_the_organisers_and_can_be_undone(league, ann, bob, staff, way):
+    publish_by(league, way)
+    log(ann, league, "Ann", "Bob")
+    before = published(league), queued(league)
+    answer(bob, league.games.get(), "dispute", reason="I won <b>that</b>")
+    dispute = latest(league)
+    answer(bob, league.games.get(), "confirm")
+    assert (published(league), queued(league)) == (0, [league.games.get().pk])
+    assert "Bob disputes it. <q>I won &lt;b&gt;that" in staff.get(QUEUE).text
+    assert "Disputed game" in staff.get("/admin/leagues/club/history/").text
+    assert "I won" in staff.get(f"/admin/leagues/club/history/{dispute.pk}/").text
+    undo(league, dispute)
+    assert (published(league), queued(league)) == before
+
+
+def test_confirming_withdrawing_and_logging_can_each_be_undone(league, ann, bob):
+    log(ann, league, "Ann", "Bob", board="Delta")
+    logging = latest(league)
+    answer(bob, league.games.get(), "confirm")
+    undo(league, latest(league))
+    assert values(league, "elo") == {} and "Waiting for you" in bob.get(ME).text and not league.boards.exists()
+    answer(bob, league.games.get(), "withdraw")
+    answer(ann, league.games.get(), "withdraw")
+    assert not league.games.exists() and latest(league).who == "Ann"
+    undo(league, latest(league))
+    assert "Waiting for you" in bob.get(ME).text
+    undo(league, logging)
+    assert not league.games.exists() and "Logged by" not in bob.get(ME).text
+
+
+def test_two_players_who_log_the_same_game_make_one_and_a_rematch_is_another(league, ann, bob):
+    log(ann, league, "Ann", "Bob", board="Delta")
+    assert "yours confirms it" in log(bob, league, "Ann", "Bob", board="Delta").text
+    assert (league.games.count(), published(league)) == (1, 1)
+    asked = log(bob, league, "Ann", "Bob", board="Delta")
+    log(bob, league, "Ann", "Bob", board="Delta", **choice(asked, "same"))
+    assert league.games.count() == 1
+    log(bob, league, "Ann", "Bob", board="Delta", **choice(asked, "another"))
+    log(ann, league, "Ann", "Bob", board="Delta")
+    assert (league.games.count(), published(league)) == (2, 2)
+
+
+@pytest.mark.parametrize("way", ["trust", "organiser"])
+def test_the_second_to_log_a_game_is_asked_where_nothing_waits_for_them(league, ann, bob, way):
+    publish_by(league, way)
+    log(ann, league, "Ann", "Bob")
+    assert "is there already" in log(bob, league, "Ann", "Bob").text and league.games.count() == 1
+
+
+def test_logging_a_game_does_not_confirm_scores_that_were_never_shown(league, ann, bob):
+    log(ann, league, "Ann", "Bob", score_0=99, score_1=1)
+    asked = log(bob, league, "Ann", "Bob")
+    assert "1st Ann 99, 2nd Bob 1" in asked.text and published(league) == 0
+    log(bob, league, "Ann", "Bob", **choice(asked, "same"))
+    assert (league.games.count(), published(league)) == (1, 1)
+
+
+def test_one_game_logged_on_either_side_of_midnight_is_one_game(league, ann, bob, clock):
+    clock("2025-03-01 23:58")
+    log(ann, league, "Ann", "Bob")
+    clock("2025-03-02 00:03")
+    log(bob, league, "Ann", "Bob")
+    assert (league.games.count(), published(league)) == (1, 1)
+
+
+def test_forms_that_were_checked_at_the_same_moment_still_make_one_game(league, ann, bob, rf):
+    forms = [LogForm(each.claim, rf.post("/", typed(league, "Ann", "Bob")).POST) for each in (ann, bob)]
+    assert all(form.is_valid() for form in forms)
+    assert len({logged_games.log_game(form.claim, form.submission) for form in (forms[0], *forms)}) == 1
+    assert (league.games.count(), published(league)) == (1, 1)
+
+
+@pytest.mark.parametrize("way", ["trust", "confirmation"])
+def test_a_new_name_or_an_old_date_is_for_an_organiser(league, ann, bob, way):
+    publish_by(league, way)
+    assert "does not know Bbo" in log(ann, league, "Ann", "Bbo").text
+    log(ann, league, "Ann", "Bob", date=league.today() - dt.timedelta(days=8))
+    answer(bob, league.games.latest("pk"), "confirm")
+    assert (published(league), len(queued(league)), league.players.count()) == (0, 2, 2)
+
+
+def test_a_game_against_someone_with_no_account_goes_to_the_organisers_until_they_join(league, ann):
+    play(league, "Cy", "Di")
+    log(ann, league, "Ann", "Cy")
+    assert len(queued(league)) == 1
+    answer(player_client(league, "Cy"), league.games.latest("pk"), "confirm")
+    assert (published(league), queued(league)) == (2, [])
+
+
+def test_typing_an_anonymised_players_name_tells_nothing(league, ann):
+    play(league, "Zanzibar", "Ann")
+    stand_in = forget(league, COMMAND_LINE, named(league, "Zanzibar"))
+    page = log(ann, league, "Ann", "Zanzibar").text
+    assert "does not know Zanzibar" in page and stand_in not in page
+
+
+def test_namesakes_are_asked_about(league, ann):
+    first, second = (added(league, "Sam") for _ in range(2))
+    log(ann, league, "Ann", "Sam", **choice(log(ann, league, "Ann", "Sam"), f"Sam ({second.slug})"))
+    assert (first.seats.count(), second.seats.count()) == (0, 1)
+
+
+def test_recent_opponents_and_boards_are_offered_and_can_be_tapped_without_javascript(league, ann):
+    play(league, "Ann", "Cy", board="Old", on="2025-01-01")
+    play(league, "Ann", "Di", board="New", on="2025-01-02")
+    play(league, "Ed", "Flo", board="Theirs", on="2025-01-03")
+    play(league, "Ann", "Hidden", board="Secret", on="2025-01-04", is_private=True)
+    page = ann.get("/leagues/club/log/").text
+    assert re.findall('name="tap_player" value="([^"]*)"', page) == ["Ann", "Di", "Cy", "Ed", "Flo"]
+    assert re.findall('name="tap_board" value="([^"]*)"', page) == ["New", "Old", "Theirs"]
+    assert 'name="player-1" value="Cy"' in log(ann, league, "Di", "", tap_player="Cy").text
+    assert league.games.count() == 4
+
+
+def test_the_pages_cost_the_same_however_many_games_wait_and_old_reports_go(league, ann, bob, monkeypatch):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            assert all(bob.get(path).status_code == 200 for path in (ME, "/leagues/club/log/"))
+        return len(made)
+
+    log(ann, league, "Ann", "Bob", score_0=1)
+    few = queries()
+    for score in range(2, 6):
+        log(ann, league, "Ann", "Bob", score_0=score)
+    assert queries() == few and league.games.count() == 5
+    answer(bob, league.games.first(), "confirm")
+    league.reports.update(at=timezone.now() - dt.timedelta(days=31))
+    log(ann, league, "Bob", "Ann")
+    assert (league.games.count(), league.reports.count()) == (6, 5)
+
+
+@pytest.mark.parametrize("sent", [{"version": "x"}, {"reason": "\0"}, {"reason": "a" * 2001}])
+def test_a_bad_answer_is_explained_and_changes_nothing(league, ann, bob, sent):
+    log(ann, league, "Ann", "Bob")
+    assert "notice own error" in answer(bob, league.games.get(), "dispute", **sent).text
+    assert not league.disputes.exists()
