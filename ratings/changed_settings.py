@@ -5,7 +5,7 @@ import datetime as dt
 from leagues.models import League
 from leagues.services.editing import Edit
 from ratings.engine.layout import layout_of
-from ratings.systems import SYSTEMS
+from ratings.systems import SYSTEMS, read_for, replayed_for
 
 
 def replay_for_settings(edit: Edit, old: League, **signal: object) -> None:
@@ -13,6 +13,8 @@ def replay_for_settings(edit: Edit, old: League, **signal: object) -> None:
     carries_differently = edit.league.season_ladders and edit.league.carry_over != old.carry_over
     if carries_differently or not layout_of(old).holds(layout_of(edit.league)):
         edit.replay()
+    elif "score" in read_for(replayed_for(old)) - read_for(replayed_for(edit.league)):
+        edit.replay()  # A corrected score will no longer outdate the pages that hold scores, so they go now.
     for name in (name for system in SYSTEMS.values() for name in system.settings):
         before, after = getattr(old, name), getattr(edit.league, name)
         if before == after:

@@ -94,7 +94,7 @@ def save_changes(
     if left:
         open_seasons_of(edit, changed.values())
     storing.update(edit, GAME, {pk: (before[pk], game) for pk, game in changed.items()})
-    rated = [pk for pk, game in changed.items() if what_is_rated(game) != what_is_rated(before[pk])]
+    rated = [pk for pk, game in changed.items() if what_is_rated(edit, game) != what_is_rated(edit, before[pk])]
     mark_for_replay(edit, {pk: before[pk] for pk in rated})
     mark_for_replay(edit, {pk: changed[pk] for pk in rated})
     drop_unused(edit, left)
@@ -141,9 +141,10 @@ def write(edit: Edit, games: Mapping[int, GameEntry]) -> None:
     storing.add_entrants(GAME, games)
 
 
-def what_is_rated(game: GameEntry) -> object:
+def what_is_rated(edit: Edit, game: GameEntry) -> object:
     """Leaves out what no rating reads, so that correcting a note replays nothing."""
-    return not game.why_uncounted() and (rated_facts(game), list(map(rated_seat, game.seats)))
+    scores = edit.league.uses_league_table and [seat.score for seat in game.seats]
+    return not game.why_uncounted() and (rated_facts(game), list(map(rated_seat, game.seats)), scores)
 
 
 def mark_for_replay(edit: Edit, games: Mapping[int, GameEntry]) -> None:

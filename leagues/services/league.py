@@ -8,6 +8,7 @@ from django.dispatch import Signal
 
 from leagues.history.kinds import values_of
 from leagues.models import Action, Board, Game, League, PlacesFrom
+from leagues.models.games import GameQuerySet
 from leagues.names.reassigning import entries_in_batches
 from leagues.seasons.games import give_every_game_a_season, require_closed_seasons_keep_their_games
 from leagues.services.editing import Actor, Edit, check_fields, editing
@@ -64,11 +65,18 @@ def keep_days(edit: Edit, old_zone: ZoneInfo) -> None:
 def change_board(edit: Edit, board: Board) -> None:
     edit.require_staff()
     before = edit.save(board) or values_of(board)
-    first = Game.objects.counted().filter(board=board, difficulty=None).in_order().first()
-    if first and before["difficulty"] != board.difficulty:
-        edit.replay(first.played_at, first.round, first.pk)
+    games = Game.objects.counted().filter(board=board)
+    if before["difficulty"] != board.difficulty:
+        replay_from_first(edit, games.filter(difficulty=None))
     if before["lowest_wins"] != board.lowest_wins:
         place_by_scores(edit, board)
+        if edit.league.uses_league_table:  # For and against leave out the boards on which the lowest wins.
+            replay_from_first(edit, games)
+
+
+def replay_from_first(edit: Edit, games: GameQuerySet) -> None:
+    if first := games.in_order().first():
+        edit.replay(first.played_at, first.round, first.pk)
 
 
 def place_by_scores(edit: Edit, board: Board) -> None:
