@@ -21,7 +21,7 @@ from benchmarks.timing import MANAGE, Bench, Figure, command, median_time
 from laurels.models import Token
 from leagues.models import League
 from ratings.models import TableStatus
-from ratings.systems import SYSTEMS
+from ratings.systems import shown_by
 
 READERS, POSTS_A_SECOND, LOAD_SECONDS, BURST = 50, 5, 60, 500
 PATIENCE = 300
@@ -82,7 +82,7 @@ class Site:
         return int(json.loads(self.ask(f"/api/leagues/{self.league.slug}/games", game))["id"])
 
     def any_page(self) -> str:
-        table, (_, player) = self.chance.choice(list(SYSTEMS)), self.chance.choice(self.players)
+        table, (_, player) = self.chance.choice(shown_by(self.league)).name, self.chance.choice(self.players)
         page = self.chance.choices(["", f"rankings/{table}/", f"players/{player}/"], [1, 6, 3])[0]
         return f"/leagues/{self.league.slug}/{page}"
 

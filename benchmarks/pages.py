@@ -17,7 +17,7 @@ from leagues.models import League, Player
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
 from ratings.engine.store import memory
-from ratings.systems import SYSTEMS
+from ratings.systems import shown_by
 
 
 class Visitor(Client):
@@ -65,7 +65,11 @@ def figures(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
 
 def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
     root, board = f"/leagues/{league.slug}/rankings", f"board={league.boards.earliest('id').slug}"
-    tables = [*(f"{root}/{name}/?" for name in SYSTEMS), f"{root}/score/?{board}&", f"{root}/elo/?{board}&"]
+    tables = [
+        *(f"{root}/{each.name}/?" for each in shown_by(league)),
+        f"{root}/score/?{board}&",
+        f"{root}/elo/?{board}&",
+    ]
     for which, page in (("first", 1), ("last", 99_999)):
         slowest = visitor.slowest(f"{table}page={page}" for table in tables)
         yield bench.pages(f"Leaderboard, {which} page", slowest, site=0.4, huge=0.8)

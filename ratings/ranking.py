@@ -9,6 +9,8 @@ from leagues.models import Player
 from ratings.engine.arrays import first_of_run, ranks_within
 from ratings.engine.records import Array
 
+FAR_BEHIND = 2**50  # More than any two players' first measures differ by.
+
 
 @dataclass(slots=True)
 class Line:
@@ -17,12 +19,12 @@ class Line:
     player: int
     name: str
     slug: str
-    rank: int
+    rank: int | None  # None while they are provisional.
     figures: Mapping[str, int]
-    movement: int | None = 0  # Places gained in the latest week of play; None for a newcomer.
+    movement: int | None = 0  # Places gained in the latest week of play; None for one newly ranked.
 
     def __getitem__(self, column: str) -> int:
-        return self.rank if column == "rank" else self.figures[column]
+        return (self.rank or 0) if column == "rank" else self.figures[column]
 
 
 @dataclass
@@ -55,6 +57,22 @@ class Ranking:
         rows = self.rows
         return replace(self, passing=rows[self.columns[column][rows] >= least])
 
+    def with_minimum(self, games: int) -> "Ranking":
+        """Those with fewer games are provisional: they come last, and the ranks close up."""
+        if not games:
+            return self
+        to_go = np.maximum(games - self.columns["games"], 0)
+        merit = self.columns[self.order[0]] - FAR_BEHIND * (to_go > 0)
+        columns = {**self.columns, "games_to_go": to_go, "merit": merit}
+        return replace(self, columns=columns, order=("merit", *self.order[1:]))
+
+    def is_ranked(self, rows: Array) -> Array:
+        return self.columns["games_to_go"][rows] == 0 if "games_to_go" in self.columns else np.ones(len(rows), bool)
+
+    @property
+    def ranked_count(self) -> int:
+        return int(np.count_nonzero(self.is_ranked(self.rows)))
+
     def players(self) -> list[int]:
         return list(self.columns["player"][self.rows].tolist())
 
@@ -65,7 +83,7 @@ class Ranking:
         return np.where(listed[rows] == player_ids, rows, -1)
 
     def ranks(self, rows: Array) -> Array:
-        """True ranks, shared by equals. Only those level with one of `rows` on the first measure need sorting."""
+        """Shared by equals; 0 if provisional. Only those level with one of `rows` on the first measure need sorting."""
         if not len(rows):
             return rows
         first, *rest = (self.columns[name] for name in self.order)
@@ -76,7 +94,7 @@ class Ranking:
         order, within = ranks_within(first[level], [measure[level] for measure in rest])
         tie_break = np.empty_like(within)
         tie_break[order] = within
-        return np.asarray(ahead + tie_break[np.searchsorted(level, rows)])
+        return np.asarray((ahead + tie_break[np.searchsorted(level, rows)]) * self.is_ranked(rows))
 
     def ahead_and_level(self, row: int, rows: Array) -> tuple[int, Array]:
         """How many of `rows` are ahead of this one, and which are level with it. That takes no sorting."""
@@ -92,7 +110,8 @@ class Ranking:
         if rows[0] < 0:
             return None
         ahead, _level = self.ahead_and_level(rows[0], np.arange(len(self.columns["player"])))
-        return Line(player.pk, player.name, player.slug, ahead + 1, self.figures(rows)[0])
+        rank = ahead + 1 if self.is_ranked(rows)[0] else None
+        return Line(player.pk, player.name, player.slug, rank, self.figures(rows)[0])
 
     def lines(
         self, start: int = 0, stop: int | None = None, sort: str = "rank", with_movement: bool = False
@@ -109,7 +128,7 @@ class Ranking:
         rows = np.array([row for *_, row in named], int)
         ranks = self.ranks(rows)
         moves = self.movement(self.earlier(self), rows, ranks) if with_movement and self.earlier else [0] * len(rows)
-        facts = zip(named, ranks.tolist(), self.figures(rows), moves, strict=True)
+        facts = zip(named, (rank or None for rank in ranks.tolist()), self.figures(rows), moves, strict=True)
         return [Line(pk, name, slug, rank, figures, moved) for (_, _, name, pk, slug, _), rank, figures, moved in facts]
 
     def figures(self, rows: Array) -> list[dict[str, int]]:
@@ -152,4 +171,5 @@ class Ranking:
         old_rows = earlier.rows_of(self.columns["player"][rows])
         old_ranks = np.zeros(len(rows), int)
         old_ranks[old_rows >= 0] = earlier.ranks(old_rows[old_rows >= 0])
-        return [old - new if old else None for old, new in zip(old_ranks.tolist(), ranks.tolist(), strict=True)]
+        pairs = zip(old_ranks.tolist(), ranks.tolist(), strict=True)
+        return [0 if not new else old - new if old else None for old, new in pairs]

@@ -1,6 +1,7 @@
 """What a system's table is made of. Its page, CSV, JSON, embed and command all follow from its columns."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -69,9 +70,9 @@ def from_standings(system: "System", ratings: "Ratings", choice: Choice) -> Rank
     listed = games > 0
     if not listed.all():
         columns = {name: each[listed] for name, each in columns.items()}
-    return Ranking(
-        ratings.names, columns, system.order, lambda now: earlier(system, now, ratings.recent(*choice.group))
-    )
+    least = ratings.league_in(*choice.group).minimum_games if system.has_minimum and not choice.board else 0
+    now = Ranking(ratings.names, columns, system.order).with_minimum(least)
+    return replace(now, earlier=lambda now: earlier(system, now, ratings.recent(*choice.group)).with_minimum(least))
 
 
 def earlier(system: "System", now: Ranking, before: Array) -> Ranking:
@@ -79,10 +80,9 @@ def earlier(system: "System", now: Ranking, before: Array) -> Ranking:
     rows = now.rows_of(before["player"])
     before, rows = pick(before, rows >= 0), rows[rows >= 0]
     columns = {"player": now.columns["player"]}
-    for name, old in system.measures(before).items():
-        if name in (*system.order, "value", "shown"):
+    for name, old in {**system.measures(before), "games": before[system.counted.games]}.items():
+        if name in (*system.order, "value", "shown", "games"):
             columns[name] = now.columns[name].copy()
             columns[name][rows] = old
-    listed = np.ones(len(columns["player"]), bool)
-    listed[rows] = before[system.counted.games] > 0
+    listed = columns["games"] > 0
     return Ranking(now.names, {name: each[listed] for name, each in columns.items()}, system.order)

@@ -159,7 +159,7 @@ def leaders_of(league: League) -> tuple[str, list[int]]:
     """The main table's name, and the ids of those at its top."""
     if not (system := next(iter(shown_by(league)), None)):
         return "", []
-    season = current_season(league) if system.by_season else None
+    season = current_season(league, table=system) if system.by_season else None
     if system.by_season and not season:
         return system.name, []
     lines = system.rank(Ratings(league), Choice(season=season)).lines(0, MOST_NAMED + 1)

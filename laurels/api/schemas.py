@@ -175,7 +175,7 @@ class Standing(BaseModel):
     """The table's other columns follow, named as in its CSV."""
 
     model_config = ConfigDict(extra="allow")
-    rank: int
+    rank: int | None = Field(description="Null for a provisional player, who has too few games for one.")
     value: int | float
 
 

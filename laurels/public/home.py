@@ -51,7 +51,7 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
     room = 1 if contents(request).has_games else 2  # A circuit's season and events have the page to themselves.
     main = SYSTEMS.get(league.main_table)
     for system in contents(request).tables:
-        season = current_season(league) if system.by_season else None
+        season = current_season(league, table=system) if system.by_season else None
         if season or not system.by_season:
             rankings[system] = system.rank(ratings, Choice(season=season))
             most = room * IN_THE_RACE if system is SEASON else IN_THE_MAIN if system is main else LEADERS

@@ -16,7 +16,8 @@ from laurels.public.results import names_of
 from laurels.public.seasons.medals import titles_of
 from laurels.public.seasons.profile import profile_seasons
 from leagues.db.prepared import prepared
-from leagues.models import Board, Faction, League, Placing, Player, Seat
+from leagues.models import Board, Faction, League, Placing, Player, Season, Seat
+from ratings.choosing import current_season
 from ratings.engine.reading import Ratings
 from ratings.formulas import pgp
 from ratings.moments import day_at
@@ -46,6 +47,7 @@ class Tile(NamedTuple):
     line: Line
     out_of: int
     peak: Mark | None
+    season: Season | None  # For a table that is kept only by season.
 
 
 class NextRank(NamedTuple):
@@ -85,10 +87,14 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
 
 def tiles_of(request: HttpRequest, ratings: Ratings, player: Player, career: Career) -> dict[System, Tile]:
     tiles = {}
-    for system in (system for system in contents(request).tables if not system.by_season):
-        ranking = system.rank(ratings, Choice())
+    for system in (system for system in contents(request).tables if not system.by_faction):
+        season = current_season(ratings.league, table=system) if system.by_season else None
+        if system.by_season and not season:
+            continue
+        ranking = system.rank(ratings, Choice(season=season))
         if line := ranking.line_of(player):
-            tiles[system] = Tile(line, len(ranking), career.peak(system) if system.figure and system.has_peak else None)
+            peak = career.peak(system) if system.figure and system.has_peak else None
+            tiles[system] = Tile(line, ranking.ranked_count, peak, season)
     return tiles
 
 

@@ -22,6 +22,7 @@ AT_THE_TABLE = [
     ("scored", "?"),
     ("rated", "?"),
 ]
+NO_SCORE = -(2**62)
 SEAT = np.dtype(
     [
         *WHEN,
@@ -33,6 +34,9 @@ SEAT = np.dtype(
         ("difficulty", "<u2"),
         ("turns", "<u2"),
         ("submitted", "<u2"),
+        # These are read only for a system that asks for them.
+        ("side", "u1"),  # The number, in its game, of the first seat of its team; or its own.
+        ("score", "<i8"),  # In hundredths. NO_SCORE where there is none, or the lowest wins.
     ]
 )
 

@@ -22,6 +22,7 @@ from ratings.engine.seats import read_seats
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
 from ratings.engine.store import History, Owners, Packed, Store, table_pages, unpack
 from ratings.moments import START, Point
+from ratings.systems import read_for
 
 
 class Taken(dict[Packed, int]):
@@ -157,7 +158,7 @@ class Replay:
     """It reads the games at once, so make it inside `snapshot()`."""
 
     def __init__(self, league: League, layout: Layout, games: QuerySet[Game], seasons: Seasons | None = None) -> None:
-        self.layout, self.batches = layout, list(read_seats(games))
+        self.layout, self.batches = layout, list(read_seats(games, read_for(layout.systems)))
         self.games, self.careers = sum(map(count_games, self.batches)), History(layout.careers)
         self.scopes: list[ScopeReplay] = []
         for shape in layout.shapes.values():

@@ -1,21 +1,34 @@
 """Reading counted games from the database as SEAT records, in game order and then finishing order."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
-from django.db.models import Case, F, IntegerField, QuerySet, When
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import BigIntegerField, Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Cast, Coalesce, Greatest, Least, Round
 
 from leagues import limits
 from leagues.db import whole_numbers
 from leagues.models import Game, League, Seat, Status
 from ratings.engine.arrays import first_of_run
-from ratings.engine.records import SEAT, Array
+from ratings.engine.records import NO_SCORE, SEAT, Array
 from ratings.moments import ROUNDS_IN_A_SECOND, START, Point, Seconds, time_of
 
 BATCH = 25_000
 UNPLACED = limits.SEATS + 1
 FINISHED, OUT, LEFT = range(3)
+
+HIGHEST_SCORE = 1e12  # One beyond it counts as this, so that a season of them still adds up within 64 bits.
+TEAM_MATES = Seat.objects.filter(game=OuterRef("game"), team=OuterRef("team")).order_by("id")
+SCORE = Cast(Round(Greatest(Least("score", HIGHEST_SCORE), -HIGHEST_SCORE) * 100), BigIntegerField())
+# What a system may ask for besides. A side is read as a number that its seats share.
+FURTHER = {
+    "side": Case(When(team="", then="id"), default=Subquery(TEAM_MATES.values("id")[:1])),
+    "score": Case(
+        When(Q(score=None) | Q(game__board__lowest_wins=True), then=NO_SCORE),
+        default=SCORE,
+        output_field=BigIntegerField(),
+    ),
+}
 
 
 def games_from(league: League, since: Point) -> QuerySet[Game]:
@@ -25,7 +38,7 @@ def games_from(league: League, since: Point) -> QuerySet[Game]:
     return games.beyond("gt", time_of(since.moment), since.moment % ROUNDS_IN_A_SECOND, since.game - 1)
 
 
-def read_seats(games: QuerySet[Game]) -> Iterator[Array]:
+def read_seats(games: QuerySet[Game], further: Collection[str] = ()) -> Iterator[Array]:
     """Whole games, a batch at a time."""
     rows = whole_numbers(
         games.order_by(),
@@ -39,10 +52,10 @@ def read_seats(games: QuerySet[Game]) -> Iterator[Array]:
     rows = rows[:, np.lexsort(rows[:2])]
     for start in range(0, rows.shape[1], BATCH):
         batch = rows[:, start : start + BATCH]
-        yield as_records(batch, seat_rows(batch[0]))
+        yield as_records(batch, seat_rows(batch[0], further), further)
 
 
-def seat_rows(ids: Array) -> Array:
+def seat_rows(ids: Array, further: Collection[str]) -> Array:
     """Each begins with the position of its game in `ids`."""
     by_id = np.argsort(ids)
     rows = whole_numbers(
@@ -53,18 +66,23 @@ def seat_rows(ids: Array) -> Array:
         Coalesce("faction_id", 0, output_field=IntegerField()),
         Coalesce("turns_submitted", -1),
         Case(When(status=Status.FINISHED, then=FINISHED), When(status=Status.LEFT, then=LEFT), default=OUT),
+        *(FURTHER[name] for name in further),
     )
     rows[0] = by_id[np.searchsorted(ids, rows[0], sorter=by_id)]
     return rows
 
 
-def as_records(games: Array, rows: Array) -> Array:
+def as_records(games: Array, rows: Array, further: Collection[str] = ()) -> Array:
     """SEAT records from the columns that `read_seats` and `seat_rows` read, for real games or imagined ones."""
     ids, moments, boards, difficulties, turns, has_teams = games
-    game, typed_place, player, faction, submitted, status = rows[:, np.argsort(rows[0] << 40 | rows[1] << 32 | rows[2])]
+    rows = rows[:, np.argsort(rows[0] << 40 | rows[1] << 32 | rows[2])]
+    (game, typed_place, player, faction, submitted, status), read = rows[:6], dict(zip(further, rows[6:], strict=True))
 
-    tie = first_of_run(game, typed_place)
-    place = tie - first_of_run(game) + 1
+    first, tie = first_of_run(game), first_of_run(game, typed_place)
+    place, side = tie - first + 1, np.arange(len(game))
+    if "side" in read:
+        _ids, firsts, sides = np.unique(read["side"], return_index=True, return_inverse=True)
+        side = firsts[sides]
     seats = np.zeros(len(game), SEAT)
     seats["game"], seats["moment"], seats["board"] = ids[game], moments[game], boards[game]
     seats["player"], seats["faction"], seats["place"] = player, faction, place
@@ -73,4 +91,5 @@ def as_records(games: Array, rows: Array) -> Array:
     seats["scored"], seats["rated"] = has_teams[game] == 0, np.bincount(game, status == LEFT)[game] == 0
     seats["difficulty"], seats["turns"] = difficulties[game], turns[game]
     seats["submitted"] = np.where(submitted < 0, turns[game], submitted)
+    seats["side"], seats["score"] = side - first, read.get("score", NO_SCORE)
     return seats

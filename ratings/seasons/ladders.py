@@ -25,7 +25,7 @@ from ratings.tables import Choice
 
 PODIUM = 3
 # Besides each system's own, the league's settings that a closed season keeps.
-KEPT_SETTINGS = ("carry_over",)
+KEPT_SETTINGS = ("carry_over", "minimum_games")
 
 
 class FinalTables:

@@ -17,7 +17,7 @@ from ratings.engine.seats import read_seats
 from ratings.engine.standings import play
 from ratings.explanations import Explanation, Strength
 from ratings.stats.seasons import carried_over
-from ratings.systems import SYSTEMS, shown_by, with_sources
+from ratings.systems import SYSTEMS, read_for, shown_by, with_sources
 from ratings.systems.base import Played, System
 
 Plays = dict[Scope, Played]
@@ -95,7 +95,7 @@ class ExplainedGame:
 
 def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int | None = None) -> ExplainedGame | None:
     """For a game that counts. None while the tables have yet to catch up with it, or with the league's settings."""
-    (seats,), plays = read_seats(Game.objects.filter(pk=game.pk)), {}
+    (seats,), plays = read_seats(Game.objects.filter(pk=game.pk), read_for(ratings.replayed)), {}
     for scope, group in groups_of(ratings, seats).items():
         standings = ratings.before_game(scope, seats)
         if standings is None:

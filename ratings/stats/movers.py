@@ -21,12 +21,12 @@ def so_far(league: League, system: System, now: Ranking) -> Ranking:
 
 
 def movers(league: League, system: System, now: Ranking, risers: int, fallers: int) -> list[Line]:
-    """Lines of `now`, each with its "gain", from the greatest down. Not newcomers."""
+    """Lines of `now`, each with its "gain", from the greatest down. Not newcomers, nor the provisional."""
     played = so_far(league, system, now)
     assert played.earlier is not None
     earlier, measure = played.earlier(played), "shown" if "shown" in now.columns else "value"
     was, rows = earlier.rows_of(now.columns["player"]), played.rows_of(now.columns["player"])
-    gains, is_old = np.zeros(len(now), int), was >= 0
+    gains, is_old = np.zeros(len(now), int), (was >= 0) & now.is_ranked(now.rows)
     gains[is_old] = played.columns[measure][rows[is_old]] - earlier.columns[measure][was[is_old]]
     gained = replace(now, columns={**now.columns, "gain": gains, "loss": -gains})
     rose, fell = gained.at_least("gain", 1), gained.at_least("loss", 1)

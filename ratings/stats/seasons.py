@@ -48,6 +48,7 @@ def figure(value: float) -> str:
 class Value(NamedTuple):
     shown: str
     rank: int | None  # None if provisional, or not worked out.
+    games_to_go: int  # Until they have a rank, where that is worked out.
     opening: list[Step]
 
 
@@ -89,4 +90,8 @@ def values_in(
             rank = own[rank_field(system)].item()
         figures = {name: each.item() for name, each in system.measures(own).items()}
         shown = system.columns[0].shown(Line(player.pk, player.name, player.slug, 0, figures))
-        yield system, Value(f"{shown}{system.unit}", rank or None, [*carried_over(ratings.seasons, system, own[0])])
+        to_go, opening = (
+            line.figures.get("games_to_go", 0) if line else 0,
+            carried_over(ratings.seasons, system, own[0]),
+        )
+        yield system, Value(f"{shown}{system.unit}", rank or None, to_go, [*opening])

@@ -3,12 +3,21 @@
 from collections.abc import Iterable
 
 from leagues.models import League
-from ratings.systems import championship, elo, h_rating, pgp, score, season
+from ratings.systems import championship, classic_elo, elo, h_rating, league_table, pgp, score, season
 from ratings.systems.base import System
 
 SYSTEMS: dict[str, System] = {
     system.name: system
-    for system in (score.SCORE, h_rating.H_RATING, championship.CHAMPIONSHIP, elo.ELO, pgp.PGP, season.SEASON)
+    for system in (
+        score.SCORE,
+        h_rating.H_RATING,
+        championship.CHAMPIONSHIP,
+        elo.ELO,
+        classic_elo.CLASSIC_ELO,
+        pgp.PGP,
+        league_table.LEAGUE_TABLE,
+        season.SEASON,
+    )
 }
 
 
@@ -31,6 +40,11 @@ def with_needs(systems: Iterable[System]) -> list[System]:
     """What must be replayed to have these, in the registry's order."""
     wanted = {each for system in systems for each in (system, *with_needs(system.needs))}
     return [system for system in SYSTEMS.values() if system in wanted and system.is_replayed]
+
+
+def read_for(systems: Iterable[System]) -> set[str]:
+    """The further fields of a seat that any of these reads."""
+    return {name for system in systems for name in system.reads}
 
 
 def with_sources(systems: Iterable[System]) -> list[System]:

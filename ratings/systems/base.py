@@ -93,15 +93,18 @@ class System:
     counted: Counted = EVERY_GAME
     needs: tuple["System", ...] = ()  # Replayed along with it, even while they are hidden.
     settings: tuple[str, ...] = ()  # The league's fields that `step` reads. A date may matter only to games before it.
+    reads: tuple[str, ...] = ()  # Of a seat's further fields, "side" and "score", which cost more to read.
     # Pages of its own, drawn from other systems' standings.
     summary: Summary | None = None
     history: type[Follower] | None = None
 
     columns: tuple[Column, ...]  # Of its table, after rank and player. The first is the value.
+    page_columns: tuple[Column, ...] = ()  # Those that follow from the others, so data leaves them out.
     order: tuple[str, ...] = ("value",)  # The measures that decide rank, higher first.
     by_season = False  # Whether it has no table but a season's.
     unit = ""
     has_peak = True  # Not if it only ever rises.
+    has_minimum = False  # Whether someone below the league's minimum of games is provisional in it.
     uses_turns = False
     precedence = 0  # As a measure of strength. The highest picks the home page's movers.
     # Where its label will not do: in a narrow column, in mid-sentence, and as a heading of "How ranking works".
@@ -184,7 +187,7 @@ class System:
     def header(self) -> list[str]:
         return ["rank", "player", *(column.name for column in self.columns)]
 
-    def row(self, line: Line) -> list[Cell]:
+    def row(self, line: Line) -> list[Cell | None]:
         return [line.rank, line.name, *(column.value(line) for column in self.columns)]
 
     def title(self, line: Line) -> str:

@@ -13,7 +13,7 @@ from leagues.models import League
 from ratings.engine.batch import Batch, game_by_game, per_game, wide
 from ratings.engine.records import Array
 from ratings.explanations import Explanation, Grid, Passage, Step, Strength, plainly
-from ratings.formulas import elo
+from ratings.formulas import chances, elo
 from ratings.formulas.numbers import scaled, two_places
 from ratings.systems.base import WITHOUT_LEAVERS, Field, Played, System
 from ratings.tables import GAMES, Measures, column, hundredths
@@ -36,7 +36,8 @@ class Elo(System):
     fields = (Field("elo", "<f8", elo.START, in_careers=True),)
     counted = WITHOUT_LEAVERS
     settings = ("elo_k",)
-    precedence = 3
+    precedence, has_minimum = 3, True
+    usual_scale = chances.USUAL_SCALE  # For forecasts, until the league's games say otherwise.
     columns = (
         hundredths("value", label)._replace(shown=itemgetter("shown")),
         column("title", gettext_lazy("Title"), lambda line: elo_title(line["shown"])),
@@ -57,7 +58,7 @@ class Elo(System):
         return np.asarray(scaled(figures, 100) / 100)
 
     def measures(self, standings: Array) -> Measures:
-        rating = standings["elo"]
+        rating = standings[self.figure]
         return {"value": scaled(rating, 100), "shown": scaled(rating), "millionths": scaled(rating, 1_000_000)}
 
     def explain(self, played: Played, seat: int) -> Explanation:

@@ -23,6 +23,7 @@ class HRating(System):
     fields = (Field("wins", "<i4"), Field("won", "<i8"), Field("lost", "<i8"))
     counted = WITHOUT_TEAMS
     short_label, unit = pgettext_lazy("short for H rating", "H"), "%"
+    has_minimum = True
     columns = (hundredths("value", label), GAMES, WINS)
 
     def step(self, batch: Batch) -> None:

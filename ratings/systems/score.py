@@ -30,6 +30,7 @@ class Score(System):
     counted = WITHOUT_TEAMS
     needs = (H_RATING,)  # It breaks ties.
     called, precedence = gettext_lazy("score"), 2
+    has_minimum = True
     columns = (column("value", label), hundredths("h_rating", H_RATING.label), GAMES, WINS)
     order = ("value", "h_rating", "last_scored")
 

@@ -60,8 +60,9 @@ def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:
 def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     found, ratings = at_address(league, Board, slug), Ratings(league)
     systems = [system for system in with_sources(shown_by(league)) if system.by_board]
-    systems.sort(key=lambda system: not system.figure)  # Two tables fill a row: running figures come first.
-    rankings = {system: system.rank(ratings, Choice(found)) for system in systems[:2]}
+    systems.sort(key=lambda system: not system.figure)
+    room = max(2, sum(bool(system.figure) for system in systems))  # Every running figure; another only to fill a row.
+    rankings = {system: system.rank(ratings, Choice(found)) for system in systems[:room]}
     tops = [(system, ranking.lines(0, len(championship.POINTS))) for system, ranking in rankings.items()]
     periods, sample = win_rates.activity_on(league, found), win_rates.latest_of(found.games.all())
     rates = sample.rates_by("faction")

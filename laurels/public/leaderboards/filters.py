@@ -63,7 +63,7 @@ class EventFilters(RankingFilters):
 
 def filters_for(table: System) -> type[RankingFilters]:
     columns = {column.name for column in table.columns}
-    return GameFilters if "games" in columns else EventFilters if "events" in columns else RankingFilters
+    return GameFilters if table.is_played else EventFilters if "events" in columns else RankingFilters
 
 
 @dataclass

@@ -60,7 +60,7 @@ def at_slug_with_namesakes(league: League, slug: str) -> list[Match]:
 def why_absent(selection: Selection, player: Match) -> Absent:
     if line := selection.ranking.line_of(Player(player.id)):
         reason = _("They are %(place)s, but the filters leave them out.") % {"place": place(line.rank)}
-        return Absent(player, reason, True)
+        return Absent(player, reason if line.rank else _("They are provisional, and the filters leave them out."), True)
     reason = what_is_lacking(selection.table, selection.choice)
     if as_of := selection.ratings.as_of:
         reason = _("As of %(day)s: %(reason)s") % {"day": day(as_of), "reason": reason}

@@ -23,7 +23,12 @@ from ratings.systems.base import System
 from ratings.tables import Cell, Column
 
 OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
-ON_A_PHONE = ("games", "boards")  # Besides the value, and the column that the table is sorted by.
+ON_A_PHONE = (
+    "games",
+    "boards",
+    "played",
+    "difference",
+)  # Besides the value, and the column that the table is sorted by.
 
 
 class RankingData(TableData):
@@ -54,7 +59,7 @@ class FigureColumn(tables.Column):
 
 def figures_of(table: System) -> dict[str, Column]:
     """A title is no column of its own: it goes beside the name, where a phone has room for it."""
-    return {column.name: column for column in table.columns if column.name != "title"}
+    return {column.name: column for column in (*table.columns, *table.page_columns) if column.name != "title"}
 
 
 class RankingTable(tables.Table):

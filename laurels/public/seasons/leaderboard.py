@@ -58,10 +58,11 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
         leaders = [leader for leader in leaders if leader.position.faction_id == choice.faction.pk]
     routes = {leader.position.player_id: leader.route for leader in leaders if leader.route}
     inside = [
-        not choice.faction and formula.qualifies_overall(line.rank, line["value"], season.qualifiers) for line in lines
+        not choice.faction and formula.qualifies_overall(line["rank"], line["value"], season.qualifiers)
+        for line in lines
     ]
     routes |= {line.player: "rank" for line, is_in in zip(lines, inside, strict=True) if is_in}
-    is_in_order = all(above.rank <= below.rank for above, below in pairwise(lines))
+    is_in_order = all(above["rank"] <= below["rank"] for above, below in pairwise(lines))
     last = lines[sum(inside) - 1].player if is_in_order and 0 < sum(inside) < len(lines) else None
     scores, is_final = scores_of(ratings, season, choice.faction, lines), ratings.has_whole(season) and season.is_closed
     return SeasonNotes(season, ratings.as_of, is_final, not choice.faction, scores, routes, last, leaders)
@@ -107,7 +108,7 @@ def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
 def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: Sequence[Line]) -> dict[int, Scores]:
     best = season.best_per_faction if faction else season.best_overall
     most = min(IN_A_ROW, (best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
-    ranks = {line.rank for line in lines} if ratings.has_whole(season) else None
+    ranks = {line["rank"] for line in lines} if ratings.has_whole(season) else None
     stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], ranks)
     every = {player: from_json(text) for player, text in stored}
     if ranks is None:

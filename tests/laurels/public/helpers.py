@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from laurels.web.links import url
 from ratings.engine.recompute import catch_up
-from ratings.systems import SYSTEMS
+from ratings.systems import shown_by
 from tests.factories import entrants, hold_event, play
 
 
@@ -87,7 +87,7 @@ def every_page(league):
         add(name)
     for name in ("events", "upcoming", "calendar", "seasons", "hall_of_fame", "calculator", "submit"):
         add(name)
-    for table in SYSTEMS:
+    for table in (system.name for system in shown_by(league)):
         add("ranking", table)
     add("ranking", "elo", board=board, as_of="2024-06-02", min_games=1, find=b)
     add("ranking", "season", faction=faction)

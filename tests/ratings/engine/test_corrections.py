@@ -18,7 +18,7 @@ from ratings.models import PackedPage, SeasonStanding, TableStatus
 from ratings.systems import SYSTEMS
 from tests.factories import entrants, hold_event, make_league, play, values
 
-GAME_TABLES = SYSTEMS.keys() - {"season"}
+GAME_TABLES = [name for name, system in SYSTEMS.items() if not system.by_season]
 
 
 def stored(league):
