@@ -33,6 +33,7 @@ from leagues.results.checks import DateCheck, event_faults, game_faults, range_f
 from leagues.results.entries import Entry, EventEntry, GameEntry
 from leagues.seasons.dates import require_open
 from leagues.services.editing import Actor
+from leagues.services.guards import owners
 from leagues.text import name_key
 
 
@@ -177,7 +178,7 @@ class Plan:
             self.update = answer == "update"
 
     def reason_to_leave(self, changed: list[AnyOutcome]) -> str:
-        if not all(self.actor.may_change(each.before.entered_by_id) for each in changed):
+        if not all(self.actor.may_change(*owners(each.pk, each.before)) for each in changed):
             return _("Only the league's staff can change what someone else entered.")
         edits = items_about("event" if self.events else "game", [each.pk for each in changed])
         if edits.filter(change__action=Action.EDIT).exclude(before="").exists():
@@ -190,7 +191,7 @@ class Plan:
         """They are the file's values together with the league's, so they are checked again."""
         for outcome in outcomes:
             source = outcome.source
-            if not self.actor.may_change(outcome.before.entered_by_id):
+            if not self.actor.may_change(*owners(outcome.pk, outcome.before)):
                 message = _("Someone else entered %(result)s. Only they or the league's staff can change it.")
                 self.findings.fault(message % {"result": self.label(outcome.before)}, source.line)
             for fault in event_faults(source.entry) if self.events else game_faults(source.entry):

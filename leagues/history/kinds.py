@@ -56,6 +56,8 @@ class Kind:
     # Fields that the history leaves out, and those that it keeps but does not show.
     unlogged: Sequence[str] = ()
     unshown: Sequence[str] = ()
+    # Keys that no two records share. Where a merge would make two alike, the duplicate's goes.
+    once_for: Sequence[str] = ()
     # A game or an event is saved and logged as an entry, which holds the entries of its entrants.
     entry: type[GameEntry | EventEntry | SeatEntry | PlacingEntry] | None = None
     entrants: Kind | None = None
@@ -114,6 +116,13 @@ class Kind:
 
     def rows(self, ids: Iterable[int]) -> QuerySet[Row]:
         return self.model._default_manager.filter(id__among=ids)
+
+    def rival(self, record: Model, **changes: object) -> Model | None:
+        """The stored record whose `once_for` keys this one would share."""
+        if not self.once_for:
+            return None
+        keys = {name: changes.get(name, getattr(record, name)) for name in self.once_for}
+        return self.model._default_manager.filter(**keys).exclude(pk=record.pk).first()
 
     def of(self, league: League) -> QuerySet[Row]:
         return self.model._default_manager.filter(**{self.path_to_league: league.pk})
@@ -247,7 +256,7 @@ declare(
     ),
     Kind(models.Faction, History.UNDONE, plural=_("factions"), kept=SPELLING, exported={"name": "faction"}),
     Kind(models.Season, History.UNDONE, kept=("name", "points_table")),
-    Kind(models.Invitee, History.UNDONE),
+    Kind(models.Invitee, History.UNDONE, once_for=("season_id", "player_id")),
     Kind(models.Alias, History.UNDONE, plural=_("aliases"), erased_apart=(*SPELLING, "uid")),
     Kind(models.Dispute, History.UNDONE, plural=_("disputes"), personal={"message": Erasure.passage}),
     Kind(models.Claim, History.UNDONE, plural=_("players' accounts"), unshown=("account", "at")),

@@ -50,7 +50,11 @@ def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = 
         elif reference.source is GAME:
             reassign_games(edit, reference, old, new)
         elif new or reference.key.remote_field.on_delete is not CASCADE:
-            edit.update(list(users.order_by("id")), **{reference.key.attname: new.pk if new else None})
+            change = {reference.key.attname: new.pk if new else None}
+            for record in users.order_by("id") if reference.source.once_for else ():
+                if reference.source.rival(record, **change):
+                    edit.delete(record)
+            edit.update(list(users.order_by("id")), **change)
         else:
             for record in users.order_by("id"):
                 edit.delete(record)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.errors import SeasonClosed
-from leagues.models import ChangeItem, League, Season
+from leagues.models import ChangeItem, Event, Invitee, League, Season
 from leagues.models.games import GameQuerySet
 from leagues.services.editing import Edit
 
@@ -43,9 +43,14 @@ def drop_unused(edit: Edit, seasons: Sequence[Season]) -> None:
         return
     for season in seasons:
         is_used = season.holds(edit.league.today()) or season.events.exists() or holds_games(edit.league, season)
-        if not is_used and is_automatic(season):
+        if not is_used and is_automatic(season) and not final_or_invitation(season):
             edit.seasons.discard(season.pk)
             edit.delete(season)
+
+
+def final_or_invitation(season: Season) -> Event | Invitee | None:
+    """Either holds on to a season, whatever its dates."""
+    return season.finals.first() or season.invitees.first()
 
 
 def is_automatic(season: Season) -> bool:

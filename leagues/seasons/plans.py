@@ -13,7 +13,7 @@ from leagues.errors import Fault, Refused, Stale
 from leagues.history.kinds import values_of
 from leagues.models import Event, League, Season
 from leagues.models.overlap import overlap_message
-from leagues.seasons.dates import DAY, after, before, holds_games, require_open, season_between
+from leagues.seasons.dates import DAY, after, before, final_or_invitation, holds_games, require_open, season_between
 from leagues.seasons.games import missing_seasons
 from leagues.services.editing import Edit, check_fields
 
@@ -177,4 +177,6 @@ def delete_season(edit: Edit, season_id: int) -> None:
         raise Refused(_("Season %(name)s has events. Only an empty season can be deleted.") % {"name": season.name})
     if holds_games(edit.league, season):
         raise Refused(_("Season %(name)s has games. Only an empty season can be deleted.") % {"name": season.name})
+    if final_or_invitation(season):
+        raise Refused(_("Season %(name)s has a final or invitations. Remove those first.") % {"name": season.name})
     edit.delete(season)

@@ -27,18 +27,20 @@ change_committed = Signal()
 
 @dataclass(frozen=True)
 class Actor:
-    """Who is making a change. Staff may change any result; others, only what they entered."""
+    """Who is making a change. Staff may change any result; others, what they entered or were handed."""
 
     name: str
     user_id: int | None = None
     is_staff: bool = False
     player_id: int | None = None  # For a player who acts for themselves.
+    events: frozenset[int] = frozenset()  # Handed over to them, with their games.
 
-    def may_change(self, entered_by_id: int | None) -> bool:
-        return self.is_staff or (entered_by_id is not None and entered_by_id == self.user_id)
+    def may_change(self, entered_by_id: int | None, event_id: int | None = None) -> bool:
+        """`event_id` is an event's own, or that of a game's event."""
+        return self.is_staff or event_id in self.events or (entered_by_id is not None and entered_by_id == self.user_id)
 
-    def require_own(self, entered_by_id: int | None) -> None:
-        if not self.may_change(entered_by_id):
+    def require_own(self, entered_by_id: int | None, event_id: int | None = None) -> None:
+        if not self.may_change(entered_by_id, event_id):
             raise NotAllowed(_("Someone else entered this result. Only they or the league's staff can change it."))
 
 
@@ -57,7 +59,10 @@ def actor_for(user: User, league: League) -> Actor:
     role = role_of(user, league)
     if role is None:
         raise NotAllowed(_("You are not an organiser of this league."))
-    return Actor(user.get_username(), user.pk, is_staff=role == Role.STAFF)
+    if role == Role.STAFF:
+        return Actor(user.get_username(), user.pk, is_staff=True)
+    handed = league.events.filter(organiser=user).values_list("id", flat=True)
+    return Actor(user.get_username(), user.pk, events=frozenset(handed))
 
 
 @dataclass

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
 
+from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.db import update_rows
+from leagues.errors import Refused
 from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Season
 from leagues.models.league import new_token
@@ -35,6 +37,7 @@ def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()
         values = {name: getattr(event, name) for name in EVENT.logged} | event.derived()
         rows.append(Event(pk=pk, league=edit.league, season=seasons[event.date], **values))
     Event.objects.bulk_create(rows)
+    require_one_final(events)
     added = {row.pk: event for row, event in zip(rows, events, strict=True)}
     storing.add_entrants(EVENT, added)
     edit.log("event", ((pk, None, event) for pk, event in added.items()))
@@ -63,12 +66,15 @@ def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
     touch(edit, seasons.values())
     update_rows(Event, {pk: {"season_id": seasons[event.date].pk} for pk, event in changed.items()})
     storing.update(edit, EVENT, {pk: (before[pk], event) for pk, event in changed.items()})
+    require_one_final(changed.values())
     drop_unused(edit, left)
 
 
 def delete_events(edit: Edit, ids: Sequence[int]) -> None:
     """Their games stay, as games of no event, whoever entered them."""
     before = load_own(edit, ids)
+    for event in before.values():
+        edit.actor.require_own(event.entered_by_id)  # Being handed an event is no right to delete it.
     touch(edit, left := seasons_of(ids))
     set_events(edit, dict.fromkeys(Game.objects.filter(event__id__among=ids).values_list("id", flat=True)))
     storing.delete(edit, EVENT, before)
@@ -83,8 +89,27 @@ def prepare(edit: Edit, pairs: Sequence[tuple[EventEntry, EventEntry | None]]) -
     require_sound(edit, event_faults, pairs)
     require_played(edit, pairs)
     edit.require_in_league(EVENT, events)
+    settle_staffs_fields(edit, pairs)
     for event in events:
         event.normalise_places()
+
+
+def settle_staffs_fields(edit: Edit, pairs: Sequence[tuple[EventEntry, EventEntry | None]]) -> None:
+    """An event's organiser, and the season whose final it is. An undo may meet an account that has since gone."""
+    for event, before in pairs:
+        was = (before.organiser_id, before.final_of_id) if before else (None, None)
+        if (event.organiser_id, event.final_of_id) != was and (before or not edit.change.undoes):
+            edit.require_staff()
+        if event.organiser_id not in (None, was[0]) and not User.objects.filter(pk=event.organiser_id or 0).exists():
+            event.organiser_id = None
+
+
+def require_one_final(events: Iterable[EventEntry]) -> None:
+    """Asked once they are saved, so that one edit can move the title from one event to another."""
+    for season in {event.final_of_id for event in events} - {None}:
+        if len(finals := list(Event.objects.filter(final_of=season).order_by("date", "id")[:2])) > 1:
+            message = _("A season has one final, so “%(one)s” and “%(other)s” cannot both be it.")
+            raise Refused(message % {"one": finals[0], "other": finals[1]})
 
 
 def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, EventEntry]:

@@ -47,9 +47,14 @@ def require_version(edit: Edit, model: type[Game] | type[Event], pk: int, versio
 def require_own(edit: Edit, ids: Iterable[int], found: dict[int, R], if_gone: str) -> dict[int, R]:
     if any(pk not in found for pk in ids):
         raise Stale(if_gone)
-    for result in found.values():
-        edit.actor.require_own(result.entered_by_id)
+    for pk, result in found.items():
+        edit.actor.require_own(*owners(pk, result))
     return found
+
+
+def owners(pk: int, result: GameEntry | EventEntry) -> tuple[int | None, int | None]:
+    """Who entered it, and the event that it is or belongs to: what `Actor.may_change` asks."""
+    return result.entered_by_id, pk if isinstance(result, EventEntry) else result.event_id
 
 
 def keep_identity(result: GameEntry | EventEntry, before: GameEntry | EventEntry) -> None:

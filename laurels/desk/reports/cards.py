@@ -118,7 +118,7 @@ def scores(game: GameEntry, players: dict[int, str]) -> str:
 def locked(actor: Actor, line: Line) -> str:
     if line.is_closed and not actor.is_staff:
         return _("This report waits for the league's staff, because the result's season is closed.")
-    if not actor.may_change(line.entered_by):
+    if not actor.may_change(*line.owners):
         return _("This report waits for whoever entered the result, or the league's staff.")
     return ""
 

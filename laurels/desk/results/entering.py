@@ -26,7 +26,7 @@ from leagues.results.entries import EventEntry, entrants_of
 from leagues.results.keeping import keep_for_entrants
 from leagues.seasons.dates import require_open, season_holding
 from leagues.services.editing import Edit, editing
-from leagues.services.guards import require_version
+from leagues.services.guards import owners, require_version
 
 # The address chooses the kind of entry, so only here is it unknown.
 FORMS: dict[str, type[ResultForm[Any]]] = {"game": GameForm, "event": EventForm}
@@ -53,7 +53,7 @@ def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespon
     if stored is None:
         return deleted_meanwhile(request, form, pk)
     if form.is_bound:
-        request.actor.require_own(stored.entry.entered_by_id)
+        request.actor.require_own(*owners(stored.pk, stored.entry))
         return handle(request, form)
     if locked := why_locked(request, stored):
         return page(request, form, locked=locked)
@@ -74,7 +74,7 @@ def usual_columns(league: League, form: ResultForm[E]) -> set[str]:
 
 def why_locked(request: DeskRequest, stored: Stored[E]) -> str:
     try:
-        request.actor.require_own(stored.entry.entered_by_id)
+        request.actor.require_own(*owners(stored.pk, stored.entry))
         if isinstance(stored.entry, EventEntry):
             require_open(Season.objects.get(events=stored.pk))
         elif request.league.has_game_seasons:

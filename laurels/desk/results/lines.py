@@ -24,7 +24,7 @@ class Line(NamedTuple):
     title: str
     detail: str
     state: str
-    entered_by: int | None
+    owners: tuple[int | None, int | None]  # For Actor.may_change.
     is_closed: bool = False  # In a closed season.
 
     def __str__(self) -> str:
@@ -46,7 +46,7 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
             finishers(seats[game.pk]),
             " · ".join(filter(None, [game.board_name, game.event_name])),
             state_of(game),
-            game.entered_by_id,
+            (game.entered_by_id, game.event_id),
             not game.is_draft and any(season.holds(league.day_of(game.played_at)) for season in closed),
         )
         for game in games
@@ -79,7 +79,14 @@ def event_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
         state = _("Draft") if event.is_draft else "" if event.entrants else no_results
         detail = " · ".join(filter(None, facts))
         lines[event.pk] = Line(
-            event.pk, event.version, event.date, event.name, detail, state, event.entered_by_id, bool(event.closed_at)
+            event.pk,
+            event.version,
+            event.date,
+            event.name,
+            detail,
+            state,
+            (event.entered_by_id, event.pk),
+            bool(event.closed_at),
         )
     return lines
 

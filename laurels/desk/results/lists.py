@@ -128,7 +128,7 @@ class ResultTable(tables.Table):
 
     def render_pick(self, value: int) -> str:
         line = self.lines[value]
-        if not self.actor.may_change(line.entered_by):
+        if not self.actor.may_change(*line.owners):
             return ""
         return format_html('<input type="checkbox" name="selected" value="{}" aria-label="{}">', value, line.title)
 

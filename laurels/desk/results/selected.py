@@ -34,7 +34,7 @@ def selected(request: DeskRequest, league: League, kind: str) -> HttpResponse:
         ids = ticked(league, kind, (request.POST or request.GET).getlist("selected"))
         lines = lines_of(league, kind, ids)
     for line in lines:
-        request.actor.require_own(line.entered_by)
+        request.actor.require_own(*line.owners)
     if not ids:
         messages.warning(request, _("Nothing was selected, or it has been deleted already."))
         return redirect(f"desk:{kind}s", league.slug)

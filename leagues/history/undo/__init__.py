@@ -13,6 +13,7 @@ from leagues.models import Action, Change
 from leagues.names.reassigning import CarryOver, leave_closed
 from leagues.seasons.games import give_every_game_a_season
 from leagues.services.editing import Actor, Edit
+from leagues.services.guards import owners
 
 RESULTS_LOOKED_AT = 20
 
@@ -61,9 +62,10 @@ def require_organisers_own(change: Change, actor: Actor) -> None:
         raise NotAllowed(_("Only the league's staff can undo this."))
     kind = "event" if "event" in change.tally else "game"  # Anyone's games go and come back with an event.
     # Enough to take the button away. The undo looks at every one.
-    for before in change.items.filter(kind=kind).order_by("id").values_list("before", flat=True)[:RESULTS_LOOKED_AT]:
+    items = change.items.filter(kind=kind).order_by("id").values_list("object_id", "before")
+    for pk, before in items[:RESULTS_LOOKED_AT]:
         if before:
-            actor.require_own(read(kind, before).entered_by_id)
+            actor.require_own(*owners(pk, read(kind, before)))
 
 
 def needed_staff(change: Change) -> bool:
@@ -79,6 +81,8 @@ def why_permanent(change: Change, kinds: set[str]) -> str:
         return _("A rollover is not undone from here. Staff can reopen the season under Seasons.")
     if change.action == Action.REOPEN:
         return _("A reopening is not undone from here. Staff can close the season again under Seasons.")
+    if "eventlink" in kinds:
+        return _("A link is not undone from here. Staff can revoke one, or make another, by handing its event over.")
     if not kinds <= UNDOABLE.keys():
         return _("Access to the league is not undone from here. Staff can change it under Organisers or Tokens.")
     if "league" in kinds and items_about("league", [change.league_id]).filter(change=change, before="").exists():

@@ -14,7 +14,7 @@ from leagues.history.undo.undoing import Undoing, altered_since, known
 from leagues.models import Alias, Claim, League, Named, Player, Season
 from leagues.models.history import State
 from leagues.names import changing, matching
-from leagues.seasons.dates import holds_games, require_open
+from leagues.seasons.dates import final_or_invitation, holds_games, require_open
 from leagues.seasons.plans import Plan, assign
 from leagues.services import claims
 from leagues.services.league import change_settings
@@ -76,6 +76,8 @@ def restore(undoing: Undoing, kind: Kind, records: Sequence[Model]) -> None:
     undoing.require_present(kind, records)
     if named := [record for record in records if isinstance(record, Named)]:
         require_free(undoing, named)
+    for rival in filter(None, map(kind.rival, records)):
+        raise undoing.in_the_way(rival)
     for claim in (record for record in records if isinstance(record, Claim)):
         claims.ready_to_return(claim)
     kind.model._default_manager.bulk_create(records)
@@ -100,6 +102,8 @@ def revert(undoing: Undoing, kind: Kind, record: Model, values: State) -> None:
     for name, value in values.items():
         setattr(earlier, name, value)
     undoing.require_present(kind, [earlier])
+    if rival := kind.rival(earlier):
+        raise undoing.in_the_way(rival)
     if "key" in values and isinstance(earlier, Named) and not isinstance(earlier, Player):
         for other in changing.others_called(undoing.edit, earlier, earlier.name):
             raise undoing.changed_since(kind.name, other)
@@ -190,6 +194,8 @@ def make_room(undoing: Undoing, plan: Plan, season: Season) -> None:
     for rival in rivals(plan, season):
         if rival.pk not in steps.added or altered_since(undoing.change, steps.of([rival.pk]), {rival.pk: rival}):
             raise undoing.in_the_way(rival)
+        if holder := final_or_invitation(rival):
+            raise undoing.in_the_way(holder)
         rival.events.update(season=season)
         plan.seasons.remove(rival)
         undoing.edit.delete(rival)

@@ -17,6 +17,7 @@ from leagues.results.entries import EventEntry, GameEntry
 from leagues.results.repeats import are_named_alike, differ, game_key, similar_events
 from leagues.seasons.games import announce
 from leagues.services import events, games
+from leagues.services.guards import owners
 
 KEYS_AT_A_TIME = 900  # Within any SQLite's limit on parameters.
 DAY = dt.timedelta(days=1)
@@ -115,8 +116,8 @@ def restorable(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Logged]:
     require_not_entered_again(undoing, kind, results)
     accounts = User.objects.filter(id__among={result.entered_by_id for result in results} - {None})
     remaining = set(accounts.values_list("id", flat=True))
-    for result in results:
-        undoing.edit.actor.require_own(result.entered_by_id)
+    for pk, result in zip(ids, results, strict=True):
+        undoing.edit.actor.require_own(*owners(pk, result))
         if result.entered_by_id not in remaining:
             result.entered_by_id = None
     return results
