@@ -175,6 +175,7 @@ class EventComparison:
         entry, before = outcome.source.entry, outcome.before
         stated = self.fields | {"name", "date", "place", "player"}
         stated |= {"attendance"} if "players" in stated else set()
+        stated -= set() if entry.game_points else {"game_points", "bye_points", "tie_breaks"}
         # Standings are published with their event, even if it was a draft while it waited for them.
         keep_unstated(entry, before, stated if before.placings else stated | {"draft"})
         for placing, earlier in staying(entry.placings, before.placings):

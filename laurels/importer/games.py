@@ -212,7 +212,7 @@ class GameComparison:
 
     def keep_what_the_file_lacks(self, outcome: GameOutcome) -> None:
         game, entry, before = outcome.source, outcome.source.entry, outcome.before
-        stated = self.fields | {"date", "place", "player", "guest"}
+        stated = self.fields | {"date", "place", "player", "guest", "bye"}
         keep_unstated(entry, before, stated | {"reference"} if "game" in stated else stated)
         if self.day(before) == game.day:
             if not entry.has_time and not entry.uid:

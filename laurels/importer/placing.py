@@ -7,6 +7,7 @@ from leagues.files.contents import Contents, FileGame
 from leagues.files.findings import quoted
 from leagues.files.layouts.mapping import Layout
 from leagues.files.questions.ordering import check_agreement, counted_upwards, order_game, take_verdict
+from leagues.files.questions.teams import ask_what_teams_are
 from leagues.models import PlacesFrom
 from leagues.results.entries import spell_teams_alike
 from leagues.results.places import places_from_scores, team_places
@@ -72,7 +73,7 @@ def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
     if is_open_to_doubt(contents):
         check_agreement(contents, lowest_wins)
     for game in contents.games:
-        if lacks_places(game, contents, lowest_wins(game)):
+        if not game.entry.bye and lacks_places(game, contents, lowest_wins(game)):
             if has_teams and are_mates_apart(game):
                 divided.append(game)
             game.entry.place_by_scores(lowest_wins(game), game.winners)
@@ -91,11 +92,7 @@ def report_oddities(unscored: list[str], divided: list[FileGame], contents: Cont
         contents.findings.notes.append(message % {"count": len(unscored), "line": unscored[0]})
     if divided:
         question = _("Team-mates have different places in the game on line %(line)s. What does the Team column hold?")
-        choices = [
-            ("ignore", _("Something else, such as a club: ignore it")),
-            ("share", _("Teams: give team-mates their best place")),
-        ]
-        contents.findings.ask("teams", question % {"line": divided[0].line}, "--column team= | --teams", choices)
+        ask_what_teams_are(question % {"line": divided[0].line}, contents)
 
 
 def lacks_places(game: FileGame, contents: Contents, lowest_wins: bool) -> bool:

@@ -121,13 +121,20 @@ class Describer(Sentences):
         for each, earned in zip(placings, points, strict=True):
             place, faction = self.shown(each, "place"), self.shown(each, "faction_id")
             rows.append((place, self.who(each), faction, text.trimmed(two_places(earned)), each.player_id < 0))
-        details = [_("Entrants (N): %(count)s. Season %(season)s.") % {"count": shape.entrants, "season": season.name}]
+        size = (
+            _("Teams (N): %(count)s. Season %(season)s.")
+            if event.teams
+            else _("Entrants (N): %(count)s. Season %(season)s.")
+        )
+        details = [size % {"count": shape.entrants, "season": season.name}]
         details += warnings(event, season)
         return replace(self.result(outcome, f"{event.name}, {event.date}", details), placings=rows)
 
 
 def warnings(event: EventEntry, season: Season) -> Iterator[str]:
-    if missing := gaps([int(each.place) for each in event.placings if each.place]):
+    if missing := gaps(
+        list({each.team or each.player_id: int(each.place) for each in event.placings if each.place}.values())
+    ):
         yield _("Gap: nobody is placed %(places)s. Places stand as typed.") % {"places": ", ".join(missing)}
     yield from scores_nothing(event, season)
     if event.is_draft and event.placings:

@@ -10,7 +10,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from laurels.importer.names import Matches
-from leagues.models import Status
+from leagues.models import Bye, Status
 from leagues.results.entries import Entrant, Entry, EventEntry, GameEntry, PlacingEntry, SeatEntry, entrants_of
 
 MOST_SIDES, MOST_RUNNERS_UP = 8, 3
@@ -54,6 +54,9 @@ class Sentences:
             return f"{self.standings(result)}, {date_format(result.date, 'j F Y')}"
         when = date_format(result.played_at.astimezone(self.zone), "j F Y, H:i" if result.has_time else "j F Y")
         board = _("on %(board)s") % {"board": self.boards[result.board_id]} if result.board_id else ""
+        if result.bye:
+            sentence = _("%(who)s had a bye") if result.bye == Bye.BYE else _("%(who)s had a walkover")
+            return f"{sentence % {'who': self.side(result.seats, False)}}, {when}"
         return ", ".join(filter(None, [self.outcome(sides_of(result)), when, board]))
 
     def who(self, entrant: Entrant) -> str:
@@ -79,7 +82,10 @@ class Sentences:
 
     def standings(self, event: EventEntry) -> str:
         placed = [each for each in in_order(event.placings) if each.place]
-        winners, rest = ([self.who(each) for each in placed if (each.place == 1) == won] for won in (True, False))
+        teams: dict[tuple[bool, object], list[str]] = {}
+        for each in placed:
+            teams.setdefault((each.place == 1, each.team or each.player_id), []).append(self.who(each))
+        winners, rest = ([" & ".join(own) for key, own in teams.items() if key[0] == won] for won in (True, False))
         if not placed:
             sentence = _("%(event)s has no places")
         elif not winners:

@@ -122,6 +122,7 @@ class Contents:
     fields: set[str] = field(default_factory=set)
     mapping_to_remember: dict[str, str] = field(default_factory=dict)
     games: list[FileGame] = field(default_factory=list)
+    kept_byes: list[FileGame] = field(default_factory=list)  # They join the games once those have been checked.
     events: list[FileEvent] = field(default_factory=list)
     players: Roster = field(default_factory=Roster)
     boards: Roster = field(default_factory=Roster)

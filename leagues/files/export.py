@@ -1,6 +1,7 @@
 """A league's results in the two long layouts, with all that an import needs to bring them back as they were."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
 from typing import Any, TypeAlias
 
 from django.db import models
@@ -9,6 +10,7 @@ from django.db.models import Count
 from leagues import text
 from leagues.history.kinds import EVENT, GAME, KINDS, NAMED, PLACING, SEAT, Kind
 from leagues.models import League, Player, Scheme
+from leagues.placings.method import Method
 from leagues.results.entries import GameEntry, PlacingEntry, event_entries, game_entries
 
 # The columns that an import knows, in order. Any other that a kind exports comes after them.
@@ -129,12 +131,13 @@ class Export:
         own, placings = Columns(self, EVENT), Columns(self, PLACING)
         yield (header := tuple(dict.fromkeys([*EVENT_HEADER, *own.header, *placings.header])))
         schemes = dict(self.events.order_by("date", "id").values_list("id", "season__scheme"))
-        ids = list(schemes)
+        ids, following = list(schemes), set(self.league.events.following().values_list("id", flat=True))
         for start in range(0, len(ids), EVENTS_AT_A_TIME):
             some = ids[start : start + EVENTS_AT_A_TIME]
             events = event_entries(self.league.events.filter(id__among=some))
             for pk in some:
-                shared = own.cells(events[pk])
+                # A closed season's placings must not start to follow their games again in another league.
+                shared = own.cells(events[pk] if pk in following else replace(events[pk], **asdict(Method(""))))
                 for placing in events[pk].placings or [PlacingEntry(0)]:  # An event with none still has its row.
                     # Points that their season does not use would make a new league's season use them.
                     points = placing.season_points if schemes[pk] == Scheme.PUBLISHED else None

@@ -113,6 +113,8 @@ def read_sheet(sheet: Sheet, known: FieldCounter, league: League, contents: Cont
     # A cell at fault leaves a gap, which would only raise false doubts.
     if not contents.is_an_export and not findings.problems:
         check_sense(contents)
+    if contents.kept_byes:
+        contents.games = sorted([*contents.games, *contents.kept_byes], key=lambda game: game.line)
 
 
 def table_in(sheet: Sheet, known: FieldCounter, contents: Contents) -> Table:
@@ -143,6 +145,7 @@ def map_columns(league: League, given: dict[str, str], contents: Contents) -> La
     contents.order = order_keys(ordering, layout, contents)
     contents.fields = {column.stem for column in columns} | {seat_of(field)[0] for field in given}
     contents.fields |= {"player"} if layout == Layout.PLAYER_COLUMNS and any(each.owner for each in columns) else set()
+    contents.fields |= {seat_of(column.figure)[0] for column in columns if column.figure}
     contents.fields |= {"team"} if "partner" in contents.fields else set()
     require_columns(layout, contents, unsettled)
     return layout

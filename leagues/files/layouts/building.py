@@ -1,5 +1,6 @@
 """Building a game from its values, whether they came in a row per seat or a row per game."""
 
+import re
 from collections.abc import Container, Sequence, Set
 from functools import lru_cache
 
@@ -8,13 +9,16 @@ from django.utils.translation import gettext_lazy
 
 from leagues import limits, text
 from leagues.files.contents import NO_DATE, Contents, EventName, FileGame
+from leagues.files.layouts.byes import keep_bye, keep_walkover
 from leagues.files.sheets import cells
 from leagues.files.sheets.values import FAULTY, Values, name_in, when_in
+from leagues.models import Bye
 from leagues.results.entries import GameEntry, SeatEntry
 
 NAMELESS = gettext_lazy("There is a result here, but no name.")
 UNPLAYED = gettext_lazy("unplayed: postponed, cancelled or forfeited")
 PROVISIONAL = frozenset({cells.UNPLAYED, *cells.AS_SEAT_STATUS})
+WON_UNPLAYED = re.compile(r"\+$|1f$|(w|won|win)\b(?![/.])", re.IGNORECASE)
 NO_FIGURE = cells.Figure()
 BYES = frozenset({"", "bye", "(bye)", "*bye*", "* bye *", "-bye-", "- bye -", "[bye]", "-", "--", "---", "–", "—"})
 
@@ -38,6 +42,7 @@ def game_from(values: Values, line: int, seats: list[SeatEntry], contents: Conte
         difficulty=get("difficulty"),
         places_from=get("places_from", ""),
         note=get("note", ""),
+        bye=get("bye", ""),
         uid=get("game_uid", ""),
     )
     return FileGame(entry, line, when, event_in(values), get("entry_order", 0), get("lowest_wins"))
@@ -62,6 +67,13 @@ def is_absent(name: str, values: Values, byes: Set[str]) -> bool:
 def lacks_a_name(values: Values) -> bool:
     """Against one opponent a blank is a bye. Among several, leaving it out would promote the others."""
     return not name_in(values) and bool(values.get("score", NO_FIGURE)[0] or values.get("place", NO_FIGURE)[0] == 1)
+
+
+def unplayed_as(absent: Values, contents: Contents) -> Bye:
+    """What an absent opponent leaves the other side with."""
+    name = name_in(absent)
+    is_nobody = text.name_key(name) in BYES or (name in contents.byes and not cells.NOT_PLAYED.search(name))
+    return Bye.BYE if is_nobody else Bye.WALKOVER
 
 
 def take_ending(values: Values) -> None:
@@ -91,7 +103,8 @@ def seat_from(values: Values, line: int, contents: Contents) -> SeatEntry | None
         else:
             player = contents.players.id_of(name, line, get("player_uid", ""), get("namesake", False))
     faction = contents.factions.id_of(values["faction"], line) if "faction" in values else None
-    return SeatEntry(player, place, score, status, faction, get("team", ""), get("turns_submitted"), guest_name)
+    team, turns, second_score = get("team", ""), get("turns_submitted"), get("second_score")
+    return SeatEntry(player, place, score, status, faction, team, turns, guest_name, second_score)
 
 
 def side_from(
@@ -113,6 +126,8 @@ def outcome_in(values: Values, field: str, names: Container[str]) -> str:
     cell: str = values.get(field, "")
     if cell and cell not in names and (status := status_in(cell)):
         values["status"] = status
+        if status == cells.FORFEIT and WON_UNPLAYED.match(cell):
+            return "yes"
         return "" if status in (cells.UNPLAYED, cells.FORFEIT) else "no"
     return cell
 
@@ -183,12 +198,16 @@ def seats_named(name: str, game: FileGame, contents: Contents) -> list[bool]:
     return by_one_word if sum(by_one_word) == 1 and len(key) > 1 and key.isalpha() and not outcome_of(name) else []
 
 
-def keep_if_played(game: FileGame, byes: int, contents: Contents, unplayed: str = "") -> None:
-    """It was not, if a bye leaves it with one seat."""
-    if byes and game.entry.sides < 2:
-        contents.findings.skip(_("a bye"), game.line)
+def keep_if_played(game: FileGame, bye: str, contents: Contents, unplayed: str = "", is_unclear: bool = False) -> None:
+    """It was not, if a bye leaves it with one side. `is_unclear` is for a walkover that may be written by either."""
+    statuses = {seat.status for seat in game.entry.seats}
+    if (bye or game.entry.bye) and game.entry.sides < 2:
+        if cells.UNPLAYED in statuses or not keep_bye(game, bye, contents):
+            contents.findings.skip(_("a bye"), game.line)
     elif reason := unplayed or settle_statuses(game.entry):
-        contents.findings.skip(reason, game.line)
+        is_forfeited = cells.FORFEIT in statuses and cells.UNPLAYED not in statuses
+        if not (is_forfeited and keep_walkover(game, contents, is_unclear or bool(unplayed))):
+            contents.findings.skip(reason, game.line)
     else:
         contents.games.append(game)
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.files.findings import LAYOUT, Findings
+from leagues.files.layouts.entrants import read_figures, read_members
 from leagues.files.layouts.headers import (
     EVENT_FIELDS,
     GAME_FIELDS,
@@ -49,6 +50,8 @@ def chosen_layout(findings: Findings) -> Layout | None:
 def settle(columns: list[Column], given: Mapping[str, str], chosen: Layout | None, findings: Findings) -> Layout:
     """Leaves each column with the field that it has in the layout, which another column may have too."""
     drop_lookalikes(columns)
+    if chosen in (None, Layout.STANDINGS):
+        read_members(columns)
     if chosen in (None, Layout.WIDE):
         read_sides(columns, is_wide=bool(chosen))
     read_in_context(columns)
@@ -62,6 +65,7 @@ def settle(columns: list[Column], given: Mapping[str, str], chosen: Layout | Non
         seat_players(columns, bool(chosen), findings)
     elif layout == Layout.STANDINGS:
         drop_asides(columns)
+        read_figures(columns)
     for column in columns:
         if not column.asked and not reads(layout, column.field):
             column.field = ""
@@ -75,6 +79,10 @@ def drop_lookalikes(columns: list[Column]) -> None:
     for column in placed:
         if column.holds_numbers or (has_players and len(placed) == 1 and column.seat == 1):
             column.field = ""
+    fields = {column.field for column in columns}
+    for column in columns_for(unchosen(columns), "second_score") if "score_2" not in fields else ():
+        if squeezed(column.title) == "secondscore" and fields & {"placed_2", "score_1"}:
+            column.field = "score_2"  # The runner-up's.
 
 
 def read_in_context(columns: list[Column]) -> None:

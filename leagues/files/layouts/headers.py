@@ -53,6 +53,11 @@ USUAL_NAMES = {
     "weight": "weight, weighting, multiplier",
     "season_points": "season points, ranking points, masters points",
     "award": "award, awards, award 1",
+    "second_score": "second score, kill points",
+    "wins": "games won",
+    "draws": "games drawn",
+    "losses": "games lost",
+    "list_link": "list link, army list link",
     "lowest_wins": "lowest wins, lowest score wins",
     # What exports add.
     "game_uid": "game uid",
@@ -67,6 +72,10 @@ USUAL_NAMES = {
     "note": "game note, event note",
     "venue": "event venue",
     "link": "event link",
+    "bye": "bye or walkover",
+    "game_points": "event game points",
+    "bye_points": "event bye points",
+    "tie_breaks": "event tie breaks",
 }
 # The fields that a person may choose for a column.
 LABELS = {
@@ -102,26 +111,38 @@ LABELS = {
     "weight": _("Weight"),
     "season_points": _("Season points"),
     "award": _("Award"),
+    "second_score": _("Second score, such as kill points"),
+    "wins": _("Wins"),
+    "draws": _("Draws"),
+    "losses": _("Losses"),
+    "list_link": _("Link to an army list"),
     "note": _("Note"),
 }
 SEAT_FIELDS = (
     *("player", "first_name", "last_name", "place", "winner", "result", "score", "status", "faction", "team", "guest"),
-    *("turns_submitted", "player_uid", "namesake", "partner"),
+    *("turns_submitted", "player_uid", "namesake", "partner", "second_score"),
 )
 NAME_FIELDS = ("player", "first_name", "last_name", "placed", "loser", "partner")
 # Those that can say who won.
 ORDER_FIELDS = frozenset({"place", "placed", "winner", "result", "score"})
 TIE_BREAK = "tie_break"  # Any other column that is chosen to decide the order.
 GAME_FIELDS = (
+    "bye",
     *("game", "date", "time", "board", "event", "round", "private", "draft", "turns", "difficulty", "lowest_wins"),
     *("game_uid", "event_uid", "entry_order", "places_from", "board_difficulty", "event_first_day", "event_draft"),
     "note",
 )
+# A placing's further figures, which may also be chosen to decide the order.
+FIGURE_FIELDS = ("wins", "draws", "losses", "second_score")
 PLACING_FIELDS = (
+    *("team", "partner", "list_link", *FIGURE_FIELDS),
     *("player", "first_name", "last_name", "place", "faction", "score", "season_points", "award", "status"),
     *("player_uid", "namesake"),
 )
-EVENT_FIELDS = ("event", "date", "rounds", "days", "players", "weight", "draft", "event_uid", "note", "venue", "link")
+EVENT_FIELDS = (
+    *("event", "date", "rounds", "days", "players", "weight", "draft", "event_uid", "note", "venue", "link"),
+    *("game_points", "bye_points", "tie_breaks"),
+)
 
 # The words that tell the two seats of a row apart.
 SIDES = {"home": 1, "away": 2, "visitor": 2, "white": 1, "black": 2, "opponent": 2, "opp": 2, "winner": 1, "loser": 2}

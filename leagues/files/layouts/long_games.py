@@ -11,10 +11,13 @@ from django.utils.translation import gettext as _
 from leagues import limits, text
 from leagues.files.contents import FileGame
 from leagues.files.layouts import building
+from leagues.files.layouts.byes import says_walkover
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
 from leagues.files.questions.remarks import remark_reader
+from leagues.files.sheets import cells
 from leagues.files.sheets.rows import Row
 from leagues.files.sheets.values import FAULTY, Reader, Values
+from leagues.models import Bye
 from leagues.results.entries import SeatEntry
 
 VERDICTS = ("winner", "result")
@@ -31,6 +34,9 @@ class GameRows:
     verdicts: list[Sequence[str]] = field(default_factory=list)  # Each seat's cells, in the order of VERDICTS.
     tie_breaks: tuple[list[float | None], ...] = ()
     absent: tuple[tuple[int, bool], ...] = ()  # Each line, and whether a name is missing from it.
+    bye: str = ""  # What it is, if those leave it with one side.
+    sitting_out: tuple[SeatEntry, ...] = ()  # Those whose own row says “bye”.
+    is_unclear: bool = False
 
 
 def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
@@ -38,12 +44,14 @@ def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
     games.reverse()
     while games:  # Each is let go as it is used, to save memory.
         own = games.pop()
+        if own.sitting_out and not own.seats:
+            own.seats, own.bye, own.absent = list(own.sitting_out), Bye.BYE, ()
         game = building.game_from(own.facts, own.line, own.seats, contents)
         game.lines, game.tie_breaks = own.lines, own.tie_breaks
         columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False)
         unplayed = [read_verdict(game, name, written, reader) for name, written in columns if any(written)]
-        building.keep_if_played(game, len(own.absent), contents, max(unplayed, default=""))
-        for line, is_nameless in own.absent if len(own.seats) > 1 else ():
+        building.keep_if_played(game, own.bye, contents, max(unplayed, default=""), own.is_unclear)
+        for line, is_nameless in own.absent if len(own.seats) > 1 and not game.entry.bye else ():
             if is_nameless:
                 reader.fault(str(building.NAMELESS), "", line, "player")
             else:
@@ -98,6 +106,8 @@ def seat_adder(reader: Reader) -> Callable[[GameRows, int, list[str]], None]:
         for each in seats:
             game.seats.append(each)
             game.lines.append(line)
+            if each.status == cells.FORFEIT and says_walkover(row):
+                game.is_unclear = True
             if has_verdicts:
                 game.verdicts.append(verdicts)
             if has_tie_breaks:
@@ -105,6 +115,10 @@ def seat_adder(reader: Reader) -> Callable[[GameRows, int, list[str]], None]:
         building.require_room(game.seats, line, contents)
         if not seats and len(game.absent) < limits.SEATS:
             game.absent += ((line, building.lacks_a_name(values)),)
+            game.bye = building.unplayed_as(values, contents)
+            if game.bye == Bye.WALKOVER and "bye" in map(cells.word, row):
+                own = {name: value for name, value in values.items() if name not in ("status", "place", "score")}
+                game.sitting_out += tuple(filter(None, [building.seat_from(own, line, contents)]))
 
     return add
 

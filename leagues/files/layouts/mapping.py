@@ -44,6 +44,7 @@ class Column:
     field: str = ""
     rank: int = 0
     asked: str = ""  # The field that it was given for this import.
+    figure: str = ""  # A field that it holds besides deciding the order.
     owner: str = ""  # With a column per player, whose it is.
 
     @property

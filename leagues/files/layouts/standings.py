@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from leagues import limits, text
 from leagues.files.contents import NO_DATE, Contents, FileEvent
 from leagues.files.layouts.building import NO_FIGURE, is_absent, take_ending
-from leagues.files.layouts.headers import EVENT_FIELDS, PLACING_FIELDS, TIE_BREAK
+from leagues.files.layouts.headers import EVENT_FIELDS, FIGURE_FIELDS, PLACING_FIELDS, TIE_BREAK
 from leagues.files.questions.ordering import check_standings, order_placings
 from leagues.files.questions.remarks import entrant_status, remark_reader
+from leagues.files.questions.teams import settle_teams
 from leagues.files.sheets import cells
 from leagues.files.sheets.rows import Row
 from leagues.files.sheets.values import FAULTY, Reader, Values, name_in
@@ -32,6 +33,7 @@ def read_standings(rows: Iterable[Row], reader: Reader) -> None:
     reader.parsers["status"] = entrant_status  # Any other, such as "paid", is no concern of the standings.
     contents, read_event, read_placing = reader.contents, reader.fields(EVENT_FIELDS), reader.fields(PLACING_FIELDS)
     read_remark, read_tie_breaks = remark_reader(reader), reader.columns(TIE_BREAK)
+    read_partners = reader.columns("partner")
     events: dict[object, EventRows] = {}
     event = EventRows({}, 0)
     for line, row in rows:
@@ -47,10 +49,11 @@ def read_standings(rows: Iterable[Row], reader: Reader) -> None:
         reader.agree(event.facts, facts, line, event.line)
         if not is_absent(name_in(values), values, contents.byes):
             statuses = values.get("status"), values.get("score", NO_FIGURE).status, read_remark(line, row)
-            if cells.DISQUALIFIED in statuses:
-                event.disqualified.append(len(event.placings))
-            event.tie_breaks.append(read_tie_breaks(line, row))
-            add_placing(event, values, line, contents)
+            for member in members_in(values, read_partners(line, row), line, contents):
+                if cells.DISQUALIFIED in statuses:
+                    event.disqualified.append(len(event.placings))
+                event.tie_breaks.append(read_tie_breaks(line, row))
+                add_placing(event, member, line, contents)
         elif not name_in(values) and ("faction" in values or values.get("score", NO_FIGURE).number):
             reader.require(values, "player", line)
         elif "event_uid" not in facts:
@@ -58,6 +61,19 @@ def read_standings(rows: Iterable[Row], reader: Reader) -> None:
     # Only an export lists events that have no placings.
     contents.events = [event_from(own) for own in events.values() if own.placings or "event_uid" in own.facts]
     settle_order([own for own in events.values() if own.placings], contents)
+    if "team" in contents.fields and not contents.is_an_export:
+        settle_teams(contents)
+
+
+def members_in(values: Values, partners: list[str | None], line: int, contents: Contents) -> list[Values]:
+    """Those who share a row. What can be only one player's is taken to be the first's."""
+    written = [name for name in (name_in(values), *partners) if name]
+    names = [each for name in written for each in contents.lists.get(name, [name]) if each not in contents.byes]
+    if len(names) < 2:
+        return [values]
+    team = {"team": str(line)} if len(written) > 1 or contents.lists_are_teams else {}
+    shared = {name: value for name, value in values.items() if name not in ("faction", "list_link", "player_uid")}
+    return [team | (shared if at else values) | {"player": name} for at, name in enumerate(names)]
 
 
 def settle_order(events: list[EventRows], contents: Contents) -> None:
@@ -88,6 +104,9 @@ def add_placing(event: EventRows, values: Values, line: int, contents: Contents)
         get("score", NO_FIGURE).number,
         get("season_points"),
         get("award", ""),
+        team=get("team", ""),
+        list_link=get("list_link", ""),
+        **{name: values[name] for name in FIGURE_FIELDS if name in values},
     )
     event.placings.append(placing)
     event.lines.append(line)
@@ -107,6 +126,9 @@ def event_from(rows: EventRows) -> FileEvent:
         link=get("link", ""),
         is_draft=get("draft", False),
         note=get("note", ""),
+        game_points=get("game_points", ""),
+        bye_points=get("bye_points"),
+        tie_breaks=get("tie_breaks", ""),
         uid=get("event_uid", ""),
     )
     return FileEvent(entry, rows.line, rows.lines, any(each.season_points is not None for each in rows.placings))

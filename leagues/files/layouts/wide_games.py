@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.files.contents import FileGame
-from leagues.files.layouts import building
+from leagues.files.layouts import building, byes
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK, recognise, seat_in
 from leagues.files.layouts.mapping import Column, Layout, columns_for
 from leagues.files.layouts.player_columns import zero_is_absence
@@ -18,6 +18,7 @@ from leagues.files.questions.sense import drop_mirrors
 from leagues.files.sheets import cells
 from leagues.files.sheets.rows import Row
 from leagues.files.sheets.values import Reader, Values
+from leagues.models import Bye
 
 OPPOSITE = {"yes": "no", "no": "yes", "loss": "yes", "draw": "draw"}
 SeatReader = Callable[[int, list[str]], Values]
@@ -46,7 +47,7 @@ def read_wide_games(rows: Iterable[Row], reader: Reader) -> None:
     for line, row in rows:
         seats = {number: own for number, read in seat_readers.items() if (own := read(line, row)) or not by_player}
         remark = read_remark(line, row) if has_remarks else ""
-        if remark in NO_GAME:
+        if remark in NO_GAME and not (remark == cells.FORFEIT and "event" in contents.fields):
             contents.findings.skip(str(building.UNPLAYED), line)
             continue
         values = read_game(line, row)
@@ -59,9 +60,16 @@ def read_wide_games(rows: Iterable[Row], reader: Reader) -> None:
         if len(game.entry.seats) > 1:
             is_draw = values.get("draw", remark == DRAW and "placed" in contents.fields)
             unplayed = decide_by_seats(game, seats, row) or verdicts.decide(game, row, is_draw)
+        if game.entry.sides > 1 and (remark == cells.FORFEIT or (unplayed and verdicts.is_forfeited(game, row))):
+            if not byes.keep_walkover(game, contents, byes.says_walkover(row)):
+                contents.findings.skip(str(building.UNPLAYED), line)
+            continue
         if not unplayed:
             reader.require(values, "date", line)
-        building.keep_if_played(game, len(seats) - len(set(game.numbers)), contents, unplayed)
+        absent = [building.unplayed_as(own, contents) for number, own in seats.items() if number not in game.numbers]
+        is_unclear = any(seat.status == cells.FORFEIT for seat in game.entry.seats) and byes.says_walkover(row)
+        bye = Bye.WALKOVER if remark == cells.FORFEIT else max(absent, default="")
+        building.keep_if_played(game, bye, contents, unplayed, is_unclear)
     drop_mirrors(contents)
 
 
@@ -260,6 +268,16 @@ class Verdicts:
         if is_told or unread or game.tie_breaks or any(seat.status != "finished" for seat in game.entry.seats):
             return ""
         return _("unplayed: it has no result")
+
+    def is_forfeited(self, game: FileGame, row: list[str]) -> bool:
+        """Of an unplayed game. A result such as +/- also says who was given it."""
+        for cell in (cells.word(cell) for cell in self.read(game.line, row).values() if isinstance(cell, str)):
+            if byes.GIVEN.fullmatch(cell) or byes.CONCEDED.fullmatch(cell):
+                game.winners = game.winners or self.by_outcome("yes" if cell[0] in "+1" else "no", game)
+                return True
+            if cells.status_word(cell) == cells.FORFEIT:
+                return True
+        return False
 
     def take(self, game: FileGame, field: str, cell: str) -> bool:
         if scores := self.scoreline(cell) if len(set(game.numbers)) == 2 else ():

@@ -10,7 +10,7 @@ from leagues import text
 from leagues.files.contents import Contents
 from leagues.files.findings import LAYOUT, READING, Findings, Options, Question, Stop, quoted
 from leagues.files.layouts.choosing import reads, settle
-from leagues.files.layouts.headers import NAME_FIELDS, ORDER_FIELDS, TIE_BREAK, squeezed
+from leagues.files.layouts.headers import FIGURE_FIELDS, NAME_FIELDS, ORDER_FIELDS, TIE_BREAK, squeezed
 from leagues.files.layouts.mapping import LAYOUTS, SHARED, Column, Layout, columns_for
 from leagues.files.layouts.player_columns import player_columns
 from leagues.files.layouts.sides import has_opponents
@@ -92,11 +92,11 @@ def has_seats(unsettled: list[Column], layout: Layout) -> bool:
 
 def ask_for_order(contents: Contents) -> None:
     """Standings with no place are ordered by their points, but only once that is confirmed."""
-    numbers = [each for each in contents.columns if each.field in ("", "score") and each.holds_numbers]
+    numbers = [each for each in contents.columns if each.field in ("", "score", *FIGURE_FIELDS) and each.holds_numbers]
     games = _("If these rows are games, give the game's column, or choose the layout (--layout long).")
     if points := columns_for(numbers, "score"):
         further = [each for each in numbers if each.index > points[0].index][:MOST_TIE_BREAKS]
-        ahead = [[each, *points] for each in numbers[:MOST_TIE_BREAKS] if not each.field]
+        ahead = [[each, *points] for each in numbers[:MOST_TIE_BREAKS] if each not in points]
         orders = ([column.header for column in order] for order in [[*points, *further], points, *ahead])
         question = _("No column was recognised as the place. Which columns decide the order, highest first?")
         contents.findings.ask_order(question, orders, [games])

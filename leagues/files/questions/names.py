@@ -38,8 +38,7 @@ def check_names(reader: Reader, league: League) -> None:
     lines = {text.tidy(cell): line for cell, line in reversed(reader.names.items()) if cell.strip()}
     ask_about_figures(reader, league)
     ask_about_byes(lines, reader, league)
-    if reader.contents.layout != Layout.STANDINGS:
-        ask_about_lists(lines, reader, league)
+    ask_about_lists(lines, reader, league)
     if reader.contents.layout == Layout.WIDE:
         ask_about_unread(lines, reader)
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from leagues import text
 from leagues.files.contents import MOST_LINES_NAMED, Contents, FileEvent, FileGame, OrderKey, lines_of
 from leagues.files.findings import ORDER_BY, Findings
-from leagues.files.layouts.headers import ORDER_FIELDS, TIE_BREAK, squeezed
+from leagues.files.layouts.headers import FIGURE_FIELDS, ORDER_FIELDS, TIE_BREAK, squeezed
 from leagues.files.layouts.mapping import Column, Layout, column_headed
 from leagues.files.layouts.player_columns import numbers_in
 from leagues.results.entries import PlacingEntry, SeatEntry
@@ -46,8 +46,8 @@ def order_keys(named: dict[Column, bool | None], layout: Layout, contents: Conte
     tie_breaks = 0
     for column, lowest_first in named.items():
         field = {"placed": "place", "loser": "place", "remark": "status"}.get(column.stem, column.stem)
-        if not field:
-            column.field, column.rank = TIE_BREAK, tie_breaks
+        if not field or field in FIGURE_FIELDS:
+            column.figure, column.field, column.rank = column.field, TIE_BREAK, tie_breaks
             if not tie_breaks % seats:
                 keys.append(OrderKey(TIE_BREAK, lowest_first))
             tie_breaks += 1

@@ -14,7 +14,7 @@ from leagues.files.findings import Findings
 from leagues.files.layouts.headers import ORDINALS
 from leagues.files.sheets.workbook_process import UNSAVED
 from leagues.files.spreadsheet import SPREADSHEET_ERROR, unguard
-from leagues.models import PlacesFrom
+from leagues.models import Bye, PlacesFrom
 
 
 def meanings(**words: str) -> dict[str, str]:
@@ -143,6 +143,20 @@ def decimal(cell: str, mark: str) -> Decimal | None:
     if len(digits) > LONGEST_WORD or not NUMBER.fullmatch(digits):
         raise BadCell(_("“%(value)s” is not a number."))
     return Decimal(digits)
+
+
+def real(cell: str, mark: str) -> float | None:
+    return score(cell, mark).number
+
+
+def link(cell: str) -> str:
+    return "" if word(cell) in NOTHING else long_text(cell)
+
+
+def bye(cell: str) -> str:
+    if word(cell) not in Bye.values:
+        raise BadCell(_("“%(value)s” should be bye, walkover or blank."))
+    return word(cell)
 
 
 def factor(cell: str, mark: str) -> Decimal | None:

@@ -27,6 +27,9 @@ PARSERS: dict[str, Parser] = {
     **dict.fromkeys(["game", "team"], cells.label),
     **dict.fromkeys(["game_uid", "player_uid", "event_uid"], cells.uid),
     **dict.fromkeys(["note", "link"], cells.long_text),
+    **dict.fromkeys(["wins", "draws", "losses"], cells.whole),
+    "list_link": cells.link,
+    "bye": cells.bye,
     **dict.fromkeys(["guest", "private", "draft", "draw", "lowest_wins", "namesake", "event_draft"], cells.flag),
     **dict.fromkeys(["round", "rounds", "days", "players", "turns", "turns_submitted", "entry_order"], cells.whole),
     **dict.fromkeys(["difficulty", "board_difficulty"], cells.whole),
@@ -54,7 +57,11 @@ class Reader:
         self.table, self.contents, self.findings, self.given = table, contents, contents.findings, given
         # Every different cell of each kind, with the first line that it is on.
         days, numbers, self.names, self.results, self.remarks = table.distinct(
-            ("date",), ("score", "weight", "season_points", TIE_BREAK), NAME_FIELDS, ("result",), ("remark",)
+            ("date",),
+            ("score", "weight", "season_points", "second_score", TIE_BREAK),
+            NAME_FIELDS,
+            ("result",),
+            ("remark",),
         )
         order = dates.settle_order(days | ({given["date"]: 0} if "date" in given else {}), table.findings)
         self.mark = cells.settle_mark(numbers, table.sheet.separator, table.findings)
@@ -64,6 +71,8 @@ class Reader:
             "weight": partial(cells.factor, mark=self.mark),
             "season_points": partial(cells.decimal, mark=self.mark),
             TIE_BREAK: partial(cells.tie_break, mark=self.mark),
+            "second_score": partial(cells.real, mark=self.mark),
+            "bye_points": partial(cells.decimal, mark="."),
             "score": partial(cells.score, mark=self.mark),
         }
         if contents.is_an_export:
@@ -76,7 +85,7 @@ class Reader:
 
     def fields(self, fields: Iterable[str], suffix: str = "", as_text: bool = False) -> RowReader[Values]:
         """A function that reads these fields from a row."""
-        indexes = {column.field: column.index for column in self.table.columns}
+        indexes = {name: column.index for column in self.table.columns for name in (column.figure, column.field)}
         parsers = {} if as_text else self.parsers
         wanted = [
             (field, indexes.get(name, -1), Memo(parsers.get(field, cells.words), self.given.get(name, "")))

@@ -30,9 +30,10 @@ def test_game_nine_is_played_before_game_ten(league, data):
     assert sorted(games(league)[1].values()) == [1, 1, 3]
 
 
-def test_pairings_go_by_round_and_byes_are_reported(league, data):
-    assert "Skipped 2 (a bye)" in run(league, data / "awkward/pairings.tsv")
-    assert [game.round for game in league.games.in_order()] == [1, 2]
+def test_pairings_go_by_round_and_byes_are_kept(league, data):
+    assert "Bram Oakes had a bye" in run(league, data / "awkward/pairings.tsv")
+    assert [game.round for game in league.games.public().in_order()] == [1, 2]
+    assert league.games.filter(bye="bye", counts=False).count() == 2
     assert league.players.count() == 3
 
 
