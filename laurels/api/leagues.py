@@ -11,7 +11,7 @@ from laurels.api import schemas
 from laurels.api.reading import USUAL, After, Limit, Offset, Text, by_slug, league_at, page, player_at, reads
 from laurels.api.showing import Shown, games_shown
 from laurels.hosting.throttle import count_as_costly
-from leagues.models import Board, Faction, Game, League, Named, Player
+from leagues.models import Board, Faction, Game, League, Named, Player, Visibility
 from leagues.text import name_key
 from ratings.choosing import choose, current_season, past_day
 from ratings.engine.reading import Ratings
@@ -28,7 +28,8 @@ ABOUT_TABLES = f"In rank order. {BY_BOARD} can be for one board; the season tabl
 
 @reads("/leagues", schemas.Page[schemas.League], "Leagues")
 def list_leagues(request: HttpRequest, after: After = "", limit: Limit = USUAL) -> Shown:
-    return by_slug(request, League.objects.all(), after, limit, league_shown)
+    """The public ones."""
+    return by_slug(request, League.objects.filter(visibility=Visibility.PUBLIC), after, limit, league_shown)
 
 
 @reads("/leagues/{slug:league}", schemas.LeagueDetail, "Leagues")

@@ -7,14 +7,18 @@ from typing import Annotated, TypeAlias, TypeVar
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import never_cache
 from ninja import Query
 from ninja.decorators import decorate_view
 
-from laurels.api.base import api, problems
+from laurels.accounts.visibility import may_see
+from laurels.api.base import api, not_found, problems
 from laurels.api.showing import Shown
+from laurels.api.tokens import has_token_of
 from laurels.web.links import in_full
 from leagues.db import snapshot
-from leagues.models import League, Named, Player
+from leagues.db.prepared import prepared
+from leagues.models import League, Named, Player, Visibility
 
 T = TypeVar("T")
 View = Callable[..., object]
@@ -30,25 +34,41 @@ Text: TypeAlias = Annotated[str, Query(pattern=r"^[^\x00]*$", max_length=200)]
 
 
 def reads(path: str, schema: object, tag: str, description: str = "") -> Callable[[View], View]:
-    """A GET that sees one moment of the database, and that any web page may call: it never varies by who asks."""
+    """A GET that sees one moment of the database, and is the same for all who may see the league."""
 
     def decorate(view: View) -> View:
         responses = {200: schema, **problems(404, 422, 429, 503)}
         get = api.get(path, response=responses, tags=[tag], operation_id=view.__name__, description=description)
-        return get(decorate_view(public)(view))
+        return get(decorate_view(for_readers)(view))
 
     return decorate
 
 
-def public(run: Callable[..., HttpResponseBase]) -> View:
+def for_readers(run: Callable[..., HttpResponseBase]) -> View:
+    """Any web page may read a public league. To an outsider, a members-only league is not there."""
+
     @wraps(run)
-    def answer(request: HttpRequest, **arguments: object) -> HttpResponseBase:
+    def answer(request: HttpRequest, **arguments: str) -> HttpResponseBase:
         with snapshot():
-            response = run(request, **arguments)
-        response["Access-Control-Allow-Origin"], response["Cache-Control"] = "*", "no-cache"
-        return response
+            if not members_only(arguments.get("league", "")):
+                response = run(request, **arguments)
+                response["Access-Control-Allow-Origin"], response["Cache-Control"] = "*", "no-cache"
+                return response
+        return for_members(request, **arguments)
+
+    @never_cache
+    def for_members(request: HttpRequest, **arguments: str) -> HttpResponseBase:
+        if not (has_token_of(request, arguments["league"]) or may_see(request, arguments["league"])):
+            return not_found(request, Http404())
+        with snapshot():
+            return run(request, **arguments)
 
     return answer
+
+
+@prepared
+def members_only(slug: str) -> QuerySet[League, tuple[int]]:
+    return League.objects.filter(slug=slug).exclude(visibility=Visibility.PUBLIC).order_by().values_list("id")
 
 
 def league_at(slug: str) -> League:

@@ -4,15 +4,15 @@ import datetime as dt
 from contextlib import AbstractContextManager
 
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from ninja.security import HttpBearer
 
 from laurels.accounts.models import Token, digest_of, maker_is_staff
-from laurels.api.reading import league_at
 from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from leagues.errors import NotAllowed
-from leagues.models import Action
+from leagues.models import Action, League
 from leagues.services.editing import Actor, Edit, editing
 
 WRITES = Limit("token", 3000, seconds=60)
@@ -32,9 +32,14 @@ class LeagueToken(HttpBearer):
         return found
 
 
+def has_token_of(request: HttpRequest, slug: str) -> bool:
+    token = LeagueToken()(request)
+    return isinstance(token, Token) and token.league.slug == slug
+
+
 def editing_by_token(request: HttpRequest, slug: str, action: Action) -> AbstractContextManager[Edit]:
     """Like staff, a token may change any of its league's results, whoever entered them."""
-    token, league = vars(request)["auth"], league_at(slug)
+    token, league = vars(request)["auth"], get_object_or_404(League, slug=slug)
     if token.league_id != league.pk:
         raise NotAllowed(_("This token is for another league."))
     return editing(league, Actor(f"{token.name} (API)", is_staff=True), action)
