@@ -12,7 +12,7 @@ from ninja import Query
 from ninja.decorators import decorate_view
 
 from laurels.accounts.visibility import may_see
-from laurels.api.base import api, not_found, problems
+from laurels.api.base import api, problems
 from laurels.api.showing import Shown
 from laurels.api.tokens import has_token_of
 from laurels.web.links import in_full
@@ -59,7 +59,7 @@ def for_readers(run: Callable[..., HttpResponseBase]) -> View:
     @never_cache
     def for_members(request: HttpRequest, **arguments: str) -> HttpResponseBase:
         if not (has_token_of(request, arguments["league"]) or may_see(request, arguments["league"])):
-            return not_found(request, Http404())
+            return api.on_exception(request, Http404())
         with snapshot():
             return run(request, **arguments)
 
