@@ -7,6 +7,7 @@ LINK_LENGTH = 500
 DAYS = 366
 TURNS = 10_000
 USUAL_TURNS = 50  # The length of a game that gives no turn count.
+MINUTES = 1_000_000
 DIFFICULTY = 1_000
 WEIGHT = 1_000
 SEASON_POINTS = 1_000_000

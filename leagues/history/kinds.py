@@ -191,12 +191,12 @@ GAME = Kind(
     History.UNDONE,
     entry=GameEntry,
     entrants=SEAT,
-    personal={**RESULT_TEXT, "reference": Erasure.passage},
+    personal={**RESULT_TEXT, "reference": Erasure.passage, "location": Erasure.passage},
     rated=("played_at", "round", "board_id", "turns", "difficulty", "has_teams"),
     exported={"is_private": "private", "is_draft": "draft", "note": "game_note", "uid": "game_uid"}
     | {"bye": "bye_or_walkover"}
-    | {name: name for name in ("turns", "difficulty", "places_from")},
-    unlogged=("version", "counts", "has_teams"),
+    | {name: name for name in ("turns", "difficulty", "places_from", "cooperative", "minutes", "location")},
+    unlogged=("version", "counts", "has_teams", "high_score", "low_score"),
     unshown=("uid", "import_key", "entered_by", "has_time", "places_from"),
 )
 PLACING = Kind(
@@ -251,8 +251,9 @@ declare(
         History.UNDONE,
         plural=_("boards"),
         kept=SPELLING,
-        edited=("difficulty", "lowest_wins"),
-        exported={"name": "board", "lowest_wins": "lowest_wins", "difficulty": "board_difficulty"},
+        edited=("difficulty", "lowest_wins", "is_cooperative"),
+        exported={"name": "board", "lowest_wins": "lowest_wins", "difficulty": "board_difficulty"}
+        | {"is_cooperative": "board_cooperative"},
     ),
     Kind(models.Faction, History.UNDONE, plural=_("factions"), kept=SPELLING, exported={"name": "faction"}),
     Kind(models.Season, History.UNDONE, kept=("name", "points_table")),

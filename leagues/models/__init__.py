@@ -3,7 +3,7 @@
 # mypy: implicit-reexport
 from leagues.models.claims import Claim, Dispute
 from leagues.models.events import Event, Placing
-from leagues.models.games import Bye, Game, PlacesFrom, Seat, Status
+from leagues.models.games import Bye, Cooperative, Game, PlacesFrom, Seat, Status
 from leagues.models.history import Action, Change, ChangeItem, PendingWork
 from leagues.models.invitees import Answer, Invitee
 from leagues.models.league import League, Membership, PlayerGames, Role, Visibility

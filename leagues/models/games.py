@@ -34,6 +34,13 @@ class PlacesFrom(models.TextChoices):
     WINNERS_THEN_SCORES = "winners", _("Winners first, then from scores")
 
 
+class Cooperative(models.TextChoices):
+    """How a co-operative or solo game ended for everyone in it. Its seats have no places."""
+
+    WON = "won", _("Won")
+    LOST = "lost", _("Lost")
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def public(self) -> "GameQuerySet":
         return self.not_hidden().filter(bye="")
@@ -44,6 +51,9 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def counted(self) -> "GameQuerySet":
         return self.filter(counts=True)
+
+    def cooperative(self) -> "GameQuerySet":
+        return self.filter(cooperative__gt="")  # As their indexes put it.
 
     def in_order(self) -> "GameQuerySet":
         """Ids rise with the order of entry."""
@@ -76,7 +86,12 @@ class Game(Result):
     difficulty = models.PositiveSmallIntegerField(_("difficulty"), null=True, blank=True)
     bye = models.CharField(_("not played"), max_length=8, choices=Bye, blank=True)
     places_from = models.CharField(max_length=10, choices=PlacesFrom, blank=True)
-    # Both follow from the flags and the seats; see GameEntry.
+    cooperative = models.CharField(_("co-operative or solo"), max_length=4, choices=Cooperative, blank=True)
+    minutes = models.PositiveIntegerField(_("length in minutes"), null=True, blank=True)
+    location = models.CharField(_("location"), max_length=limits.NAME_LENGTH, blank=True)
+    # These follow from the flags and the seats; see GameEntry.
+    high_score = models.FloatField(null=True, blank=True)
+    low_score = models.FloatField(null=True, blank=True)
     counts = models.BooleanField()
     has_teams = models.BooleanField()
 
@@ -87,6 +102,25 @@ class Game(Result):
             models.Index(name="game_in_order", fields=["league", "played_at", "round", "id"]),
             # With the flags, the index alone can count a board's public games.
             models.Index(name="game_by_board", fields=["board", "played_at", "round", "id", "is_draft", "is_private"]),
+            models.Index(
+                name="game_cooperative", fields=["league", "played_at", "round", "id"], condition=Q(cooperative__gt="")
+            ),
+            models.Index(
+                name="game_cooperative_by_board",
+                fields=["board", "played_at", "round", "id"],
+                condition=Q(cooperative__gt=""),
+            ),
+            # A board's record is the first entry, whichever way it counts.
+            models.Index(
+                name="game_high_score",
+                fields=["board", "counts", "-high_score", "played_at"],
+                condition=Q(high_score__isnull=False),
+            ),
+            models.Index(
+                name="game_low_score",
+                fields=["board", "counts", "low_score", "played_at"],
+                condition=Q(low_score__isnull=False),
+            ),
             models.Index(name="game_drafts", fields=["league", "played_at", "round", "id"], condition=Q(is_draft=True)),
             models.Index(
                 name="game_private", fields=["league", "played_at", "round", "id"], condition=Q(is_private=True)
@@ -121,7 +155,11 @@ class Seat(models.Model):
     turns_submitted = models.PositiveSmallIntegerField(_("turns submitted"), null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(name="seat_by_faction", fields=["faction"], condition=Q(faction__isnull=False))]
+        indexes = [
+            models.Index(name="seat_by_faction", fields=["faction"], condition=Q(faction__isnull=False)),
+            # Finds a player's co-operative games without reading their others.
+            models.Index(name="seat_unplaced", fields=["player", "game"], condition=Q(place__isnull=True)),
+        ]
         constraints = [
             models.UniqueConstraint(name="one_seat_per_player", fields=["game", "player"]),
             models.CheckConstraint(name="seat_place_in_range", condition=Q(place__range=(1, limits.SEATS))),

@@ -141,6 +141,11 @@ class League(SeasonRules, Look, GameRules):
         default=True,
         help_text=_("Otherwise they count as soon as they are sent."),
     )
+    shows_locations = models.BooleanField(
+        _("show where games were played"),
+        default=False,
+        help_text=_("A location may be someone's home, so otherwise only organisers see it."),
+    )
     column_mapping = models.JSONField(default=dict, blank=True, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
     # Keys the hashes by which anonymised players are still recognised in old files.

@@ -75,6 +75,9 @@ class BoardQuerySet(models.QuerySet["Board"]):
 
 class Board(Named):
     lowest_wins = models.BooleanField(_("lowest score wins"), default=False)
+    is_cooperative = models.BooleanField(
+        _("co-operative"), default=False, help_text=_("Its new games are won or lost by everyone, unless they say not.")
+    )
     difficulty = models.PositiveSmallIntegerField(
         _("difficulty"),
         default=100,

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from leagues import limits
 from leagues.errors import Fault
-from leagues.models import Bye, Event, Game, League, Placing, Status
+from leagues.models import Bye, Cooperative, Event, Game, League, Placing, Status
 from leagues.placings.method import Method
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
 
@@ -32,6 +32,8 @@ def game_faults(game: GameEntry) -> Iterator[Fault]:
     yield from range_faults("turns", game.turns, 1, limits.TURNS)
     yield from range_faults("difficulty", game.difficulty, 1, limits.DIFFICULTY)
     yield from line_faults("reference", game.reference)
+    if game.cooperative or game.minutes is not None or game.location:
+        yield from play_faults(game)
     yield from text_faults("note", game.note, limits.NOTE_LENGTH)
     yield from identity_faults(game)
     yield from entrant_faults(game.seats)
@@ -48,6 +50,17 @@ def game_faults(game: GameEntry) -> Iterator[Fault]:
             yield from line_faults("guest", seat.guest_name, row=row)
         if seat.team and team_places.setdefault(seat.team, seat.place) != seat.place:
             yield Fault(_("Team-mates must share a place."), "team", row)
+
+
+def play_faults(game: GameEntry) -> Iterator[Fault]:
+    yield from range_faults("minutes", game.minutes, 1, limits.MINUTES)
+    yield from line_faults("location", game.location)
+    if game.cooperative and game.cooperative not in Cooperative.values:
+        yield Fault(_("A co-operative or solo game is either won or lost."), "cooperative")
+    elif game.cooperative and game.bye:
+        yield Fault(_("A bye or a walkover was not played, so it cannot be co-operative or solo."), "cooperative")
+    elif game.cooperative and len(set(game.places)) > 1:
+        yield Fault(_("Everyone wins or loses a co-operative game, so their places cannot differ."), "cooperative")
 
 
 def submitted_faults(submitted: int, turns: int | None, row: int) -> Iterator[Fault]:

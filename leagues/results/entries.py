@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from leagues import text
-from leagues.models import Event, Game, PlacesFrom, Placing, Seat
+from leagues.models import Cooperative, Event, Game, PlacesFrom, Placing, Seat
 from leagues.results.places import event_places, game_places, places_from_scores, team_event_places, team_places
 
 
@@ -56,6 +56,9 @@ class GameEntry:
     uid: str = ""
     import_key: str = ""
     entered_by_id: int | None = None
+    cooperative: str = ""
+    minutes: int | None = None
+    location: str = ""
 
     @property
     def sides(self) -> int:
@@ -72,7 +75,19 @@ class GameEntry:
 
     def derived(self) -> dict[str, object]:
         """The columns that follow from the others."""
-        return {"counts": not self.why_uncounted(), "has_teams": self.has_teams}
+        counts = not self.why_uncounted()
+        scores = self.record_scores() if counts or self.is_a_public_win else ()
+        high, low = (max(scores), min(scores)) if scores else (None, None)
+        return {"counts": counts, "has_teams": self.has_teams, "high_score": high, "low_score": low}
+
+    @property
+    def is_a_public_win(self) -> bool:
+        return self.cooperative == Cooperative.WON and not (self.is_draft or self.is_private)
+
+    def record_scores(self) -> list[float]:
+        """Those that could be a board's record: of players, not guests, who finished."""
+        seats = self.seats if self.board_id else ()
+        return [seat.score for seat in seats if seat.score is not None and seat.player_id and seat.finished]
 
     def set_places(self, places: Sequence[float | None]) -> None:
         for seat, place in zip(self.seats, places, strict=True):
@@ -81,7 +96,12 @@ class GameEntry:
     def normalise_places(self) -> None:
         if self.bye:
             self.board_id, self.places_from = None, PlacesFrom.GIVEN.value
-        self.set_places([1] * len(self.seats) if self.bye else game_places(self.places))
+            self.set_places([1] * len(self.seats))
+        elif self.cooperative:
+            self.places_from = PlacesFrom.GIVEN.value
+            self.set_places([None] * len(self.seats))
+        else:
+            self.set_places(game_places(self.places))
 
     def place_by_scores(self, lowest_wins: bool, winners: Sequence[bool] | None = None) -> None:
         """Work out the places, and note where they came from. Without `winners`, any named before stay first."""
@@ -129,6 +149,8 @@ class GameEntry:
             return _("It is private.")
         if self.is_draft:
             return _("It is a draft.")
+        if self.cooperative:
+            return _("It is a co-operative or solo game.")
         if self.sides < 2:
             return _("It has fewer than two sides.")
         if all(seat.place is None for seat in self.seats):

@@ -134,10 +134,11 @@ def write(edit: Edit, games: Mapping[int, GameEntry]) -> None:
     plain = [name for name in GAME.logged if name != "played_at"]
     values = attrgetter(*plain)
     rows = (
-        (pk, league_id, 1, as_stored(game.played_at), not game.why_uncounted(), game.has_teams, *values(game))
+        (pk, league_id, 1, as_stored(game.played_at), *game.derived().values(), *values(game))
         for pk, game in games.items()
     )
-    storing.add_rows(Game, ["id", "league_id", "version", "played_at", "counts", "has_teams", *plain], rows)
+    derived = GameEntry(timezone.now(), []).derived()
+    storing.add_rows(Game, ["id", "league_id", "version", "played_at", *derived, *plain], rows)
     storing.add_entrants(GAME, games)
 
 
