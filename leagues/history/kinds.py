@@ -261,6 +261,7 @@ declare(
     Kind(models.Alias, History.UNDONE, plural=_("aliases"), erased_apart=(*SPELLING, "uid")),
     Kind(models.Dispute, History.UNDONE, plural=_("disputes"), personal={"message": Erasure.passage}),
     Kind(models.Claim, History.UNDONE, plural=_("players' accounts"), unshown=("account", "at")),
+    Kind(models.PlayerReference, History.UNDONE, kept=("key",)),
     Kind(models.Membership, History.SHOWN),
     Kind(models.Change, History.NONE, personal={"note": Erasure.passage}, kept=("who", "tally")),
     Kind(models.ChangeItem, History.NONE, erased_apart=("before", "after", "name"), kept=("kind",)),

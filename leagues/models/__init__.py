@@ -9,5 +9,6 @@ from leagues.models.invitees import Answer, Invitee
 from leagues.models.league import League, Membership, PlayerGames, Role, Visibility
 from leagues.models.look import Logo
 from leagues.models.names import Alias, Board, Faction, Named, Player
+from leagues.models.references import PlayerReference
 from leagues.models.rules import Scheme, SeasonRules
 from leagues.models.seasons import Reopening, Season
