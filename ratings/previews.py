@@ -22,7 +22,7 @@ MOST_LINES = 25
 
 
 class Standing(NamedTuple):
-    rank: int
+    rank: int | None  # None if provisional.
     total: int  # In hundredths.
     title: str = ""
 
@@ -35,6 +35,11 @@ class Difference(NamedTuple):
     player_id: int
     before: Standing | None
     after: Standing | None
+
+    @property
+    def rank(self) -> int | None:
+        """The new one, or else the one that they lose."""
+        return next((each.rank for each in (self.after, self.before) if each and each.rank), None)
 
 
 class Differences(NamedTuple):
@@ -49,7 +54,7 @@ class Differences(NamedTuple):
     def between(cls, before: dict[int, Standing], after: dict[int, Standing]) -> "Differences":
         every = [Difference(player, before.get(player), after.get(player)) for player in before | after]
         changed = [line for line in every if line.before != line.after]
-        changed.sort(key=lambda line: ((line.after or line.before or ())[:1], line.player_id))
+        changed.sort(key=lambda line: (line.rank or len(every) + 1, line.player_id))
         moved = sum(not (before and after) or before.rank != after.rank for _, before, after in changed)
         return cls(changed[:MOST_LINES], len(changed), moved, len(every))
 
@@ -85,7 +90,8 @@ def worked_out(season: Season, event_ids: Iterable[int]) -> Outcome:
 def settings_of(system: System, league: League) -> list[str]:
     """Those on which any of its tables depends."""
     is_carried = system.figure and system in season_tables(league)
-    return [*system.settings, *["carry_over"] * bool(is_carried)]
+    has_minimum = system.has_minimum and system.is_used_by(league)
+    return [*system.settings, *["minimum_games"] * has_minimum, *["carry_over"] * bool(is_carried)]
 
 
 def affected_systems(league: League, settings: Mapping[str, object]) -> list[System]:
@@ -116,7 +122,8 @@ def rating_differences(
 
 
 def tables_to_compare(system: System, league: League, trial: League) -> Iterator[tuple[str, Choice]]:
-    if not system.by_season and any(getattr(league, name) != getattr(trial, name) for name in system.settings):
+    names = set(settings_of(system, league)) - {"carry_over"}
+    if not system.by_season and any(getattr(league, name) != getattr(trial, name) for name in names):
         yield system.name, Choice()
     if system.has_seasons_in(league) and (season := current_season(league, table=system)):
         yield f"{system.name} {season.name}", Choice(season=season)

@@ -105,7 +105,7 @@ def get_player(request: HttpRequest, league: str, player: str) -> Shown:
     found = league_at(league)
     who, ratings, standings = player_at(found, player), Ratings(found), {}
     for system in shown_by(found):
-        season = current_season(found) if system.by_season else None
+        season = current_season(found, table=system) if system.by_season else None
         if (season or not system.by_season) and (line := system.rank(ratings, Choice(season=season)).line_of(who)):
             standings[system.name] = standing_shown(system, line)
     return {**name_shown(who), "standings": standings}

@@ -23,7 +23,7 @@ RATING_RULES = list(dict.fromkeys(name for system in SYSTEMS.values() for name i
 # The page's sections.
 GENERAL = ["name", "description", "time_zone", "code_page"]
 RESULTS = ["visibility", "player_games", "accepts_submissions", "accepts_proposals", "approves_links"]
-RANKING = ["main_table", "season_ladders", "carry_over"]
+RANKING = ["main_table", "minimum_games", "season_ladders", "carry_over"]
 LOOK = ["game_word", "board_word", "faction_word", "colour"]
 SETTINGS = list(dict.fromkeys([*GENERAL, *RESULTS, *SWITCHES, *RANKING, *RATING_RULES, *LOOK, "season_start", *RULES]))
 

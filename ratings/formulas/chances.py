@@ -10,7 +10,7 @@ from ratings.formulas.numbers import Numbers
 
 # Two players whose ratings have settled d apart win ½ ± d / (4 × SPREAD) of their games, which is this curve's slope.
 USUAL_SCALE = float(elo.SPREAD)
-# The fit works in sharpness, USUAL_SCALE / scale, and stays within these.
+# The fit works in sharpness, the usual scale / the scale, and stays within these.
 FLATTEST, SHARPEST = 0.01, 20.0
 MOST_STEPS = 40
 
@@ -24,17 +24,17 @@ def of_winning(ratings: Numbers, starts: Numbers, scale: float) -> Numbers:
     return weights / per_seat(np.add.reduceat(weights, starts), starts, len(ratings))
 
 
-def fitted_scale(ratings: Numbers, starts: Numbers) -> float:
+def fitted_scale(ratings: Numbers, starts: Numbers, usual: float = USUAL_SCALE) -> float:
     """The scale under which these results are likeliest, where each table's winner comes first.
 
-    It leans towards USUAL_SCALE, so that a few games which all went one way cannot make anyone a certainty.
+    It leans towards the usual one, so that a few games which all went one way cannot make anyone a certainty.
     """
     if not len(starts):
-        return USUAL_SCALE
-    lead = (ratings - per_seat(ratings[starts], starts, len(ratings))) / USUAL_SCALE
+        return usual
+    lead = (ratings - per_seat(ratings[starts], starts, len(ratings))) / usual
     sharpness, low, high = 1.0, FLATTEST, SHARPEST
     for _ in range(MOST_STEPS):
-        weighted = of_winning(ratings, starts, USUAL_SCALE / sharpness) * lead
+        weighted = of_winning(ratings, starts, usual / sharpness) * lead
         expected = np.add.reduceat(weighted, starts)
         step = (1 - sharpness - expected.sum()) / (1 + (weighted * lead).sum() - (expected**2).sum())
         if min(abs(step), high - low) < 1e-4:
@@ -42,4 +42,4 @@ def fitted_scale(ratings: Numbers, starts: Numbers) -> float:
         # Newton's method, falling back on halving where it would overshoot.
         low, high = (sharpness, high) if step > 0 else (low, sharpness)
         sharpness = sharpness + step if low < sharpness + step < high else (low + high) / 2
-    return float(USUAL_SCALE / sharpness)
+    return float(usual / sharpness)

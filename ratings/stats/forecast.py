@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from leagues.models import League
 from ratings.engine.arrays import run_bounds
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import OVERALL
 from ratings.formulas import chances
+from ratings.systems.classic_elo import CLASSIC_ELO
+from ratings.systems.elo import ELO, Elo
 
 # Only about this many of the latest are used, so that the cost has a limit whatever the length of the history.
 SEATS = 100_000
@@ -40,16 +43,17 @@ class Decided:
 
     ratings: Array
     bounds: Array  # Where each game starts, and then where the last one stops.
+    usual_scale: float = chances.USUAL_SCALE
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
     def part(self, start: int, stop: int) -> "Decided":
         bounds = self.bounds[start : stop + 1]
-        return Decided(self.ratings[bounds[0] : bounds[-1]], bounds - bounds[0])
+        return Decided(self.ratings[bounds[0] : bounds[-1]], bounds - bounds[0], self.usual_scale)
 
     def scale(self) -> float:
-        return chances.fitted_scale(self.ratings, self.bounds[:-1])
+        return chances.fitted_scale(self.ratings, self.bounds[:-1], self.usual_scale)
 
     def fit(self) -> Fit:
         return Fit(self.scale(), len(self))
@@ -58,13 +62,24 @@ class Decided:
         return np.asarray(chances.of_winning(self.ratings, self.bounds[:-1], scale))
 
 
-def decided_games(ratings: Ratings) -> Decided:
+def forecaster(league: League) -> Elo | None:
+    """The Elo from which a league's chances come, if it uses either."""
+    return next((system for system in (ELO, CLASSIC_ELO) if system.is_used_by(league)), None)
+
+
+def decided_games(ratings: Ratings, system: Elo = ELO) -> Decided:
     """The log holds no guests. That leaves the odds between the others as they were, so one who lost is not missed."""
+    if not ratings.has(system):  # It was just switched on.
+        return Decided(np.zeros(0), np.zeros(1, int), system.usual_scale)
     log = ratings.latest(OVERALL, SEATS // ratings.layout.shapes[OVERALL].log.per_page + 1)
     bounds = run_bounds(log["game"])
     sizes, winners = np.diff(bounds), np.diff(np.append(0, np.cumsum(log["place"] == 1))[bounds])
     wanted = (sizes > 1) & (winners == 1) & log["rated"][bounds[:-1]]
-    return Decided(log["before"]["elo"][np.repeat(wanted, sizes)], np.append(0, np.cumsum(sizes[wanted])))
+    return Decided(
+        log["before"][system.figure][np.repeat(wanted, sizes)],
+        np.append(0, np.cumsum(sizes[wanted])),
+        system.usual_scale,
+    )
 
 
 class Tenth(NamedTuple):

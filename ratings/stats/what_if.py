@@ -17,6 +17,7 @@ from ratings.formulas import chances
 from ratings.moments import moment_of
 from ratings.stats.championship import Stakes, stakes_in
 from ratings.stats.explain import Change, groups_of, moved_by, play_apart
+from ratings.systems.base import System
 
 
 class Finish(NamedTuple):
@@ -65,9 +66,9 @@ class ImaginedGame:
             self.stakes[seat][column] if self.stakes else None,
         )
 
-    def odds(self, scale: float) -> list[tuple[float, float]]:
+    def odds(self, system: System, scale: float) -> list[tuple[float, float]]:
         """Each seat's Elo, and its chance of winning in per cent."""
-        elos = self.overall.before["elo"][:, 0]
+        elos = self.overall.before[system.figure][:, 0]
         return list(zip(elos.tolist(), (100 * chances.of_winning(elos, np.array([0]), scale)).tolist(), strict=True))
 
 

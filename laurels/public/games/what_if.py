@@ -17,12 +17,11 @@ from laurels.public.rendering import expire_at, league_page, show
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
-from ratings.formulas import chances
 from ratings.moments import END, Point, moment_of
 from ratings.stats import forecast
 from ratings.stats.forecast import Fit
 from ratings.stats.what_if import ImaginedGame
-from ratings.systems.elo import ELO
+from ratings.systems.elo import Elo
 
 # Every player is tried in every place, so the work grows with the cube of this.
 MOST_SEATS = 12
@@ -60,7 +59,16 @@ def what_if(request: HttpRequest, league: League) -> HttpResponse:
         elif len(players) + guests > 1:
             answer = work_out(ratings_for_now(request, ratings), players, guests, board.chosen, turns)
     boxes = max([FIRST_BOXES, *(number for number, pick in enumerate(picks, 1) if pick.typed)])
-    return show(request, "games/what_if.html", picks=picks, boxes=boxes, board=board, form=form, answer=answer)
+    return show(
+        request,
+        "games/what_if.html",
+        picks=picks,
+        boxes=boxes,
+        board=board,
+        form=form,
+        answer=answer,
+        forecaster=forecast.forecaster(league),
+    )
 
 
 def ratings_for_now(request: HttpRequest, ratings: Ratings) -> Ratings:
@@ -75,7 +83,9 @@ def ratings_for_now(request: HttpRequest, ratings: Ratings) -> Ratings:
 
 def work_out(ratings: Ratings, players: list[Player], guests: int, board: Board | None, turns: int) -> Answer:
     game = ImaginedGame(ratings, [player.pk for player in players], guests, board, turns)
-    return Answer(players, game, turns, ratings.until != END, current_fit(ratings) if ELO in ratings.systems else None)
+    system = forecast.forecaster(ratings.league)
+    fit = current_fit(ratings, system) if system and ratings.has(system) else None
+    return Answer(players, game, turns, ratings.until != END, fit)
 
 
 def rematch(game: Game, seats: list[Seat]) -> dict[str, object]:
@@ -87,9 +97,9 @@ def rematch(game: Game, seats: list[Seat]) -> dict[str, object]:
     return {**dict(zip(KEYS, slugs, strict=False)), **table}
 
 
-def current_fit(ratings: Ratings) -> Fit:
+def current_fit(ratings: Ratings, system: Elo) -> Fit:
     key = f"fit:{ratings.league.pk}:{ratings.league.revision}:{ratings.until.moment}"
-    fit = caches["pages"].get_or_set(key, lambda: forecast.decided_games(ratings).fit(), timeout=None)
+    fit = caches["pages"].get_or_set(key, lambda: forecast.decided_games(ratings, system).fit(), timeout=None)
     assert isinstance(fit, Fit)
     return fit
 
@@ -97,9 +107,9 @@ def current_fit(ratings: Ratings) -> Fit:
 @league_page
 @costly
 def forecasts(request: HttpRequest, league: League) -> HttpResponse:
-    if not ELO.is_used_by(league):
+    if not (system := forecast.forecaster(league)):
         raise Http404
-    games = forecast.decided_games(Ratings(league))
+    games = forecast.decided_games(Ratings(league), system)
     record = forecast.track_record(games)
     telling = [tenth for tenth in record.tenths if tenth.is_telling] if record else []
     return show(
@@ -110,5 +120,5 @@ def forecasts(request: HttpRequest, league: League) -> HttpResponse:
         chart=calibration_chart(telling),
         worst=max(telling, key=lambda tenth: abs(tenth.gap), default=None),
         limits=forecast,
-        usual_scale=chances.USUAL_SCALE,
+        system=system,
     )
