@@ -6,6 +6,7 @@ Ask outside a `snapshot()`: reading `request.user` ends a session whose password
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from laurels.accounts.players import claims_of
 from leagues.models import League, Membership, Visibility
 
 
@@ -15,6 +16,7 @@ def leagues_seen_by(request: HttpRequest) -> QuerySet[League]:
         return League.objects.all()
     if user.is_authenticated:
         seen |= Q(pk__in=Membership.objects.filter(user=user).values("league"))
+        seen |= Q(pk__in=claims_of(user).values("league"))
     return League.objects.filter(seen)
 
 

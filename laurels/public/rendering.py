@@ -89,7 +89,7 @@ def link_page(view: View) -> View:
 
 def turned_away(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
-        return redirect_to_login(request.get_full_path(), "admin:login")
+        return redirect_to_login(request.get_full_path(), "player_sign_in")
     return render_page(request, "errors/members_only.html", status=403)
 
 
