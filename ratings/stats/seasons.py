@@ -55,6 +55,7 @@ class Value(NamedTuple):
 class SeasonPlayed(NamedTuple):
     season: Season
     games: int
+    is_final: bool
     values: dict[System, Value]
 
 
@@ -68,7 +69,12 @@ def seasons_played(ratings: Ratings, player: Player, career: Career, most: int) 
     latest = [season for season in reversed(ratings.seasons.by_id.values()) if season.pk in counts][:most]
     ranked = [season for season in latest if season.pk not in ratings.seasons.records][:OPEN_SEASONS_RANKED]
     return [
-        SeasonPlayed(season, counts[season.pk], dict(values_in(ratings, systems, season, player, season in ranked)))
+        SeasonPlayed(
+            season,
+            counts[season.pk],
+            season.pk in ratings.seasons.records,
+            dict(values_in(ratings, systems, season, player, season in ranked)),
+        )
         for season in latest
     ]
 

@@ -58,7 +58,7 @@ def require_season_points(league: League) -> None:
 
 
 def require_season_tables(league: League) -> None:
-    if not season_tables(league):
+    if not league.has_game_seasons:
         require_season_points(league)
 
 

@@ -8,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from laurels.models import Token
 from leagues.errors import Refused, SeasonClosed
 from leagues.history.anonymising import forget
 from leagues.models import Board
@@ -21,6 +22,8 @@ from ratings.formulas.carry_over import opening
 from ratings.models import Medal, PackedPage
 from ratings.seasons.rollover import reopen
 from tests.factories import make_league, make_user, play, values
+from tests.laurels.api.conftest import Caller, game
+from tests.laurels.desk.filling import fill as fill_in
 from tests.laurels.public.helpers import addresses, body, fill, read
 from tests.laurels.seasons.helpers import calendar, change, close, day, run_jobs, season, submit, words
 from tests.laurels.seasons.test_desk import DESK
@@ -103,11 +106,11 @@ def test_a_correction_flows_into_later_seasons_but_not_through_a_record(league):
 def test_a_closed_season_keeps_its_settings_in_its_table_and_its_explanations(league, client):
     close(league, "2025")
     pages = [f"{SITE}/rankings/elo.csv?season=2025", f"{SITE}/rankings/elo.csv?season=2025&as_of=2025-02-01"]
-    game = f"{SITE}/games/{league.games.in_order().last().pk}/"
+    latest_game = f"{SITE}/games/{league.games.in_order().last().pk}/"
     set_to(league, elo_k=Decimal("0.5"), carry_over=0)
     rebuild(league)
     assert all("Ann,1497.51" in body(client.get(page)) for page in pages)
-    assert "1500 + 0.5 × (1554.71 − 1500) = 1527.35" in read(client, game).text
+    assert "1500 + 0.5 × (1554.71 − 1500) = 1527.35" in read(client, latest_game).text
     assert list(differences(league)) == []
 
 
@@ -151,7 +154,22 @@ def test_an_import_makes_seasons_and_names_the_line_that_is_in_a_closed_one(leag
     assert len(calendar(league)) == 2
 
 
-def test_a_waiting_game_can_be_turned_down_but_none_submitted(league, client):
+def test_the_desk_the_api_and_the_public_form_all_say_that_the_season_is_closed(league, staff, client):
+    close(league, "2024")
+    set_to(league, accepts_submissions=True)
+    bot, late = Caller(league, Token.issue(league, "Bot", "staff")), {"date": "2024-06-01"}
+    answers = [
+        fill_in(staff, f"{DESK}games/add/", "Bob", "Ann", **late),
+        staff.get(f"{DESK}games/{first_game(league).pk}/"),
+        fill_in(client, f"{SITE}/submit/", "Bob", "Ann", **late),
+        bot.send("post", "games", game("Bob", "Ann", **late)),
+        bot.send("delete", f"games/{first_game(league).pk}"),
+    ]
+    assert ["Season 2024 is closed" in answer.text for answer in answers] == [True] * 5
+    assert (league.games.count(), answers[-1].status_code) == (3, 409)
+
+
+def test_a_waiting_game_can_be_turned_down_but_not_published(league):
     draft = play(league, "Cy", "Di", on="2024-06-01", is_draft=True)
     assert "1 game is still a draft" in command("rollover", "club", "--season", "2024")
     with pytest.raises(SeasonClosed):
@@ -275,7 +293,7 @@ def test_the_carry_over_is_explained_on_the_game_and_the_profile(league, client)
     assert sum in read(client, f"{SITE}/games/{league.games.in_order().last().pk}/").text
     assert "carried" not in read(client, f"{SITE}/games/{first_game(league).pk}/").text
     profile = read(client, f"{SITE}/players/ann/").text
-    assert sum in profile.replace(":", "") and "2025 1 game Score 999 2nd" in profile
+    assert sum in profile.replace(":", "") and "2025 1 game Score 2nd 999" in profile
     # A game now would make a season, and open it on half of 999 and of 1002.
     rows = read(client, f"{SITE}/what-if/?a=ann&b=bob").rows
     assert [row[-3] for row in rows if row[0] == "Now"] == ["1000", "1001"]
