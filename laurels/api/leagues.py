@@ -13,7 +13,7 @@ from laurels.api.showing import Shown, games_shown
 from laurels.hosting.throttle import count_as_costly
 from leagues.models import Board, Faction, Game, League, Named, Player, Visibility
 from leagues.text import name_key
-from ratings.choosing import choose, current_season, past_day
+from ratings.choosing import choose, current_season, past_day, season_named
 from ratings.engine.reading import Ratings
 from ratings.ranking import Line
 from ratings.stats.career import Career
@@ -23,7 +23,10 @@ from ratings.tables import Choice
 
 TableName: TypeAlias = Literal[tuple(SYSTEMS)]  # type: ignore[valid-type]
 BY_BOARD = capfirst(get_text_list([name for name, system in SYSTEMS.items() if system.by_board], "and"))
-ABOUT_TABLES = f"In rank order. {BY_BOARD} can be for one board; the season table, for one season and faction."
+ABOUT_TABLES = (
+    f"In rank order. {BY_BOARD} can be for one board or, in a league with season ladders, one season; "
+    "the season table, for one season and faction."
+)
 
 
 @reads("/leagues", schemas.Page[schemas.League], "Leagues")
@@ -100,13 +103,15 @@ def list_players(request: HttpRequest, league: str, name: Text = "", after: Afte
 
 
 @reads("/leagues/{slug:league}/players/{slug:player}", schemas.Player, "Players")
-def get_player(request: HttpRequest, league: str, player: str) -> Shown:
-    """With their line in each table."""
+def get_player(request: HttpRequest, league: str, player: str, season: Text = "") -> Shown:
+    """With their line in each table or, given a `season`, in each of that season's."""
     found = league_at(league)
     who, ratings, standings = player_at(found, player), Ratings(found), {}
+    asked = season_named(found, season) if season else None
     for system in shown_by(found):
-        season = current_season(found, table=system) if system.by_season else None
-        if (season or not system.by_season) and (line := system.rank(ratings, Choice(season=season)).line_of(who)):
+        chosen = asked or (current_season(found, table=system) if system.by_season else None)
+        has_table = system.has_seasons_in(found) if chosen else not system.by_season
+        if has_table and (line := system.rank(ratings, Choice(season=chosen)).line_of(who)):
             standings[system.name] = standing_shown(system, line)
     return {**name_shown(who), "standings": standings}
 

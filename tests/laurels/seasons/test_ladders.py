@@ -280,6 +280,9 @@ def test_every_route_to_a_table_takes_a_season(league, client):
     page = read(client, f"{SITE}/rankings/score/?season=2025")
     assert [row[2:4] for row in page.rows[1:]] == [["Bob", "1002"], ["Ann", "999"]]
     assert f"{SITE}/rankings/elo/?season=2025" in page.values("a", "href")
+    assert {"", "2024", "2025"} <= set(read(client, f"{SITE}/rankings/score/").values("option", "value"))
+    standings = client.get("/api/leagues/club/players/ann?season=2025").json()["standings"]
+    assert (list(standings), standings["score"]["value"]) == (["score", "h-rating", "elo"], 999)
     assert "1002" in read(client, f"{SITE}/rankings/score/embed/?season=2025").text
     assert "1,Bob,1002" in body(client.get(f"{SITE}/rankings/score.csv?season=2025"))
     table = client.get("/api/leagues/club/tables/score?season=2024&as_of=2024-06-01").json()
