@@ -19,6 +19,9 @@ from leagues.results.keeping import keep_for_entrants, keep_unstated
 from leagues.seasons.dates import season_holding
 from leagues.services.editing import Edit
 
+AS_SENT = {"award", "team", "wins", "draws", "losses", "second_score", "list_link"}
+METHOD = {"game_points", "bye_points", "tie_breaks"}
+
 
 def key_for(reference: str) -> str:
     """The same for all of a league's tokens, so that one can be replaced, and apart from any file's keys."""
@@ -33,7 +36,17 @@ def posted_as(reference: str) -> Q:
 def game_entry(edit: Edit, sent: GameIn, before: GameEntry | None = None) -> GameEntry:
     time, has_time = time_in(sent.date, edit)
     seats = [
-        SeatEntry(None, seat.place, seat.score, seat.status, None, seat.team, seat.turns_submitted, seat.guest)
+        SeatEntry(
+            None,
+            seat.place,
+            seat.score,
+            seat.status,
+            None,
+            seat.team,
+            seat.turns_submitted,
+            seat.guest,
+            seat.second_score,
+        )
         for seat in sent.seats
     ]
     game = GameEntry(
@@ -44,9 +57,11 @@ def game_entry(edit: Edit, sent: GameIn, before: GameEntry | None = None) -> Gam
         is_private=sent.private,
         is_draft=sent.draft,
         import_key=key_for(sent.reference),
-        **sent.model_dump(include={"round", "reference", "turns", "difficulty", "note"}),
+        **sent.model_dump(include={"bye", "round", "reference", "turns", "difficulty", "note"}),
     )
     spell_teams_alike(seats)
+    if game.bye and not game.event_id and not (before and before.bye and not before.event_id):
+        raise Refused(Fault(_("A bye or a walkover needs its event."), "event"))
     refuse([*game_faults(game), *seat_faults(sent.seats)])  # Before any names are looked up, however many there are.
     (game.board_id,) = ids_of(edit, Board, [sent.board])
     fill_in_names(edit, seats, sent.seats)
@@ -93,7 +108,14 @@ def require_points_used(edit: Edit, event: EventEntry, before: EventEntry | None
 
 def event_entry(edit: Edit, sent: EventIn, before: EventEntry | None = None) -> EventEntry:
     placings = [
-        PlacingEntry(row, placing.place, None, placing.score, decimal(placing.season_points), placing.award)
+        PlacingEntry(
+            row,
+            placing.place,
+            None,
+            placing.score,
+            decimal(placing.season_points),
+            **placing.model_dump(include=AS_SENT),
+        )
         for row, placing in enumerate(sent.placings)  # The row stands in for the player, who is found below.
     ]
     event = EventEntry(
@@ -103,12 +125,17 @@ def event_entry(edit: Edit, sent: EventIn, before: EventEntry | None = None) -> 
         weight=Decimal(str(sent.weight)),
         is_draft=sent.draft,
         import_key=key_for(sent.reference),
-        **sent.model_dump(include={"days", "rounds", "attendance", "venue", "link", "note"}),
+        bye_points=decimal(sent.bye_points),
+        **sent.model_dump(
+            include={"game_points", "tie_breaks", "days", "rounds", "attendance", "venue", "link", "note"}
+        ),
     )
+    spell_teams_alike(placings)
     refuse(text_faults("reference", sent.reference) or list(event_faults(event)))
     fill_in_names(edit, placings, sent.placings)
     if before:
-        keep_unstated(event, before, EventIn.model_fields)
+        # A program that knows nothing of placings from games does not stop them by correcting a venue.
+        keep_unstated(event, before, EventIn.model_fields.keys() - (METHOD - sent.model_fields_set))
         keep_for_entrants(event, before, PlacingIn.model_fields)
     return event
 

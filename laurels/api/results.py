@@ -28,6 +28,7 @@ def list_games(
     board: Text = "",
     event: Annotated[int, Query(ge=0, lt=2**31, description="An event's id.")] = 0,
     reference: Text = "",
+    byes: Annotated[bool, Query(description="Whether to list an event's byes and walkovers too.")] = False,
     before: Before = "",
     limit: Limit = USUAL,
 ) -> Shown:
@@ -39,7 +40,8 @@ def list_games(
         narrowed["event"] = only(list(found.events.public().filter(pk=event)))
     if reference:
         narrowed["id__among"] = list(found.games.filter(posted_as(reference)).values_list("id", flat=True))
-    games = Game.objects.public().filter(**narrowed or {"league": found}).newest_first()
+    games = Game.objects.not_hidden() if reference or (byes and event) else Game.objects.public()
+    games = games.filter(**narrowed or {"league": found}).newest_first()
     if before:
         games = games.beyond("lt", *point_in(before))
     shown = games_shown(found, games[: limit + 1])
@@ -49,7 +51,7 @@ def list_games(
 @reads("/leagues/{slug:league}/games/{int:id}", schemas.Game, "Games")
 def get_game(request: HttpRequest, league: str, id: int) -> Shown:
     found = league_at(league)
-    return only(games_shown(found, found.games.public().filter(pk=id)))
+    return only(games_shown(found, found.games.not_hidden().filter(pk=id)))
 
 
 @reads("/leagues/{slug:league}/events", schemas.Page[schemas.EventSummary], "Events")

@@ -7,12 +7,14 @@ from django.utils.text import get_text_list
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict  # For what comes by the hundred: it is checked faster than a model.
 
+from leagues.placings.method import TIE_BREAKS
 from ratings.systems import SYSTEMS
 
 FOLLOWED = get_text_list([name for name, system in SYSTEMS.items() if system.figure], "and")
 T = TypeVar("T")
 Whole: TypeAlias = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 SeatStatus: TypeAlias = Literal["finished", "eliminated", "surrendered", "left"]
+Unplayed: TypeAlias = Literal["", "bye", "walkover"]
 
 
 class Name(TypedDict):
@@ -49,6 +51,7 @@ class SeatIn(Input):
     faction: Mention | None = Field(None, description=BY_NAME)
     team: str = ""
     turns_submitted: Whole | None = None
+    second_score: float | None = Field(None, description="Such as kill points.")
 
 
 class PlacingIn(Input):
@@ -58,6 +61,12 @@ class PlacingIn(Input):
     score: float | None = Field(None, description="Tournament points.")
     season_points: float | None = Field(None, description="Published points. Refused unless the season uses them.")
     award: str = ""
+    team: str = Field("", description="Entrants who share a team share a place, and make it a team event.")
+    wins: Whole | None = None
+    draws: Whole | None = None
+    losses: Whole | None = None
+    second_score: float | None = Field(None, description="Such as kill points.")
+    list_link: str = Field("", description="The web address of an army list.")
 
 
 class ResultIn(Input):
@@ -77,6 +86,7 @@ class GameIn(ResultIn):
     event: Known | None = Field(None, description="An event's id.")
     round: Whole = 0
     private: bool = False
+    bye: Unplayed = Field("", description="Send an event, and only the side that is given it. It moves no rating.")
     turns: Whole | None = None
     difficulty: Whole | None = Field(None, description="A percentage, in place of the board's.")
 
@@ -91,6 +101,13 @@ class EventIn(ResultIn):
     weight: float = 1
     venue: str = ""
     link: str = ""
+    game_points: str = Field(
+        "",
+        description="To have the placings follow the event's games: “scores”, or the points for a win, a draw and a "
+        "loss, as in “3,1,0”. Placings that you send in a correction stop that if they differ.",
+    )
+    bye_points: float | None = Field(None, description="By default a win's points, or the bye's own score.")
+    tie_breaks: str = Field("", description=f"In order, with commas between: {', '.join(TIE_BREAKS)}.")
 
 
 class Seat(TypedDict):
@@ -102,6 +119,7 @@ class Seat(TypedDict):
     faction: Name | None
     team: str
     turns_submitted: int | None
+    second_score: float | None
 
 
 class Game(TypedDict):
@@ -113,6 +131,7 @@ class Game(TypedDict):
     event: Name | None
     round: int
     private: bool
+    bye: Unplayed
     draft: bool
     counts: Annotated[bool, Field(description="Whether it counts towards the tables.")]
     turns: int | None
@@ -128,6 +147,12 @@ class Placing(TypedDict):
     score: float | None
     season_points: Annotated[float | None, Field(description="As given. The season table has what was earned.")]
     award: str
+    team: str
+    wins: int | None
+    draws: int | None
+    losses: int | None
+    second_score: float | None
+    list_link: str
 
 
 class EventSummary(BaseModel):
@@ -148,6 +173,9 @@ class EventSummary(BaseModel):
 
 class Event(EventSummary):
     note: str
+    game_points: str = Field(description="Blank unless the placings come from the event's games.")
+    bye_points: float | None
+    tie_breaks: str
     placings: list[Placing]
 
 

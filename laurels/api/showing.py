@@ -10,16 +10,32 @@ from leagues.models import Event, Game, League, Placing, Seat
 
 Shown = dict[str, Any]  # Each column has a type of its own, which the schema checks on the way out.
 
-GAME = ("id", "version", "reference", "round", "counts", "turns", "difficulty", "note")
-EVENT = ("id", "version", "name", "slug", "date", "days", "rounds", "attendance", "weight", "venue", "link", "note")
-PLACING = ("place", "score", "season_points", "award")
+GAME = ("bye", "id", "version", "reference", "round", "counts", "turns", "difficulty", "note")
+EVENT = (
+    "game_points",
+    "bye_points",
+    "tie_breaks",
+    "id",
+    "version",
+    "name",
+    "slug",
+    "date",
+    "days",
+    "rounds",
+    "attendance",
+    "weight",
+    "venue",
+    "link",
+    "note",
+)
+PLACING = ("place", "score", "season_points", "award", "team", "wins", "draws", "losses", "second_score", "list_link")
 
 
 def name_columns(*relations: str) -> list[str]:
     return [f"{relation}__{part}" for relation in relations for part in ("id", "name", "slug")]
 
 
-SEAT = ("game_id", "guest_name", "place", "score", "status", "team", "turns_submitted")
+SEAT = ("game_id", "guest_name", "place", "score", "status", "team", "turns_submitted", "second_score")
 SEAT_COLUMNS = (*SEAT, *name_columns("player", "faction"))
 
 

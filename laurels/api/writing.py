@@ -84,6 +84,8 @@ def post_event(request: HttpRequest, response: HttpResponse, league: str, event:
         for pk, earlier in event_entries(same_events(edit, entry, event.reference)).items():
             events.prepare(edit, [(entry, earlier)])
             entry.slug = earlier.slug
+            if entry.game_points and not entry.placings:  # Its games have given it some since.
+                entry.placings = earlier.placings
             require_same(entry, earlier, f"{request.path}/{pk}")
             return Status(200, saved_event(pk))
         pk = events.add_event(edit, entry).pk

@@ -38,5 +38,5 @@ def environment(**options: Any) -> Environment:  # Whatever Django hands on to J
     jinja.globals.update(_=gettext, pgettext=pgettext, language=wording.language)
     jinja.globals.update(url=url, here=here, in_full=in_full, static=cache(static), shades_of=cache(shades_of))
     filters = (wording.day, wording.place, wording.whole, wording.signed, wording.figure, wording.medal)
-    jinja.filters.update({each.__name__: each for each in (*filters, two_places, namesakes)})
+    jinja.filters.update({each.__name__: each for each in (*filters, wording.tie_break, two_places, namesakes)})
     return jinja

@@ -10,6 +10,7 @@ from leagues.models import Faction, Player, Reopening, Scheme, Season, SeasonRul
 from leagues.seasons.plans import Plan
 from leagues.services.basis import Basis
 from ratings.previews import Differences, current_outcome, planned_outcome, standings_of
+from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Outcome, Position
 
 MOST_LISTED = 50
@@ -155,8 +156,9 @@ def in_words(rules: SeasonRules) -> str:
         scheme += f" ({', '.join(map(figure, rules.points_by_place))})"
     best = rules.best_overall
     counting = ngettext("the best result counts", "the best %(best)s results count", best) if best else None
-    return _("%(scheme)s; %(counting)s; the top %(qualifiers)s qualify.") % {
+    words = _("%(scheme)s; %(counting)s; the top %(qualifiers)s qualify.") % {
         "scheme": scheme,
         "counting": counting % {"best": best} if counting else _("every result counts"),
         "qualifiers": rules.qualifiers,
     }
+    return f"{words} {team_limit(rules.best_team_events)}".rstrip()

@@ -40,6 +40,8 @@ def check_place(place: float) -> None:
 PLACE = Column("place", forms.FloatField(label=_("Place"), required=False, validators=[check_place]))
 PLAYER = Column("player", forms.CharField(label=_("Player"), required=False))
 FACTION = Column("faction", forms.CharField(label=_("Faction"), required=False), _("Factions"))
+TEAM = Column("team", forms.CharField(label=_("Team"), required=False), _("Teams"))
+SECOND_SCORE = Column("second_score", forms.FloatField(label=_("Second score"), required=False), _("Second scores"))
 
 
 def posted_rows(data: Mapping[str, str], columns: Sequence[Column]) -> list[Row]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.web.forms import Option, Remarks, Values
-from laurels.web.rows import FACTION, PLACE, PLAYER, Column
+from laurels.web.rows import FACTION, PLACE, PLAYER, SECOND_SCORE, TEAM, Column
 from leagues import text
 from leagues.models import Board, PlacesFrom, Status
 from leagues.results.entries import GameEntry, SeatEntry, spell_teams_alike
@@ -20,9 +20,10 @@ COLUMNS = (
     PLAYER,
     Column("score", forms.FloatField(label=_("Score"), required=False), _("Scores")),
     FACTION,
-    Column("team", forms.CharField(label=_("Team"), required=False), _("Teams")),
+    TEAM,
     Column("status", forms.ChoiceField(label=_("Status"), choices=STATUSES, required=False), _("Statuses")),
     Column("turns_submitted", forms.IntegerField(label=_("Turns submitted"), required=False), _("Turns")),
+    SECOND_SCORE,
     Column("guest", forms.BooleanField(label=_("Guest"), required=False), _("Guests")),
 )
 ROWS_AT_A_TIME = 4
@@ -38,7 +39,7 @@ def seat_from(values: Values) -> SeatEntry:
     """Its player and faction are filled in once their names have been looked up."""
     return SeatEntry(
         None,
-        **{name: values.get(name) for name in ("place", "score", "turns_submitted")},
+        **{name: values.get(name) for name in ("place", "score", "second_score", "turns_submitted")},
         team=values["team"],
         status=values.get("status") or Status.FINISHED.value,
         guest_name=values["player"] if values["guest"] else "",

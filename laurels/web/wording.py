@@ -59,3 +59,8 @@ def signed(number: float | Decimal) -> str:
 def figure(number: float | Decimal | None) -> str:
     """At most two decimals, and no trailing zeros."""
     return "" if number is None else f"{number:.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def tie_break(number: float | Decimal) -> str:
+    """At most three decimals, since strengths of schedule lie close together."""
+    return f"{number:z.3f}".rstrip("0").rstrip(".").replace("-", "−")

@@ -1,5 +1,6 @@
 """Taking a player's name out of everything, for good. Their results stay, so no rating moves."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeAlias
@@ -81,6 +82,8 @@ def erased(erasure: Erasure, kind: Kind, values: State) -> State:
         if (old := values.get(field)) and (new := erase(erasure, old)) != old:
             most = getattr(kind.model._meta.get_field(field), "max_length", None)
             found[field] = new[: max(most, len(old))] if most and isinstance(new, str) else new
+    if kind.telling and values.get("player_id") in erasure.selves:
+        found |= {field: "" for field in kind.telling if values.get(field)}
     if isinstance(name := found.get("name"), str) and issubclass(kind.model, Named):
         found |= {"key": text.name_key(name), "plain_name": text.plain(name)}
     return found
@@ -131,6 +134,9 @@ def passages_to_erase(erasure: Erasure) -> dict[str, str]:
 def erase_from_results(edit: Edit, erasure: Erasure, kind: Kind) -> None:
     """Only words change, so nothing is replayed, and a closed season is no obstacle."""
     own, entrants = changes_to(erasure, kind), changes_to(erasure, kind.part)
+    for field in kind.part.telling:
+        theirs = kind.part.model._default_manager.filter(player__in=erasure.selves).exclude(**{field: ""})
+        entrants |= {pk: entrants.get(pk, {}) | {field: ""} for pk in theirs.values_list("id", flat=True)}
     ids = sorted({*own, *kind.part.rows(entrants).values_list(kind.name, flat=True)})
     before = entries(kind, ids)
     if kind is EVENT:
@@ -162,7 +168,7 @@ def erase_from_history(edit: Edit, erasure: Erasure) -> None:
 
 
 def without_name(edit: Edit, erasure: Erasure, kind: Kind, logged: str) -> str:
-    if kind.entrants and not erasure.may_be_in(logged):
+    if kind.entrants and not erasure.may_be_in(logged) and not has_telling_text(kind.part, logged):
         return logged
     state = from_json(logged)
     owners = [KINDS[name] for name in NAMED if kind.model is Alias and state.get(f"{name}_id")]
@@ -176,6 +182,10 @@ def without_name(edit: Edit, erasure: Erasure, kind: Kind, logged: str) -> str:
     if kind.model is Claim and state["player_id"] in erasure.selves:
         new |= {"account_id": None, "is_approved": False}
     return logged if new == state else as_json(new)
+
+
+def has_telling_text(kind: Kind, logged: str) -> bool:
+    return any(re.search(f'"{field}":"[^"]', logged) for field in kind.telling)
 
 
 def is_theirs(erasure: Erasure, owner: int | None, state: State) -> bool:

@@ -42,6 +42,8 @@ class Kind:
     history: History
     # Text that may name a player, with what takes the name out of it.
     personal: Mapping[str, Eraser] = field(default_factory=dict)
+    # Personal text that tells who its own row's player is, even without their name. Anonymising them empties it.
+    telling: Sequence[str] = ()
     # Text for which anonymising has a step of its own, and text that it leaves alone.
     erased_apart: Sequence[str] = ()
     kept: Sequence[str] = ()
@@ -204,6 +206,7 @@ PLACING = Kind(
     History.WITH_RESULT,
     entry=PlacingEntry,
     personal={"award": Erasure.passage, "team": Erasure.passage, "list_link": Erasure.address},
+    telling=("list_link",),
     kept=("working",),
     exported={name: name for name in ("place", "score", "award", "team", "wins", "draws", "losses")}
     | {name: name for name in ("second_score", "list_link")},

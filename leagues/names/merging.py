@@ -37,5 +37,7 @@ def meeting(one: Player, other: Player) -> str:
     """The first game or event that holds them both, if any does."""
     if game := Game.objects.filter(seats__player=one).filter(seats__player=other).in_order().first():
         return game_label(game)
-    event = Event.objects.filter(placings__player=one).filter(placings__player=other).order_by("date").first()
+    both = Event.objects.filter(placings__player=one).filter(placings__player=other)
+    # Where the games give the placings, a name that was misspelt in one round has a placing of its own.
+    event = both.exclude(pk__in=Event.objects.following().filter(placings__player=one)).order_by("date").first()
     return event_label(event) if event else ""

@@ -9,6 +9,7 @@ from django.db.models import CASCADE, QuerySet
 
 from leagues.history.kinds import EVENT, GAME, KINDS, Reference, kind_of
 from leagues.models import Board, Event, Game, Named, PlacesFrom, Season
+from leagues.placings.following import one_each
 from leagues.results.entries import Entry, EventEntry, GameEntry, event_entries, game_entries
 from leagues.seasons.dates import require_open
 from leagues.seasons.games import announce
@@ -46,6 +47,8 @@ def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = 
             before = event_entries(EVENT.rows(list(users.values_list("id", flat=True))))
             after = deepcopy(before)
             swap(reference, after.values(), old, new)
+            for event in (event for event in after.values() if event.game_points):
+                one_each(event)
             reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, carry_over)
         elif reference.source is GAME:
             reassign_games(edit, reference, old, new)
@@ -93,8 +96,15 @@ def reassign_placings(edit: Edit, events: Reassigned, carry_over: CarryOver) -> 
     for pk, season_id in Event.objects.filter(id__among=events).values_list("id", "season_id"):
         by_season[season_id][pk] = events[pk]
     for season in Season.objects.filter(id__among=by_season):
-        if season.is_closed:
+        if season.is_closed and all(map(has_same_places, by_season[season.pk].values())):
             carry_over(season, by_season[season.pk])
         else:
+            require_open(season)
             edit.seasons.add(season.pk)
     storing.update(edit, EVENT, events)
+
+
+def has_same_places(events: tuple[EventEntry, EventEntry]) -> bool:
+    """Placings that followed their games may have moved between a merge and its undo."""
+    before, after = ([(each.place, each.score) for each in event.placings] for event in events)
+    return before == after

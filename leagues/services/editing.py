@@ -1,7 +1,7 @@
 """The transaction in which a league changes: one entry in its history, with the pending work that follows."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -72,6 +72,18 @@ class Edit:
     change: Change  # Saved with the first record, so an edit that changes nothing leaves no history.
     replay_from: tuple[dt.datetime, int, int] | None = None
     seasons: set[int] = field(default_factory=set)
+    last_steps: dict[Callable[["Edit", set[int]], None], set[int]] = field(default_factory=dict)
+
+    def later(self, step: Callable[["Edit", set[int]], None], ids: Iterable[int | None]) -> None:
+        """Have it done once for all of these records, when the rest of the edit is done."""
+        if wanted := set(filter(None, ids)):
+            self.last_steps.setdefault(step, set()).update(wanted)
+
+    def finish(self) -> None:
+        """Do those steps now, for whoever reads their outcome inside the edit."""
+        while self.last_steps:
+            step, ids = self.last_steps.popitem()
+            step(self, ids)
 
     def log(self, kind: str, records: Iterable[tuple[int, object, object]]) -> None:
         """Each record is an id with its values, or its entry, before and after; None where it did not exist."""
@@ -132,6 +144,7 @@ def editing(league: League, actor: Actor, action: Action = Action.EDIT, note: st
             raise Refused(_("This league has been deleted."))
         edit = Edit(current, actor, change)
         yield edit
+        edit.finish()
         if change.pk:
             change.save(update_fields=["tally"])
         outdates_tables = record_pending_work(edit)

@@ -13,8 +13,10 @@ from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Season
 from leagues.models.league import new_token
 from leagues.names.matching import Addresses
+from leagues.placings import following
+from leagues.placings.method import Method
 from leagues.results.checks import event_faults
-from leagues.results.entries import EventEntry, event_entries
+from leagues.results.entries import EventEntry, event_entries, spell_teams_alike
 from leagues.seasons.dates import drop_unused, require_open, seasons_by_day
 from leagues.services import storing
 from leagues.services.editing import Edit
@@ -60,6 +62,8 @@ def change_events(edit: Edit, events: Mapping[int, EventEntry]) -> None:
     for pk, event in events.items():
         keep_identity(event, before[pk])
         event.slug = before[pk].slug
+        if not edit.change.undoes:
+            following.settle(edit, pk, event, before[pk])
     changed = {pk: event for pk, event in events.items() if event != before[pk]}
     touch(edit, left := seasons_of(changed))
     seasons = seasons_by_day(edit, (event.date for event in changed.values()))
@@ -86,6 +90,9 @@ def prepare(edit: Edit, pairs: Sequence[tuple[EventEntry, EventEntry | None]]) -
     events = [event for event, _before in pairs]
     for event in events:
         event.name = text.tidy(event.name)
+        method = Method.of(event) if event.game_points else Method("")
+        event.game_points, event.bye_points, event.tie_breaks = method.game_points, method.bye_points, method.tie_breaks
+        spell_teams_alike(event.placings)
     require_sound(edit, event_faults, pairs)
     require_played(edit, pairs)
     edit.require_in_league(EVENT, events)

@@ -13,6 +13,7 @@ from leagues.db import reserve_ids
 from leagues.history.kinds import GAME, SEAT
 from leagues.models import Game, League
 from leagues.models.league import new_token
+from leagues.placings.following import follow
 from leagues.results.checks import game_faults
 from leagues.results.entries import GameEntry, game_entries
 from leagues.seasons.dates import drop_unused
@@ -38,6 +39,7 @@ def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -
     write(edit, added)
     edit.log("game", ((pk, None, game) for pk, game in added.items()))
     mark_for_replay(edit, added)
+    edit.later(follow, (game.event_id for game in games))
     return list(added)
 
 
@@ -97,6 +99,7 @@ def save_changes(
     rated = [pk for pk, game in changed.items() if what_is_rated(edit, game) != what_is_rated(edit, before[pk])]
     mark_for_replay(edit, {pk: before[pk] for pk in rated})
     mark_for_replay(edit, {pk: changed[pk] for pk in rated})
+    edit.later(follow, (game.event_id for pk in changed for game in (before[pk], changed[pk])))
     drop_unused(edit, left)
 
 
@@ -112,6 +115,7 @@ def delete_games(edit: Edit, ids: Sequence[int]) -> None:
     left = open_seasons_of(edit, before.values(), but_drafts=True)
     storing.delete(edit, GAME, before)
     mark_for_replay(edit, before)
+    edit.later(follow, (game.event_id for game in before.values()))
     drop_unused(edit, left)
 
 

@@ -37,6 +37,8 @@ def require_played(edit: Edit, results: Iterable[tuple[R, R | None]]) -> None:
 
 def require_version(edit: Edit, model: type[Game] | type[Event], pk: int, version: int | None) -> None:
     if version is not None and model.objects.filter(league=edit.league, pk=pk).exclude(version=version).exists():
+        if model is Event and Event.objects.following().filter(pk=pk).exists():
+            raise Stale(_("This event or its games changed while you were editing it. Nothing of yours is saved yet."))
         items = ChangeItem.objects.filter(kind=model._meta.model_name, object_id=pk)
         who = items.order_by("-id").values_list("change__who", flat=True).first()
         raise Stale(

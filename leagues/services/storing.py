@@ -48,6 +48,11 @@ def delete(edit: Edit, kind: Kind, results: Mapping[int, Entry]) -> None:
 
 def update(edit: Edit, kind: Kind, results: Mapping[int, tuple[Entry, Entry]]) -> None:
     """Each is given as it is stored, and as it is to be."""
+    rewrite(kind, results)
+    edit.log(kind.name, ((pk, *pair) for pk, pair in results.items()))
+
+
+def rewrite(kind: Kind, results: Mapping[int, tuple[Entry, Entry]]) -> None:
     changes = {}
     for pk, version in kind.rows(results).values_list("id", "version") if results else ():
         changes[pk] = altered(kind, *results[pk]) | results[pk][1].derived() | {"version": version + 1}
@@ -55,7 +60,6 @@ def update(edit: Edit, kind: Kind, results: Mapping[int, tuple[Entry, Entry]]) -
     entrants = {pk: (entrants_of(before), entrants_of(after)) for pk, (before, after) in results.items()}
     if differing := {pk: (old, new) for pk, (old, new) in entrants.items() if old != new}:
         update_entrants(kind, differing)
-    edit.log(kind.name, ((pk, *pair) for pk, pair in results.items()))
 
 
 def altered(kind: Kind, before: object, after: object) -> dict[str, object]:

@@ -19,6 +19,7 @@ class Rules:
     weekend_bonus: int = 10
     minimum_players: int = 10
     minimum_rounds: int = 3
+    best_team_events: int | None = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Field:
     rounds: int | None = None
     days: int = 1
     weight: Decimal = Decimal(1)
+    is_of_teams: bool = False  # Then its entrants are the teams.
 
     @property
     def is_weekend(self) -> bool:
@@ -67,8 +69,8 @@ def points(rules: Rules, field: Field, placings: Iterable[tuple[int | None, Deci
 
 
 def merit(scores: Sequence[int], best: int | None) -> tuple[int, ...]:
-    """Higher is better: the total of the best scores, then every score in turn. `scores` come highest first."""
-    return (sum(scores[:best]), *filter(None, scores))
+    """Higher is better: the total of the best scores, then every score in turn. Those that count come first."""
+    return (sum(scores[:best]), *sorted(filter(None, scores), reverse=True))
 
 
 def places_beating(rules: Rules, field: Field, score: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from leagues.models import Scheme, Season, SeasonRules
 from leagues.results.entries import EventEntry
@@ -25,11 +26,17 @@ class Explanation:
         reasons = []
         if formula.has_too_few_players(self.rules, self.field):
             message = _("An event needs at least %(least)s players to be ranked, and this has %(count)s.")
+            if self.field.is_of_teams:
+                message = _("A team event needs at least %(least)s teams to be ranked, and this has %(count)s.")
             reasons.append(message % {"least": self.rules.minimum_players, "count": self.field.entrants})
         if formula.has_too_few_rounds(self.rules, self.field):
             message = _("An event needs at least %(least)s rounds to be ranked, and this has %(count)s.")
             reasons.append(message % {"least": self.rules.minimum_rounds, "count": self.field.rounds})
         return reasons
+
+    @property
+    def team_limit(self) -> str:
+        return team_limit(self.rules.best_team_events)
 
     @property
     def maximum(self) -> int:
@@ -43,8 +50,15 @@ class Explanation:
         return formula.points(self.rules, self.field, [(place, None) for place in places])
 
 
+def team_limit(most: int | None) -> str:
+    if not most:
+        return "" if most is None else _("Team events do not count towards a total.")
+    words = ngettext("At most %(most)s team event counts.", "At most %(most)s team events count.", most)
+    return words % {"most": most}
+
+
 def field_in(event: EventEntry) -> formula.Field:
-    return field_of(len(event.placings), event.attendance, event.rounds, event.days, event.weight)
+    return field_of(len(event.placings), event.attendance, event.rounds, event.days, event.weight, event.teams)
 
 
 def scores_nothing(event: EventEntry, season: Season) -> Iterator[str]:
@@ -53,6 +67,9 @@ def scores_nothing(event: EventEntry, season: Season) -> Iterator[str]:
         return
     facts = {"season": season.name, "players": season.minimum_players, "rounds": season.minimum_rounds}
     if not formula.is_ranked(rules_of(season), field_in(event)):
-        yield _("It scores no points: season %(season)s needs %(players)s players and %(rounds)s rounds.") % facts
+        if event.teams:
+            yield _("It scores no points: season %(season)s needs %(players)s teams and %(rounds)s rounds.") % facts
+        else:
+            yield _("It scores no points: season %(season)s needs %(players)s players and %(rounds)s rounds.") % facts
     if season.scheme == Scheme.PUBLISHED and all(each.season_points is None for each in event.placings):
         yield _("Season %(season)s uses points as published, and this event has none yet.") % facts

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
@@ -41,16 +41,50 @@ def rules_of(rules: SeasonRules) -> formula.Rules:
         weekend_bonus=rules.weekend_bonus,
         minimum_players=rules.minimum_players,
         minimum_rounds=rules.minimum_rounds,
+        best_team_events=rules.best_team_events,
     )
 
 
-def field_of(placings: int, attendance: int | None, rounds: int | None, days: int, weight: Decimal) -> formula.Field:
-    return formula.Field(max(placings, attendance or 0), rounds, days, weight)
+def field_of(
+    placings: int, attendance: int | None, rounds: int | None, days: int, weight: Decimal, teams: int
+) -> formula.Field:
+    return formula.Field(max(teams or placings, attendance or 0), rounds, days, weight, bool(teams))
+
+
+class Counting(NamedTuple):
+    """Which of a player's scores make their total."""
+
+    best: int | None
+    best_team_events: int | None = None
+    team_events: Collection[int] = ()
+
+    @classmethod
+    def of(cls, rules: SeasonRules, events: QuerySet[Event]) -> "Counting":
+        """For the overall table."""
+        most = rules.best_team_events
+        ids = () if most is None else set(events.exclude(teams=0).values_list("id", flat=True))
+        return cls(rules.best_overall, most, ids)
+
+    def for_table(self, rules: SeasonRules, faction: object) -> "Counting":
+        return self._replace(best=rules.best_per_faction) if faction else self
+
+    def arrange(self, scores: list[Score]) -> int:
+        """Put those that count first, and each part highest first. Returns how many count."""
+        scores.sort(key=lambda score: -score[2])
+        if not self.team_events:
+            return len(scores[: self.best])
+        barred = {score[0] for score in self.of_teams(scores)[self.best_team_events :]}
+        counting = set([score[0] for score in scores if score[0] not in barred][: self.best])
+        scores.sort(key=lambda score: score[0] not in counting)
+        return len(counting)
+
+    def of_teams(self, scores: Iterable[Score]) -> list[Score]:
+        return [score for score in scores if score[0] in self.team_events]
 
 
 def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
     """Every line of the tables that these events make, under a season's rules or ones being tried out."""
-    facts = list(events.order_by("date", "id").values_list("id", "attendance", "rounds", "days", "weight"))
+    facts = list(events.order_by("date", "id").values_list("id", "attendance", "rounds", "days", "weight", "teams"))
     placings = Placing.objects.filter(event__id__among=[row[0] for row in facts])
     entrants = defaultdict(list)
     for row in placings.values_list("event_id", "player_id", "faction_id", "place", "season_points"):
@@ -66,27 +100,27 @@ def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
                 scores[None][player].append((event, place, points))
                 if faction:
                     scores[faction][player].append((event, place, points))
-    return tables_of(scores, rules)
+    return tables_of(scores, rules, Counting.of(rules, events))
 
 
-def in_rank_order(faction: int | None, players: Mapping[int, list[Score]], best: int | None) -> Iterator[SeasonLine]:
+def in_rank_order(faction: int | None, players: Mapping[int, list[Score]], counting: Counting) -> Iterator[SeasonLine]:
     entries = []
     for player, scores in players.items():
-        scores.sort(key=lambda score: -score[2])
-        entries.append((formula.merit([score[2] for score in scores], best), player, scores))
+        count, points = counting.arrange(scores), [score[2] for score in scores]
+        entries.append((formula.merit(points, count), player, scores, count))
     entries.sort(reverse=True)
     rank, ahead = 0, None
-    for position, (merit, player, scores) in enumerate(entries, 1):
+    for position, (merit, player, scores, count) in enumerate(entries, 1):
         if merit != ahead:
             rank, ahead = position, merit
-        yield SeasonLine(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), len(scores[:best]))
+        yield SeasonLine(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), count)
 
 
-def tables_of(scores: Scores, rules: SeasonRules) -> list[SeasonLine]:
+def tables_of(scores: Scores, rules: SeasonRules, counting: Counting) -> list[SeasonLine]:
     return [
         line
         for faction, players in scores.items()
-        for line in in_rank_order(faction, players, rules.best_per_faction if faction else rules.best_overall)
+        for line in in_rank_order(faction, players, counting.for_table(rules, faction))
     ]
 
 
@@ -97,7 +131,7 @@ def lines_as_of(season: Season, stored: QuerySet[SeasonStanding], day: dt.date) 
     for faction, player, text in raw_rows(stored.values_list("faction_id", "player_id", "scores_json")):
         if own := [score for score in from_json(text) if score[0] in held]:
             scores[faction][player] = own
-    return tables_of(scores, season)
+    return tables_of(scores, season, Counting.of(season, season.events.all()))
 
 
 @dataclass

@@ -16,6 +16,7 @@ from ratings.formulas.season import WEEKEND_DAYS, WEEKEND_ROUNDS
 from ratings.models import SeasonStanding
 from ratings.ranking import Ranking
 from ratings.seasons import totals
+from ratings.seasons.explanation import team_limit
 from ratings.systems.base import System
 from ratings.tables import Choice, column, hundredths
 
@@ -89,7 +90,8 @@ def totalling(rules: SeasonRules) -> Passage:
         ) % {"num": best}
     weight = _("Points are multiplied by the event’s weight, which is usually 1.")
     ties = _("Level totals are split by best single score, then second best, and so on.")
-    return Passage(sentences(weight, overall, by_faction, ties))
+    teams = _("In a team event the teams are counted, not the players, and each member scores the team’s points.")
+    return Passage(sentences(weight, overall, by_faction, teams, team_limit(rules.best_team_events), ties))
 
 
 def qualifying(rules: SeasonRules) -> Passage:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.desk import typed_names
@@ -15,11 +16,11 @@ from laurels.reports.submissions import unknown_names
 from laurels.web import seats
 from laurels.web.forms import DayInput, answered
 from laurels.web.rows import Row
-from leagues import limits
+from leagues import limits, text
 from leagues.db import snapshot
-from leagues.models import Board, Event, Game, League, PlacesFrom
+from leagues.models import Board, Bye, Event, Game, League, PlacesFrom
 from leagues.models.league import IN_RANGE
-from leagues.results.entries import GameEntry, game_entries
+from leagues.results.entries import GameEntry, game_entries, spell_teams_alike
 from leagues.results.repeats import same_games
 from leagues.services import games
 from leagues.services.editing import Edit
@@ -32,7 +33,7 @@ class GameForm(ResultForm[GameEntry]):
     entries = staticmethod(game_entries)
     columns = seats.COLUMNS
     most_rows, rows_at_a_time = limits.SEATS, seats.ROWS_AT_A_TIME
-    rare = ("time", "round", "event", "reference", "turns", "difficulty", "note", "is_private")
+    rare = ("time", "round", "event", "bye", "reference", "turns", "difficulty", "note", "is_private")
     kept = ("board", "date", "event", "round", "by_score")
 
     board = forms.CharField(label=_("Board"), required=False)
@@ -44,6 +45,9 @@ class GameForm(ResultForm[GameEntry]):
     difficulty = forms.IntegerField(label=_("Difficulty (%)"), required=False, min_value=1, max_value=limits.DIFFICULTY)
     is_private = forms.BooleanField(
         label=_("Private"), required=False, help_text=_("Only organisers see it, and it never counts.")
+    )
+    bye = forms.ChoiceField(
+        label=_("Played or not"), choices=Bye.choices, required=False, help_text=_("Name only whoever is given a bye.")
     )
     by_score = seats.way_field()
 
@@ -112,11 +116,22 @@ class GameForm(ResultForm[GameEntry]):
             **self.typed_over("reference", "turns", "difficulty", "note", "is_private", "is_draft"),
         )
         self.check_date(self.game)
+        if self.settle_bye():
+            return
         if self.is_placed_as_stored():
             self.game.set_places(self.stored_places(before))
         elif not self.remarks:  # First it must be clear who played, and on which board.
             board = next((ids[0] for ids in self.boards.meant.values() if ids), None)
             seats.Places(self.game, self.values, seats.lowest_wins_on(board), self.remarks).settle(self.way())
+
+    def settle_bye(self) -> bool:
+        """Returns whether it is one. At an event, an opponent called BYE makes it so."""
+        game, is_named = self.game, any(text.name_key(row["player"]) == "bye" for row in self.shown_rows)
+        game.bye = self.cleaned_data["bye"] or (Bye.BYE.value if is_named and game.event_id and game.sides == 1 else "")
+        if game.bye and not game.event_id:
+            self.remarks.faults["event"].append(gettext("A bye or a walkover needs its event."))
+        spell_teams_alike(game.seats)
+        return bool(game.bye)
 
     def is_placed_as_stored(self) -> bool:
         """If nothing that decides the places was changed, they stay, and what was settled is not asked again."""

@@ -24,6 +24,9 @@ PLACES_ON_A_PAGE = 100
 
 class EventShape(forms.Form):
     players = forms.IntegerField(label=_("Players"), min_value=1, max_value=limits.ATTENDANCE)
+    of = forms.ChoiceField(
+        label=_("Counted as"), choices=[("", _("Single players")), ("teams", _("Teams"))], required=False
+    )
     rounds = forms.IntegerField(label=_("Rounds"), min_value=1, max_value=limits.ROUNDS, required=False)
     days = forms.IntegerField(label=_("Days"), min_value=1, max_value=limits.DAYS, required=False)
     weight = forms.DecimalField(
@@ -33,7 +36,7 @@ class EventShape(forms.Form):
     def shape(self) -> Field:
         given = self.cleaned_data
         weight = Decimal(1) if given["weight"] is None else given["weight"]
-        return Field(given["players"], given["rounds"], given["days"] or 1, weight)
+        return Field(given["players"], given["rounds"], given["days"] or 1, weight, given["of"] == "teams")
 
 
 @league_page

@@ -1,18 +1,17 @@
 """One event: its placings and points, awards, factions and games."""
 
-from decimal import Decimal
-from typing import NamedTuple
-
-from django.db.models import Count, F, Min
+from django.db.models import Count, Min, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from pydantic_core import from_json
 
 from laurels.public.paging import page_of
+from laurels.public.placings.lines import COLUMNS, PlacingLine, by_team, byes_in, placings_in_order
 from laurels.public.rendering import league_page, show
-from laurels.public.results import game_lines
+from laurels.public.results import GameLine, game_lines
 from leagues.db import raw_rows
 from leagues.models import Event, League
+from leagues.placings.method import TIE_BREAKS, Method
 from ratings.formulas import season as formula
 from ratings.seasons.explanation import Explanation
 from ratings.seasons.totals import field_of
@@ -22,23 +21,6 @@ GAMES_ON_A_PAGE = 60
 MOST_IN_A_LIST = 50
 
 
-class Entrant(NamedTuple):
-    player_id: int
-    name: str
-    slug: str
-    place: int | None
-    faction: str | None
-    faction_slug: str | None
-    score: float | None
-    published: Decimal | None
-
-
-ENTRANT = (
-    *("player_id", "player__name", "player__slug", "place"),
-    *("faction__name", "faction__slug", "score", "season_points"),
-)
-
-
 def public_event(league: League, slug: str) -> Event:
     return get_object_or_404(league.events.public().select_related("season"), slug=slug)
 
@@ -46,21 +28,27 @@ def public_event(league: League, slug: str) -> Event:
 @league_page
 def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     event = public_event(league, slug)
-    placings = event.placings.order_by(F("place").asc(nulls_last=True), "player__plain_name", "player_id")
-    page = page_of(request, placings.values_list(*ENTRANT), PLACINGS_ON_A_PAGE)
-    entrants = [Entrant(*row) for row in page]
+    placings = placings_in_order(event)
+    page = page_of(request, placings.values_list(*COLUMNS), PLACINGS_ON_A_PAGE)
+    entrants = [PlacingLine(*row) for row in page]
     explanation = Explanation.of(
-        event.season, field_of(page.paginator.count, event.attendance, event.rounds, event.days, event.weight)
+        event.season,
+        field_of(page.paginator.count, event.attendance, event.rounds, event.days, event.weight, event.teams),
     )
     worked_out = points_by_formula(explanation, entrants)
     points = points_on_record(event, entrants) if event.season.is_closed else worked_out
     factions = event.placings.exclude(faction=None).values_list("faction__name", "faction__slug")
     factions = factions.annotate(count=Count("*"), best=Min("place")).order_by("-count", "faction__plain_name")
+    method, is_not_over = Method.of(event), (league.today() - event.date).days < event.days
     return show(
         request,
         "seasons/event.html",
         event=event,
-        is_ahead=not page.paginator.count and (league.today() - event.date).days < event.days,
+        is_ahead=not page.paginator.count and is_not_over,
+        is_under_way=is_not_over and event.date <= league.today() and not event.season.is_closed,
+        method=method,
+        ties=[TIE_BREAKS[name] for name in method.ties],
+        teams=by_team(entrants),
         entrants=entrants,
         page=page,
         explanation=explanation,
@@ -68,12 +56,26 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         formula_has_changed=points != worked_out,
         awards=placings.exclude(award="").values_list("award", "player__name", "player__slug")[:MOST_IN_A_LIST],
         factions=factions[:MOST_IN_A_LIST],
-        rounds=rounds_of(event),
-        games=game_lines(league, event.games.order_by("round", "played_at", "id"), stop=GAMES_ON_A_PAGE),
+        **rounds_shown(league, event, is_not_over),
     )
 
 
-def points_by_formula(explanation: Explanation, entrants: list[Entrant]) -> dict[int, int]:
+def rounds_shown(league: League, event: Event, is_not_over: bool) -> dict[str, object]:
+    """While it is under way, only its latest round."""
+    rounds, games = rounds_of(event), event.games.order_by("round", "played_at", "id")
+    latest = max(rounds) if is_not_over and len(rounds) > 1 else None
+    lines = game_lines(league, games if latest is None else games.filter(round=latest), stop=GAMES_ON_A_PAGE)
+    return {"rounds": rounds, "games": lines, "byes": byes_beside(event, rounds, lines, latest)}
+
+
+def byes_beside(event: Event, rounds: dict[int, int], games: list[GameLine], only: int | None) -> dict[int, object]:
+    """Those of the rounds that are shown, or that have nothing else."""
+    shown = {game.round for game in games}
+    byes = byes_in(event, only) if rounds else {}
+    return {round: own for round, own in byes.items() if round in shown or not rounds[round]}
+
+
+def points_by_formula(explanation: Explanation, entrants: list[PlacingLine]) -> dict[int, int]:
     """By player. Empty for an unranked event."""
     if not entrants or explanation.why_unranked:
         return {}
@@ -81,7 +83,7 @@ def points_by_formula(explanation: Explanation, entrants: list[Entrant]) -> dict
     return {each.player_id: points for each, points in zip(entrants, earned, strict=True)}
 
 
-def points_on_record(event: Event, entrants: list[Entrant]) -> dict[int, int]:
+def points_on_record(event: Event, entrants: list[PlacingLine]) -> dict[int, int]:
     lines = event.season.standings.filter(faction=None, player__id__among=[each.player_id for each in entrants])
     return {
         player: points
@@ -92,8 +94,9 @@ def points_on_record(event: Event, entrants: list[Entrant]) -> dict[int, int]:
 
 
 def rounds_of(event: Event) -> dict[int, int]:
-    """How many public games each round has."""
-    return dict(event.games.public().values_list("round").annotate(count=Count("*")).order_by("round"))
+    """How many public games each round has. One may have only byes so far."""
+    rounds = event.games.not_hidden().values_list("round").order_by("round")
+    return dict(rounds.annotate(count=Count("id", filter=Q(bye=""))))
 
 
 @league_page
@@ -105,4 +108,5 @@ def event_games(request: HttpRequest, league: League, slug: str) -> HttpResponse
         games = games.filter(round=chosen)
     page = page_of(request, range(sum(rounds.values()) if chosen is None else rounds[chosen]), GAMES_ON_A_PAGE)
     lines = game_lines(league, games, (page.number - 1) * GAMES_ON_A_PAGE, page.end_index())
-    return show(request, "seasons/event_games.html", event=event, rounds=rounds, chosen=chosen, games=lines, page=page)
+    shown = {"rounds": rounds, "games": lines, "byes": byes_beside(event, rounds, lines, chosen)}
+    return show(request, "seasons/event_games.html", event=event, chosen=chosen, page=page, **shown)

@@ -80,4 +80,7 @@ def with_results(events: Sequence[Event]) -> list[Held]:
     firsts = placings.filter(place=1).order_by("player__plain_name")
     for event_id, name, slug in raw_rows(firsts.values_list("event_id", "player__name", "player__slug")):
         winners[event_id].append((name, slug))
-    return [Held(event, max(counts.get(event.pk, 0), event.attendance or 0), winners[event.pk]) for event in events]
+    return [
+        Held(event, max(event.teams or counts.get(event.pk, 0), event.attendance or 0), winners[event.pk])
+        for event in events
+    ]

@@ -17,8 +17,9 @@ from ratings.engine.reading import Ratings
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
+from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Outcome, Position, faction_winners
-from ratings.seasons.totals import lines_as_of
+from ratings.seasons.totals import Counting, lines_as_of
 from ratings.tables import Choice
 
 # A busy player can have hundreds of scores in a season. A row shows this many of the best.
@@ -47,6 +48,10 @@ class SeasonNotes:
     # The player under whom the qualification line is drawn, if it is on this page.
     last_qualifier: int | None
     leaders: list[Leader]
+
+    @property
+    def team_limit(self) -> str:
+        return team_limit(self.season.best_team_events)
 
 
 def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> SeasonNotes:
@@ -106,13 +111,14 @@ def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
 
 
 def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: Sequence[Line]) -> dict[int, Scores]:
-    best = season.best_per_faction if faction else season.best_overall
-    most = min(IN_A_ROW, (best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
+    counting = Counting.of(season, season.events.all()).for_table(season, faction)
+    most = min(IN_A_ROW, (counting.best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
     ranks = {line["rank"] for line in lines} if ratings.has_whole(season) else None
     stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], ranks)
     every = {player: from_json(text) for player, text in stored}
     if ranks is None:
         held = set(season.events.filter(date__lte=ratings.as_of).values_list("id", flat=True))
         every = {player: [score for score in own if score[0] in held] for player, own in every.items()}
+    counts = {player: counting.arrange(own) for player, own in every.items()}
     events = event_names(score for own in every.values() for score in own[:most])
-    return {player: split(own[:most], len(own), best, events) for player, own in every.items()}
+    return {player: split(own[:most], len(own), counts[player], events) for player, own in every.items()}

@@ -12,13 +12,14 @@ from pydantic_core import from_json
 from laurels.public.seasons.scores import Scores, event_names, split
 from laurels.web.wording import day, figure, place
 from leagues.db.prepared import prepared
-from leagues.models import League, Player, Scheme, Season
+from leagues.models import Event, League, Player, Scheme, Season
 from ratings.choosing import season_after
 from ratings.engine.reading import Ratings
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
+from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Position
-from ratings.seasons.totals import Score, rules_of
+from ratings.seasons.totals import Counting, Score, rules_of
 
 USUAL_ENTRANTS = 20
 ON_A_PROFILE = 30  # The best of what may be hundreds of scores.
@@ -77,17 +78,18 @@ def profile_seasons(ratings: Ratings, player: Player) -> ProfileSeasons | None:
     today = ratings.league.today()
     begun = next((line for line in lines if line.season.first_day <= today), None)
     latest, scores = (begun.season, from_json(begun.scores_json)) if begun else (None, [])
-    best = latest.best_overall if latest else None
-    shown = split(scores[:ON_A_PROFILE], len(scores), best, event_names(scores[:ON_A_PROFILE]))
-    advice = advice_for(ratings.league, latest, scores) if latest else ""
+    counting = Counting.of(latest, Event.objects.filter(season=latest)) if latest else Counting(None)
+    count = counting.arrange(scores)
+    shown = split(scores[:ON_A_PROFILE], len(scores), count, event_names(scores[:ON_A_PROFILE]))
+    advice = advice_for(ratings.league, latest, scores[:count], counting) if latest else ""
     return ProfileSeasons([line for line in lines if not line.faction], routes, titles, latest, shown, advice)
 
 
-def advice_for(league: League, played: Season, scores: Sequence[Score]) -> str:
-    """From a player's latest season and their scores in it, highest first. Play may have moved on since."""
+def advice_for(league: League, played: Season, scores: Sequence[Score], counting: Counting) -> str:
+    """From a player's latest season and their counting scores in it, highest first. Play may have moved on since."""
     today, following = league.today(), season_after(league, played)
     if following is None:
-        return "" if played.is_closed else what_would_help(played, scores, today)
+        return "" if played.is_closed else what_would_help(played, scores, today, counting.of_teams(scores))
     facts = {"name": following.name, "day": day(following.first_day)}
     if following.first_day > today:
         return _("Season %(name)s starts on %(day)s.") % facts
@@ -96,7 +98,7 @@ def advice_for(league: League, played: Season, scores: Sequence[Score]) -> str:
     return _("You have no scores in season %(name)s yet, so your next is added in full.") % facts
 
 
-def what_would_help(season: Season, scores: Sequence[Score], today: dt.date) -> str:
+def what_would_help(season: Season, scores: Sequence[Score], today: dt.date, of_teams: Sequence[Score] = ()) -> str:
     best = season.best_overall
     if best is None:
         advice = _("Every result counts this season, so any points you score are added to your total.")
@@ -107,6 +109,11 @@ def what_would_help(season: Season, scores: Sequence[Score], today: dt.date) -> 
         lowest = scores[best - 1][2]
         message = _("Your lowest counting score is %(lowest)s; %(remedy)s.")
         advice = message % {"lowest": figure(lowest / 100), "remedy": remedy(rules_of(season), lowest)}
+    if season.best_team_events is not None and len(of_teams) >= season.best_team_events:
+        advice = f"{advice} {_('That is for an event of single players.')} {team_limit(season.best_team_events)}"
+        if of_teams:
+            message = _("Another would have to beat your %(lowest)s, and would take its place.")
+            advice += " " + message % {"lowest": figure(of_teams[-1][2] / 100)}
     if season.last_day < today:
         return advice + " " + _("The season has ended, so only a result not yet entered can change it.")
     return advice

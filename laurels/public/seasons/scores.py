@@ -48,7 +48,7 @@ def event_names(scores: Iterable[Score]) -> dict[int, tuple[str, str]]:
     return {pk: (name, slug) for pk, name, slug in public_events({score[0] for score in scores})}
 
 
-def split(scores: list[Score], count: int, best: int | None, events: dict[int, tuple[str, str]]) -> Scores:
+def split(scores: list[Score], count: int, counting: int, events: dict[int, tuple[str, str]]) -> Scores:
     """An event that was just hidden or deleted keeps its score, without a name, until the recompute."""
     shown = [Earned(points, place, *events.get(event, ("", ""))) for event, place, points in scores]
-    return Scores(shown[:best], shown[best or len(shown) :], count - len(shown))
+    return Scores(shown[:counting], shown[counting:], count - len(shown))

@@ -1,11 +1,13 @@
 from django.urls import path
 
+from laurels.public.placings.entrant import entrant
 from laurels.public.seasons import archive, calculator, calendar, event, events
 
 urlpatterns = [
     path("events/", events.events, name="events"),
     path("events/<slug:slug>/", event.event, name="event"),
     path("events/<slug:slug>/games/", event.event_games, name="event_games"),
+    path("events/<slug:slug>/standings/<slug:player>/", entrant, name="event_entrant"),
     path("upcoming/", events.upcoming, name="upcoming"),
     path("events.ics", calendar.calendar, name="calendar"),
     path("seasons/", archive.seasons, name="seasons"),

@@ -13,6 +13,7 @@ from leagues.history.log import Logged, Step, entries, items_about, steps_since
 from leagues.history.undo.undoing import Undoing, altered_since, brought_up_to_date, lacks_fields
 from leagues.models import Action, ChangeItem, Game, PlacesFrom
 from leagues.names.reassigning import CarryOver, batches, entries_in_batches, reassign_placings
+from leagues.placings.following import follow_again, typed_details
 from leagues.results.entries import EventEntry, GameEntry
 from leagues.results.repeats import are_named_alike, differ, game_key, similar_events
 from leagues.seasons.games import announce
@@ -64,6 +65,9 @@ def put_back(undoing: Undoing, carry_over: CarryOver | None) -> None:
     if joined := Game.objects.filter(event__id__among=held.added).first():
         raise undoing.in_the_way(joined)
     events.delete_events(edit, held.added)
+    if held.edited:
+        follow_again(edit, EVENT.rows(held.edited))
+    edit.finish()  # Before the names that the change added are looked for in the placings.
 
 
 def revert_games(undoing: Undoing, steps: list[Step]) -> None:
@@ -84,9 +88,14 @@ def revert_games(undoing: Undoing, steps: list[Step]) -> None:
 
 
 def revert_events(undoing: Undoing, steps: list[Step], carry_over: CarryOver | None) -> None:
+    stored = entries(EVENT, [step.pk for step in steps]) if steps else {}
+    for step in (step for step in steps if step.before.game_points and step.after.game_points and not carry_over):
+        # Someone whose games have gone since may have gone from the league too.
+        wanted = {each.player_id for each in (*stored[step.pk].placings, *typed_details(step.before))}
+        step.before.placings = [each for each in step.before.placings if each.player_id in wanted]
     earlier(undoing, steps)
     if carry_over:
-        reassign_placings(undoing.edit, {step.pk: (step.after, step.before) for step in steps}, carry_over)
+        reassign_placings(undoing.edit, {step.pk: (stored[step.pk], step.before) for step in steps}, carry_over)
     elif steps:
         events.change_events(undoing.edit, {step.pk: step.before for step in steps})
 

@@ -14,6 +14,7 @@ from leagues.history.labels import event_label, game_label
 from leagues.history.log import Step, Steps, blame, items_about, names_of, read, steps_since
 from leagues.models import Change, Event, Game
 from leagues.models.history import State
+from leagues.placings.following import typed_details
 from leagues.results.entries import EventEntry, GameEntry
 from leagues.services.editing import Edit, as_json
 
@@ -100,7 +101,8 @@ def later_states(change: Change, steps: Sequence[Step]) -> dict[int, list[str]]:
 def content(kind: str, record: Stored | State | None) -> object:
     """Leaves out what can alter without anyone correcting the record."""
     if isinstance(record, EventEntry):
-        return replace(record, slug="", entered_by_id=None)
+        placings = typed_details(record) if record.game_points else record.placings
+        return replace(record, slug="", entered_by_id=None, placings=placings)
     if isinstance(record, GameEntry):
         return replace(record, entered_by_id=None)
     return values_of(record) if isinstance(record, Model) else record and known(kind, record)

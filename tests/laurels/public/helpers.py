@@ -61,6 +61,10 @@ def fill(league, first="Ann", second="Bob", board="Delta", faction="Elves", even
             on, name = f"{year}-05-{number + 1:02}", f"{event} {year} {number}"
             held = hold_event(league, (first, 1, army), second, *others, name=name, on=on, rounds=3, venue=board)
             play(league, (first, 1, army), (second, 2, {"faction": f"Orcs {number}"}), on=on, event_id=held.pk, round=1)
+        swiss = hold_event(
+            league, name=f"{event} Swiss {number}", on="2024-04-01", game_points="3,1,0", tie_breaks="sos"
+        )
+        play(league, first, on="2024-04-01", event_id=swiss.pk, round=1, bye="bye")
         for day in range(1, 4):
             on = f"2024-06-{day:02}"
             play(league, (first, 1, army), second, others[day], (None, 4, {"guest_name": second}), on=on, board=board)
@@ -105,6 +109,9 @@ def every_page(league):
     add("faction", faction)
     add("event", event)
     add("event_games", event)
+    swiss = league.events.exclude(game_points="").order_by("id")[0].slug
+    add("event", swiss)
+    add("event_entrant", swiss, a)
     add("report", game=game)
     add("report", event=event)
     add("report", player=a)
