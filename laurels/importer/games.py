@@ -213,7 +213,13 @@ class GameComparison:
     def keep_what_the_file_lacks(self, outcome: GameOutcome) -> None:
         game, entry, before = outcome.source, outcome.source.entry, outcome.before
         stated = self.fields | {"date", "place", "player", "guest", "bye"}
+        # A result says that a game was co-operative, or that it was not, whichever column it came from.
+        if entry.cooperative or (entry.sides > 1 and any(entry.places)):
+            stated.add("cooperative")
+        if "player_uid" not in stated:  # Only an export's blank means that there is none.
+            stated -= {name for name in ("minutes", "location") if not getattr(entry, name)}
         keep_unstated(entry, before, stated | {"reference"} if "game" in stated else stated)
+        entry.normalise_places()
         if self.day(before) == game.day:
             if not entry.has_time and not entry.uid:
                 entry.played_at, entry.has_time = before.played_at.astimezone(self.zone), before.has_time

@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from leagues import text
 from leagues.db import Query, raw_rows
 from leagues.files.contents import Contents, FileGame
-from leagues.models import League
+from leagues.models import Cooperative, League
 from leagues.names.matching import FEW
 from leagues.results.entries import Entry, entrants_of, event_entries, game_entries
 from leagues.results.places import game_places
@@ -59,7 +59,8 @@ def identity_in_file(
         (players[seat.player_id], place or 0, str(seat.score), won)
         for seat, place, won in zip(entry.seats, places, game.winners or [False] * len(places), strict=True)
     ]
-    return game.when.moment.isoformat(), event, entry.round, boards[entry.board_id], sorted(seats)
+    won_by_all = [entry.cooperative] if entry.cooperative == Cooperative.WON and not game.winners else []
+    return game.when.moment.isoformat(), event, entry.round, boards[entry.board_id], sorted(seats), *won_by_all
 
 
 def players_as_imported(league: League, contents: Contents, wanted: Collection[int]) -> dict[int, set[int | None]]:

@@ -10,6 +10,8 @@ from leagues import text
 from leagues.names import duplicates
 from leagues.results.entries import GameEntry
 
+# In place of a place, so that a co-operative win is not like a loss.
+UNPLACED = {"": 0, "won": -1, "lost": -2}
 key_of = lru_cache(4096)(text.name_key)
 
 
@@ -31,8 +33,12 @@ class Shape(NamedTuple):
 
     @classmethod
     def of(cls, game: GameEntry, day: dt.date, event: str) -> "Shape":
+        unplaced = UNPLACED[game.cooperative]
         seats = sorted(
-            [(seat.player_id or 0, seat.place or 0, inf if seat.score is None else seat.score) for seat in game.seats]
+            [
+                (seat.player_id or 0, seat.place or unplaced, inf if seat.score is None else seat.score)
+                for seat in game.seats
+            ]
         )
         time = game.played_at.timestamp() if game.has_time else None
         players = tuple([seat[0] for seat in seats])

@@ -17,6 +17,7 @@ from leagues.files.contents import Contents
 from leagues.files.findings import Options
 from leagues.files.reading import read
 from leagues.models import Action, League
+from leagues.names.reassigning import batches
 from leagues.progress import Progress, collector_paused, quietly
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from leagues.services import events, games
@@ -105,6 +106,8 @@ def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
         if changed := {each.pk: each.source.entry for each in batch if each.pk}:
             games.correct_games(edit, changed)
         games.add_games(edit, [each.source.entry for each in batch if not each.pk])
+    for ids in batches(list(plan.filled)):
+        games.restate_games(edit, {pk: plan.filled[pk] for pk in ids})
     remember_mapping(edit.league, plan.contents.mapping_to_remember)
 
 

@@ -24,7 +24,7 @@ def is_open_to_doubt(contents: Contents) -> bool:
 def scores_matter(game: FileGame, contents: Contents) -> bool:
     """They decide its places, or its places are checked against them."""
     is_read = not contents.is_an_export and contents.layout != Layout.BG_STATS
-    return game.has_scores and (is_read or not game.has_places)
+    return game.has_scores and not game.entry.cooperative and (is_read or not game.has_places)
 
 
 def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
@@ -49,6 +49,7 @@ def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
                     contents, name.key, question, f"--lowest-wins {quoted(name.name)}", pk in upwards
                 )
             boards.fields[pk] = {"lowest_wins": lowest[pk], "difficulty": contents.board_difficulty.get(pk, 100)}
+            boards.fields[pk]["is_cooperative"] = name.key in contents.cooperative_boards
     if None in by_score and None not in stated:
         question = _("Which score wins in the games that have no board?")
         lowest[None] = ask_if_lowest_wins(contents, "", question, '--lowest-wins ""', None in upwards)
@@ -73,7 +74,7 @@ def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
     if is_open_to_doubt(contents):
         check_agreement(contents, lowest_wins)
     for game in contents.games:
-        if not game.entry.bye and lacks_places(game, contents, lowest_wins(game)):
+        if not (game.entry.bye or game.entry.cooperative) and lacks_places(game, contents, lowest_wins(game)):
             if has_teams and are_mates_apart(game):
                 divided.append(game)
             game.entry.place_by_scores(lowest_wins(game), game.winners)

@@ -17,6 +17,7 @@ from laurels.importer.events import (
     group_games,
     shares_entrants,
 )
+from laurels.importer.filling import fill_details
 from laurels.importer.games import GameComparison, GameOutcome
 from laurels.importer.names import Matches
 from laurels.importer.outcomes import AnyOutcome, Outcome, Source, State, differences
@@ -46,6 +47,7 @@ class Plan:
         self.events: list[EventOutcome] = []
         self.events_of_games: dict[int, EventEntry] = {}
         self.dropped: list[GameEntry] = []  # From an earlier version of the sheet, and like none of its rows.
+        self.filled: dict[int, GameEntry] = {}  # Stored games that gain only a length or a location.
         self.checksum = checksum  # Of the file.
         self.update = False
         self.is_complete = False
@@ -152,6 +154,10 @@ class Plan:
                 outcome.source.entry.is_draft = True
         if self.calendar:
             self.events_of_games = group_games(self.calendar, (each.source for each in self.games))
+        if self.games and (filled := fill_details([each for each in known if not each.is_copy], self.actor)):
+            message = _("Games that the league has, and that gain a length or a location: %(count)s.")
+            self.findings.notes.append(message % {"count": len(filled)})
+            self.filled = filled
         for outcome in known:
             outcome.state = state_of(outcome)
         self.offer_changes([each for each in known if each.state == State.CHANGED and not each.is_copy])

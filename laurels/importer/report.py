@@ -78,7 +78,8 @@ class Describer(Sentences):
     def game(self, outcome: GameOutcome) -> Result:
         game = outcome.afterwards(self.plan.update)
         seats = [f"{self.shown(seat, 'place') or '–'}. {self.who(seat)}" for seat in in_order(game.seats)]
-        return self.result(outcome, self.title(game), [text.first_few(seats, MOST_ENTRANTS_NAMED)])
+        detail = self.together(game) if game.cooperative else text.first_few(seats, MOST_ENTRANTS_NAMED)
+        return self.result(outcome, self.title(game), [detail])
 
     def title(self, game: GameEntry) -> str:
         reference = game.reference and _("game %(reference)s") % {"reference": game.reference}

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from laurels.importer.names import Matches
 from leagues.models import Bye, Status
+from leagues.results.cooperative import sentence_of
 from leagues.results.entries import Entrant, Entry, EventEntry, GameEntry, PlacingEntry, SeatEntry, entrants_of
 
 MOST_SIDES, MOST_RUNNERS_UP = 8, 3
@@ -57,7 +58,11 @@ class Sentences:
         if result.bye:
             sentence = _("%(who)s had a bye") if result.bye == Bye.BYE else _("%(who)s had a walkover")
             return f"{sentence % {'who': self.side(result.seats, False)}}, {when}"
-        return ", ".join(filter(None, [self.outcome(sides_of(result)), when, board]))
+        outcome = self.together(result) if result.cooperative else self.outcome(sides_of(result))
+        return ", ".join(filter(None, [outcome, when, board]))
+
+    def together(self, game: GameEntry) -> str:
+        return sentence_of(game.cooperative, in_words(list(map(self.who, game.seats)), MOST_SIDES), len(game.seats))
 
     def who(self, entrant: Entrant) -> str:
         return self.players.get(entrant.player_id) or getattr(entrant, "guest_name", "") or _("guest")

@@ -22,6 +22,7 @@ class Contents:
     has_events: bool
     has_boards: bool
     has_factions: bool
+    has_cooperative: bool = False
     is_shown: bool = True  # Whether its name and menus stand around the page.
 
     def shows(self, table: str) -> bool:
@@ -40,6 +41,7 @@ def facts_of(league_id: int) -> QuerySet[League, object]:
         PendingWork.objects.filter(league=league_id),
         Game.objects.public().filter(league=league_id).in_order(),
         *(model.objects.public().filter(league=league_id).order_by("slug") for model in (Event, Board, Faction)),
+        Game.objects.public().cooperative().filter(league=league_id).in_order(),
         *(system.results(league_id) for system in SYSTEMS.values()),
     )
     named = {f"fact_{number}": has_first(fact) for number, fact in enumerate(facts)}

@@ -19,6 +19,7 @@ from laurels.web.links import in_full, url
 from leagues import text
 from leagues.history.log import items_about
 from leagues.models import League
+from leagues.results.cooperative import sentence_of
 from ratings.moments import EPOCH
 
 ENTRIES = 30
@@ -59,7 +60,7 @@ def feed(request: HttpRequest, league: League) -> HttpResponse:
     for entry in entries:
         link = in_full(request, entry.path)
         # Readers take a summary as HTML.
-        summary = escape(", ".join(f"{place or '–'}. {who}" for place, who in entry.places))
+        summary = escape(", ".join(f"{place}. {who}" if place else who for place, who in entry.places))
         # In UTC, because a zone's offset can have seconds, as London's did until 1847, and Atom's cannot.
         played = entry.time.astimezone(dt.UTC)
         updated = max((changed[record] for record in entry.records if record in changed), default=played)
@@ -105,5 +106,7 @@ def name_of(seat: SeatLine) -> str:
 
 def headline(game: GameLine) -> str:
     names = ", ".join(map(name_of, game.winners or game.seats))
+    if game.cooperative:
+        return ": ".join(filter(None, [game.board, sentence_of(game.cooperative, names, len(game.seats))]))
     outcome = _("%(names)s drew") if game.is_draw else _("%(names)s won") if game.winners else _("%(names)s played")
     return ": ".join(filter(None, [game.board, outcome % {"names": names}]))

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from laurels.public import feats
 from laurels.public.charts import rating_chart
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
@@ -64,6 +65,9 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     tiles = tiles_of(request, ratings, player, career) if career else {}
     systems = [system for system in tiles if system.figure]
     charted = max(systems, key=lambda system: system.name == request.GET.get("chart"), default=None)
+    seasons = profile_seasons(ratings, player) if contents(request).shows("season") else None
+    crowns, events = titles_of(league, player), placings_of(player.pk, most=most + 1)
+    badges = feats.title_badges(league, seasons, crowns) + (feats.event_badges(league, player) if events else [])
     return show(
         request,
         "profile.html",
@@ -75,10 +79,12 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         charted=charted,
         chart=charted and rating_chart(league, career, charted),
         history=career and History(request, ratings, player, career, systems),
-        seasons=profile_seasons(ratings, player) if contents(request).shows("season") else None,
+        seasons=seasons,
         seasons_played=seasons_played(ratings, player, career, most + 1),
-        crowns=titles_of(league, player),
-        events=placings_of(player.pk, most=most + 1),
+        crowns=crowns,
+        events=events,
+        badges=badges + feats.game_badges(ratings, player, career),
+        together=contents(request).has_cooperative and feats.played_together(league, player),
         table_sizes=H_RATING in tiles and career.table_sizes(),
         next_rank=PGP in tiles and next_rank(league, career, tiles[PGP].line),
         points=CHAMPIONSHIP in ratings.systems and prospects(ratings, career, player.pk),

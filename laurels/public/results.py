@@ -13,6 +13,7 @@ from leagues.db.prepared import prepared
 from leagues.models import Board, Faction, League, Named, Placing, Player, Seat
 from leagues.models.games import GameQuerySet
 from leagues.results.checks import DateCheck
+from leagues.results.cooperative import label_of
 
 PODIUM = 3
 NamedModel = type[Player | Board | Faction]
@@ -37,6 +38,7 @@ class GameLine:
     board_id: int | None
     board: str | None
     board_slug: str | None
+    cooperative: str
     event: str | None
     event_slug: str | None
     seats: list[SeatLine] = field(default_factory=list)  # In finishing order.
@@ -46,12 +48,16 @@ class GameLine:
         return [seat for seat in self.seats if seat.place == 1]
 
     @property
+    def shared_result(self) -> str:
+        return self.cooperative and label_of(self.cooperative, len(self.seats))
+
+    @property
     def is_draw(self) -> bool:
         return len(self.winners) == len(self.seats) > 1
 
 
 GAME = (
-    *("id", "played_at", "round", "board_id", "board__name", "board__slug"),
+    *("id", "played_at", "round", "board_id", "board__name", "board__slug", "cooperative"),
     *("event__name", "event__slug", "event__is_draft"),
 )
 SEAT = ("game_id", "player_id", "player__name", "player__slug", "guest_name", "place", "score", "team")

@@ -61,6 +61,8 @@ class FileGame:
     event: EventName | None = None
     entry_order: int = 0
     lowest_wins: bool | None = None
+    is_cooperative: bool | None = None  # As the file says, if it does.
+    is_usually_cooperative: bool = False  # Or else by its board.
     # One of each for every seat. A row per game has seat numbers in place of lines.
     lines: list[int] = field(default_factory=list)
     numbers: Sequence[int] = ()
@@ -72,6 +74,10 @@ class FileGame:
     @property
     def day(self) -> dt.date:
         return self.entry.played_at.date()
+
+    @property
+    def may_be_cooperative(self) -> bool:
+        return self.is_cooperative or self.is_usually_cooperative
 
     @property
     def has_places(self) -> bool:
@@ -128,6 +134,7 @@ class Contents:
     boards: Roster = field(default_factory=Roster)
     factions: Roster = field(default_factory=Roster)
     board_difficulty: dict[int, int] = field(default_factory=dict)
+    cooperative_boards: set[str] = field(default_factory=set)  # Keys of those that the league or the file marks so.
 
     @property
     def is_an_export(self) -> bool:

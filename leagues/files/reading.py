@@ -9,6 +9,7 @@ from leagues.files.contents import Contents
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Findings, Options, Stop, quoted
 from leagues.files.layouts.bgstats import read_bg_stats
 from leagues.files.layouts.choosing import chosen_layout, reads, settle
+from leagues.files.layouts.cooperative import cooperative_boards
 from leagues.files.layouts.headers import LABELS, seat_of
 from leagues.files.layouts.long_games import read_long_games
 from leagues.files.layouts.mapping import SHARED, Layout, apply_choices, columns_for, known_field
@@ -108,6 +109,7 @@ def read_sheet(sheet: Sheet, known: FieldCounter, league: League, contents: Cont
     reader = Reader(table, contents, given)
     if not contents.is_an_export:
         check_names(reader, league)
+        contents.cooperative_boards = cooperative_boards(league)
     read_rows = {Layout.LONG: read_long_games, Layout.STANDINGS: read_standings}.get(layout, read_wide_games)
     read_rows(table.rows(progress), reader)
     # A cell at fault leaves a gap, which would only raise false doubts.

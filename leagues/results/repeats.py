@@ -47,7 +47,7 @@ def placed(game: GameEntry) -> Iterator[tuple[SeatEntry, int | None]]:
 def game_key(league: League, game: GameEntry) -> Hashable:
     """Equal for games of one day with the same players in the same places."""
     seats = Counter((who(seat), place) for seat, place in placed(game))
-    return league.day_of(game.played_at), frozenset(seats.items())
+    return league.day_of(game.played_at), game.cooperative, frozenset(seats.items())
 
 
 def differ(one: GameEntry, other: GameEntry, any_time: bool = False) -> bool:

@@ -14,6 +14,7 @@ from ratings.engine.records import AT_THE_TABLE, WHEN, Array, PageKind
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, PLAYERS_IN_A_BLOCK, SCOPES, Scope
 from ratings.systems import SYSTEMS, replayed_for, with_needs
 from ratings.systems.base import EVERY_GAME, Counted, Field, System
+from ratings.systems.feats import FEATS
 
 SEATS_IN_A_LOG_PAGE = 512  # More than the largest game has, so no two pages end on the same one.
 GAMES_IN_A_CAREER_PAGE = 32
@@ -33,6 +34,7 @@ class Shape:
     """The standings of one scope, and their log."""
 
     def __init__(self, scope: Scope, systems: list[System]) -> None:
+        systems = [*systems, *(each for each in FEATS if scope in each.scopes)]
         self.scope, self.systems = scope, systems
         self.carried = [system for system in systems if system.figure and scope is BY_SEASON]
         self.fields = [Field("group", "<i4"), Field("player", "<i4"), Field("last_played", "<i8")]

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from laurels.hosting.throttle import costly
 from laurels.public.charts import activity_chart
 from laurels.public.games.factions import top
 from laurels.public.paging import page_of
-from laurels.public.rendering import at_address, league_page, show
+from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.results import latest_games
 from leagues.models import Board, Faction, Game, League, Player
 from ratings.engine.reading import Ratings
 from ratings.formulas import championship
-from ratings.stats import win_rates
+from ratings.stats import records, win_rates
 from ratings.stats.championship import holdings_on
 from ratings.systems import shown_by, with_sources
 from ratings.systems.score import SCORE
@@ -66,10 +67,13 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     tops = [(system, ranking.lines(0, len(championship.POINTS))) for system, ranking in rankings.items()]
     periods, sample = win_rates.activity_on(league, found), win_rates.latest_of(found.games.all())
     rates = sample.rates_by("faction")
+    together = records.played_together(found) if contents(request).has_cooperative else None
     return show(
         request,
         "games/board.html",
         board=found,
+        records=records_of(ratings, found, together),
+        together=together,
         tops=[(system, lines) for system, lines in tops if lines],
         points={held.player: held.points for held in holdings_on(ratings, [found.pk])},
         points_beside=league.uses_championship and SCORE,
@@ -81,3 +85,13 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         window=sample.is_partial and win_rates.MOST_GAMES,
         games=latest_games(league, found.games.all(), 5),
     )
+
+
+def records_of(ratings: Ratings, board: Board, together: records.Together | None) -> list[tuple[str, records.Record]]:
+    found = {
+        _("Best score"): records.best_score(board, is_cooperative=False),
+        _("Most wins"): records.most_wins(ratings, board),
+        _("Longest winning streak"): records.longest_streak(ratings, board),
+        _("Best co-operative or solo win"): records.best_score(board, is_cooperative=True) if together else None,
+    }
+    return [(label, record) for label, record in found.items() if record]

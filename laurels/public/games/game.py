@@ -8,6 +8,7 @@ from laurels.hosting.throttle import costly
 from laurels.public.games.what_if import rematch
 from laurels.public.rendering import league_page, show
 from leagues.models import Game, League, Seat, Status
+from leagues.results.cooperative import label_of
 from leagues.results.entries import game_entries
 from ratings.engine.reading import Ratings
 from ratings.formulas import championship
@@ -37,6 +38,7 @@ def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
         event=found.event if found.event and not found.event.is_draft else None,
         seats=list(zip(seats, names, parts, strict=True)),
         winners=[name for seat, name in zip(seats, names, strict=True) if seat.place == 1],
+        shared_result=found.cooperative and label_of(found.cooperative, len(seats)),
         opened=opened,
         explained=explained,
         remarks=remarks(league, found, seats, names),
@@ -48,6 +50,8 @@ def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
 
 def remarks(league: League, game: Game, seats: list[Seat], names: list[str]) -> list[str]:
     """Why the game did not count, in whole or in a system."""
+    if game.cooperative:
+        return [_("A co-operative or solo game moves no rating.")]
     if not game.counts:
         reason = game_entries(league.games.filter(pk=game.pk))[game.pk].why_uncounted()
         return [_("This game does not count in any ranking. %(reason)s") % {"reason": reason}]

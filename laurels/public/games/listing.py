@@ -41,6 +41,8 @@ def games(request: HttpRequest, league: League) -> HttpResponse:
     span = Span(request.GET)
     span.full_clean()
     found = league.games.public().between(league, span.cleaned_data.get("since"), span.cleaned_data.get("until"))
+    if kind := request.GET.get("kind"):
+        found = found.cooperative() if kind == "cooperative" else found.filter(cooperative="")
     if board.chosen:
         found = found.filter(board=board.chosen)
     if at_a_seat := {name: each for name, each in (("player", pick.player), ("faction", faction.chosen)) if each}:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from functools import cached_property
 from hashlib import sha256
 
 from django import forms
@@ -13,6 +14,7 @@ from laurels.public.rendering import form_page, show
 from laurels.public.reports.mistakes import SenderForm
 from laurels.reports import submissions
 from laurels.reports.submissions import UnknownNames
+from laurels.web import cooperative as together
 from laurels.web import rows, seats
 from laurels.web.forms import SAME, DayInput, Remarks, ask_if_repeated, mark_saved, token_field
 from laurels.web.links import here, url
@@ -32,6 +34,9 @@ class SubmissionForm(SenderForm):
     board = forms.CharField(label=_("Board"), required=False, max_length=limits.NAME_LENGTH)
     date = forms.DateField(label=_("Date"), widget=DayInput, validators=IN_RANGE)
     by_score = seats.way_field()
+    cooperative = together.result_field()
+    minutes = together.minutes_field()
+    location = together.location_field()
     show = forms.BooleanField(label=_("Factions, teams and guests"), required=False)
     message = forms.CharField(
         label=_("Anything else that the organisers should know"),
@@ -52,6 +57,10 @@ class SubmissionForm(SenderForm):
         suggestions = url("suggest", league.slug, kind="board")
         self.fields["board"].widget.attrs |= {"data-suggest": suggestions, "autocomplete": "off"}
 
+    @cached_property
+    def plays_together(self) -> bool:
+        return bool(self["cooperative"].value()) or together.plays_together(self.league)
+
     def clean_date(self) -> dt.date:
         date: dt.date = self.cleaned_data["date"]
         if faults := DateCheck(self.league).day_faults(date):
@@ -63,7 +72,7 @@ class SubmissionForm(SenderForm):
 
     def clean(self) -> None:
         hidden = [] if self.cleaned_data["show"] else [*RARE]
-        hidden += ["place"] if self.cleaned_data.get("by_score") else []
+        hidden += ["place"] if self.cleaned_data.get("by_score") or self.cleaned_data.get("cooperative") else []
         self.values = rows.read_rows(rows.without(self.rows, hidden), COLUMNS, self.remarks)
         for step in (self.place_seats, self.check_game, self.look_up_names, self.ask_about_twins):
             if not self.errors and not self.remarks:
@@ -77,9 +86,13 @@ class SubmissionForm(SenderForm):
         sent = repr((typed, self.values)) if typed["token"] else new_token()
         uid = sha256(sent.encode()).hexdigest()[:32]  # The same for one form sent twice.
         taken = [seats.seat_from(values) for values in self.values.values()]
-        self.game = GameEntry(self.league.start_of(typed["date"]), taken, uid=uid)
+        self.game = GameEntry(self.league.start_of(typed["date"]), taken, uid=uid, cooperative=typed["cooperative"])
+        self.game.minutes, self.game.location = typed["minutes"], text.tidy(typed["location"])
         ids = submissions.known(self.league, Board, [typed["board"]]).values()
         board = Board.objects.public().filter(pk__in=ids).first()
+        if together.ask_if_together(self.game, board, self.remarks):
+            self.game.normalise_places()
+            return
         seats.Places(self.game, self.values, bool(board and board.lowest_wins), self.remarks).settle(typed["by_score"])
         if typed["by_score"] == seats.AS_TYPED and not board:  # An answer chose an order, and that must stand.
             self.game.places_from = PlacesFrom.GIVEN.value
@@ -94,8 +107,10 @@ class SubmissionForm(SenderForm):
 
     def faults(self, game: GameEntry) -> list[Fault]:
         faults = [fault for fault in game_faults(game) if fault.field != "guest"] if game.seats else []
-        if reason := game.why_uncounted():
+        if (reason := game.why_uncounted()) and not game.cooperative:
             faults.append(Fault(gettext("This game would not count. %(reason)s") % {"reason": reason}))
+            if game.sides == 1:
+                faults.append(Fault(gettext("If it was co-operative or solo, say whether it was won or lost.")))
         seen = set()
         for row, values in enumerate(self.values.values()):
             faults += [fault for name in ("player", "faction") for fault in text_faults(name, values[name], row=row)]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from leagues import limits, text
 from leagues.files.contents import NO_DATE, Contents, EventName, FileGame
+from leagues.files.layouts import cooperative
 from leagues.files.layouts.byes import keep_bye, keep_walkover
 from leagues.files.sheets import cells
 from leagues.files.sheets.values import FAULTY, Values, name_in, when_in
@@ -44,8 +45,13 @@ def game_from(values: Values, line: int, seats: list[SeatEntry], contents: Conte
         note=get("note", ""),
         bye=get("bye", ""),
         uid=get("game_uid", ""),
+        minutes=get("minutes"),
+        location=get("location") or "",
     )
-    return FileGame(entry, line, when, event_in(values), get("entry_order", 0), get("lowest_wins"))
+    game = FileGame(entry, line, when, event_in(values), get("entry_order", 0), get("lowest_wins"))
+    if contents.cooperative_boards or "cooperative" in contents.fields or "board_cooperative" in values:
+        cooperative.note_cooperative(game, values, contents)
+    return game
 
 
 def event_in(values: Values) -> EventName | None:
@@ -159,14 +165,17 @@ def seat_outcome(cell: str, field: str) -> str:
 def weigh_outcomes(game: FileGame, field: str, outcomes: list[str], contents: Contents) -> str:
     """Note who won by each seat's own cell. Returns the reason, if that shows the game to be unplayed."""
     kinds, scores = set(outcomes), {seat.score for seat in game.entry.seats}
+    winners = [outcome in ("yes", "draw") for outcome in outcomes]
+    if kinds == {"yes"} and scores == {None} and game.entry.sides > 1 and not game.may_be_cooperative:
+        contents.doubts.setdefault("all-won", []).append(game)
+    if cooperative.take_outcomes(game, outcomes, contents):
+        game.winners = winners if any(winners) else ()  # Its key is made from them.
+        return ""
     if len(outcomes) > 1 and kinds == {"loss"}:
         return _("unplayed: every side lost")
-    winners = [outcome in ("yes", "draw") for outcome in outcomes]
     if "draw" in kinds and ("yes" in kinds or (game.entry.sides == 2 and len(kinds) > 1)):
         message = _("One side has a draw here, and another does not.")
         contents.findings.fault(message, game.line, contents.header_of(field, f"{field}_1"))
-    if game.entry.sides > 1 and kinds == {"yes"} and scores == {None}:
-        contents.doubts.setdefault("all-won", []).append(game)
     if len(outcomes) > 1 and kinds == {"no"} and not game.has_places and (len(scores) > 1 or None in scores):
         contents.doubts.setdefault("all-lost", []).append(game)
     if any(winners):
@@ -201,7 +210,7 @@ def seats_named(name: str, game: FileGame, contents: Contents) -> list[bool]:
 def keep_if_played(game: FileGame, bye: str, contents: Contents, unplayed: str = "", is_unclear: bool = False) -> None:
     """It was not, if a bye leaves it with one side. `is_unclear` is for a walkover that may be written by either."""
     statuses = {seat.status for seat in game.entry.seats}
-    if (bye or game.entry.bye) and game.entry.sides < 2:
+    if (game.entry.bye or (bye and not game.may_be_cooperative)) and game.entry.sides < 2:
         if cells.UNPLAYED in statuses or not keep_bye(game, bye, contents):
             contents.findings.skip(_("a bye"), game.line)
     elif reason := unplayed or settle_statuses(game.entry):
@@ -209,6 +218,8 @@ def keep_if_played(game: FileGame, bye: str, contents: Contents, unplayed: str =
         if not (is_forfeited and keep_walkover(game, contents, is_unclear or bool(unplayed))):
             contents.findings.skip(reason, game.line)
     else:
+        if game.entry.cooperative or game.may_be_cooperative:
+            cooperative.settle_result(game, contents)
         contents.games.append(game)
 
 

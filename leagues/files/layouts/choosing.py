@@ -111,8 +111,15 @@ def read_in_context(columns: list[Column]) -> None:
             or (name == "#" and (fields["game"] or is_a_row_per_game))
             or (column.stem == "place" and column.mostly(GRADE.fullmatch))
             or (column.field == "time" and not all(map(is_clock_time, column.samples)))
+            or (column.field == "minutes" and not holds_minutes(column))
         ):
             column.field = ""
+
+
+def holds_minutes(column: Column) -> bool:
+    other_units = {"s", "sec", "secs", "seconds", "ms", "h", "hrs", "hours", "days", "turns", "rounds"}
+    lengths = (cells.LENGTH.fullmatch(cell) for cell in map(cells.word, column.samples) if cell not in cells.NOTHING)
+    return other_units.isdisjoint(re.findall("[a-z]+", column.header.lower())) and all(lengths)
 
 
 def holds_outcomes(column: Column) -> bool:

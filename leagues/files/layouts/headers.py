@@ -47,6 +47,10 @@ USUAL_NAMES = {
     "turns": "turns, total turns, turn count, game turns, number of turns",
     "turns_submitted": "turns submitted, submitted turns, turns played",
     "difficulty": "difficulty",
+    "cooperative": "cooperative, coop, is cooperative, is coop, cooperative or solo, cooperative result",
+    "minutes": "minutes, length in minutes, length min, length mins, duration in minutes, duration min, duration mins, "
+    "duration minutes, duration, game duration, game length, play length, play time, playing time, mins",
+    "location": "location, venue, where",
     "rounds": "rounds, number of rounds, no of rounds, total rounds",
     "days": "days, number of days, no of days",
     "players": "players, attendance, number of players, no of players, player count, entrants, total players",
@@ -67,6 +71,7 @@ USUAL_NAMES = {
     "entry_order": "entry order",
     "places_from": "places from",
     "board_difficulty": "board difficulty",
+    "board_cooperative": "board cooperative",
     "event_first_day": "event first day",
     "event_draft": "event draft",
     "note": "game note, event note",
@@ -105,6 +110,9 @@ LABELS = {
     "turns": _("Turns"),
     "turns_submitted": _("Turns submitted"),
     "difficulty": _("Difficulty"),
+    "cooperative": _("Co-operative: won or lost"),
+    "minutes": _("Length in minutes"),
+    "location": _("Location"),
     "rounds": _("Rounds"),
     "days": _("Days"),
     "players": _("Attendance"),
@@ -130,7 +138,7 @@ GAME_FIELDS = (
     "bye",
     *("game", "date", "time", "board", "event", "round", "private", "draft", "turns", "difficulty", "lowest_wins"),
     *("game_uid", "event_uid", "entry_order", "places_from", "board_difficulty", "event_first_day", "event_draft"),
-    "note",
+    *("note", "cooperative", "minutes", "location", "board_cooperative"),
 )
 # A placing's further figures, which may also be chosen to decide the order.
 FIGURE_FIELDS = ("wins", "draws", "losses", "second_score")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.files.contents import FileGame
-from leagues.files.layouts import building
+from leagues.files.layouts import building, cooperative
 from leagues.files.layouts.byes import says_walkover
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
 from leagues.files.questions.remarks import remark_reader
@@ -142,6 +142,7 @@ def read_verdict(game: FileGame, name: str, written: Sequence[str], reader: Read
     """Each cell says whether its own row won, or names whoever did. Returns any reason why the game is unplayed."""
     if len(set(written)) == 1 and (named := building.seats_named(written[0], game, reader.contents)):
         building.add_verdict(game, name, named)  # Even a player called D or X.
+        cooperative.take_outcomes(game, ["yes" if each else "no" for each in named], reader.contents)
         return ""
     outcomes = [building.seat_outcome(cell, name) for cell in written]
     if len(set(written) - {""}) == 1 and "draw" in outcomes and not all(written[1:]) and len(written) == 2:

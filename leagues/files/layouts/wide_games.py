@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.files.contents import FileGame
-from leagues.files.layouts import building, byes
+from leagues.files.layouts import building, byes, cooperative
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK, recognise, seat_in
 from leagues.files.layouts.mapping import Column, Layout, columns_for
 from leagues.files.layouts.player_columns import zero_is_absence
@@ -57,7 +57,9 @@ def read_wide_games(rows: Iterable[Row], reader: Reader) -> None:
             contents.findings.skip(_("no players"), line)
             continue
         unplayed = ""
-        if len(game.entry.seats) > 1:
+        if game.may_be_cooperative:
+            unplayed = decide_by_seats(game, seats, row) or verdicts.decide_together(game, row)
+        elif len(game.entry.seats) > 1:
             is_draw = values.get("draw", remark == DRAW and "placed" in contents.fields)
             unplayed = decide_by_seats(game, seats, row) or verdicts.decide(game, row, is_draw)
         if game.entry.sides > 1 and (remark == cells.FORFEIT or (unplayed and verdicts.is_forfeited(game, row))):
@@ -194,7 +196,7 @@ def read_marks(game: FileGame, field: str, written: dict[int, str], reader: Read
         return ""
     only = next(iter(said.values()))
     speaks_for_both = len(set(game.numbers)) == len(said) + 1 == 2 and (len(written) == 1 or only in ("draw", "loss"))
-    unsaid = OPPOSITE.get(only, "") if speaks_for_both else ""
+    unsaid = OPPOSITE.get(only, "") if speaks_for_both and not game.is_cooperative else ""
     return building.weigh_outcomes(game, field, [said.get(number, unsaid) for number in game.numbers], reader.contents)
 
 
@@ -278,6 +280,17 @@ class Verdicts:
             if cells.status_word(cell) == cells.FORFEIT:
                 return True
         return False
+
+    def decide_together(self, game: FileGame, row: list[str]) -> str:
+        """Where “Won” is everyone's result, and not the first player's."""
+        written = self.read(game.line, row)
+        cell = written.get("result") or written.get("winner") or ""
+        if cell and cells.says_unplayed(cell):
+            return str(building.UNPLAYED)
+        if cell and (named := building.seats_named(cell, game, self.contents)):
+            cooperative.take_outcomes(game, ["yes" if each else "no" for each in named], self.contents)
+        is_settled = cooperative.take_verdict(game, cell) or game.is_cooperative
+        return "" if is_settled else self.decide(game, row, is_draw=False)
 
     def take(self, game: FileGame, field: str, cell: str) -> bool:
         if scores := self.scoreline(cell) if len(set(game.numbers)) == 2 else ():

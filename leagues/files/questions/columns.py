@@ -46,7 +46,7 @@ def require_columns(layout: Layout, contents: Contents, unsettled: list[Column])
         ask_for_players(layout, contents, unsettled)
     elif layout == Layout.STANDINGS and not contents.fields & {"place", TIE_BREAK} and not contents.order:
         ask_for_order(contents)
-    elif not contents.fields & {*ORDER_FIELDS, TIE_BREAK}:
+    elif not contents.fields & {*ORDER_FIELDS, TIE_BREAK, "cooperative"}:
         message = _("No column was recognised as the place, the winner or the score.")
         ask_for_column("winner", message, ORDER_HINTS.get(layout, "--column winner=HEADER"), contents)
     elif layout == Layout.WIDE:
@@ -115,7 +115,8 @@ def unpaired(columns: list[Column]) -> list[str]:
     lacking = [f"player_{seat}" for seat in sorted((seats_of("score", "place", "partner") | {1, 2}) - seats - {0})]
     has_scorelines = any(column.field == "score" and not column.holds_numbers for column in columns)
     is_one_sided = scores == {1} and has_opponents(columns)
-    if not (seats_of(*ORDER_FIELDS - {"score"}, TIE_BREAK) or has_scorelines or is_one_sided):
+    is_cooperative = bool(columns_for(columns, "cooperative")) and not scores - {0}
+    if not (seats_of(*ORDER_FIELDS - {"score"}, TIE_BREAK) or has_scorelines or is_one_sided or is_cooperative):
         lacking += [f"score_{seat}" for seat in sorted(seats - scores)]
     elif seats_of("place") and not seats_of(*ORDER_FIELDS - {"place"}):
         lacking += [f"place_{seat}" for seat in sorted(seats - seats_of("place"))]

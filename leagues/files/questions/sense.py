@@ -7,8 +7,10 @@ from django.utils.translation import gettext_lazy
 
 from leagues import text
 from leagues.files.contents import Contents, FileGame, lines_of
+from leagues.files.layouts.cooperative import TOGETHER
 from leagues.files.layouts.mapping import Layout, columns_for
 from leagues.files.layouts.sides import has_opponents, words_of
+from leagues.models import Cooperative
 
 DOUBTS = {
     "all-won": gettext_lazy("In some games everybody is marked as the winner. Were they draws?"),
@@ -28,8 +30,14 @@ def check_sense(contents: Contents) -> None:
         contents.doubts["no-score"] = halves
     for topic, games in contents.doubts.items():
         choices = {"skip": _("No: leave them out"), "keep": _("Yes: count them")}
-        if contents.findings.choose(topic, str(DOUBTS[topic]), choices, [where(games)]) == "skip":
+        if topic in ("all-won", "all-lost"):
+            choices[TOGETHER] = _("No: they were co-operative")
+        answer = contents.findings.choose(topic, str(DOUBTS[topic]), choices, [where(games)])
+        if answer == "skip":
             leave_out(games, _("unplayed, as answered"), contents)
+        for game in games if answer == TOGETHER else ():
+            game.entry.cooperative = (Cooperative.WON if topic == "all-won" else Cooperative.LOST).value
+            game.verdicts = ()
     if contents.games:
         ask_about_lone_seats(contents)
         ask_about_high_places(contents)
@@ -51,7 +59,7 @@ def leave_out(games: list[FileGame], reason: str, contents: Contents) -> None:
 def lacks_a_score(game: FileGame) -> bool:
     """Of two sides, with nothing else to say who won."""
     seats = game.entry.seats
-    if not seats or (seats[0].score is None) == (seats[-1].score is None):
+    if not seats or game.entry.cooperative or (seats[0].score is None) == (seats[-1].score is None):
         return False
     is_told = game.verdicts or any(seat.place or not seat.finished for seat in seats)
     scored = {seat.team or id(seat) for seat in seats if seat.score is not None}
@@ -61,7 +69,7 @@ def lacks_a_score(game: FileGame) -> bool:
 def is_nil_nil(game: FileGame) -> bool:
     seats = game.entry.seats
     is_nil = len(seats) > 1 and seats[0].score == 0 and all(seat.score == 0 and seat.place is None for seat in seats)
-    return is_nil and not game.verdicts
+    return is_nil and not game.verdicts and not game.entry.cooperative
 
 
 def weigh_nil_nils(contents: Contents) -> None:
@@ -84,7 +92,7 @@ def has_a_pot(results: set[frozenset[float]]) -> bool:
 
 
 def ask_about_lone_seats(contents: Contents) -> None:
-    lone = [game for game in contents.games if len(game.entry.seats) < 2]
+    lone = [game for game in contents.games if len(game.entry.seats) < 2 and not game.may_be_cooperative]
     if 2 * len(lone) <= len(contents.games):
         return
     details = [where(lone)]

@@ -50,6 +50,15 @@ OUTCOMES = FLAGS | meanings(
     no="l, loss, lost, lose, loser, defeat",
     draw="d, draw, drawn, drew, tie, tied, remis, stalemate, jigo, 0.5, .5, 0,5, 1⁄2, 1/2, =",
 )
+COOPERATIVE = FLAGS | meanings(
+    won="won, win, w, victory",
+    lost="lost, loss, lose, l, defeat",
+    yes="co-op, coop, co-operative, cooperative, solo",
+    no="competitive",
+)
+LENGTH = re.compile(
+    r"(?:(?P<hours>[0-9]{1,5}) ?(?:h|hrs?|hours?) ?)?(?:(?P<minutes>[0-9]{1,7}) ?(?:m|mins?|minutes?)?)?"
+)
 NOT_PLAYED = re.compile(
     r"\b(forfeit\w*|walk[ -]?over|w/o|w\.o|by default|postponed|cancell?ed|abandoned|voided|not played|unplayed"
     r"|no[ -]?show|(rained|called) off|rained out|ppd)\b",
@@ -221,6 +230,22 @@ def flag(cell: str) -> bool | None:
     if word(cell) not in (*FLAGS, "guest", "private", "draft"):
         raise BadCell(_("“%(value)s” is neither yes nor no."))
     return FLAGS.get(word(cell)) != "no"
+
+
+def cooperative(cell: str) -> str:
+    """Won or lost; yes, where another column says which; or no."""
+    if word(cell) not in (*NOTHING, *COOPERATIVE):
+        raise BadCell(_("“%(value)s” should be won, lost, yes, no or blank."))
+    return COOPERATIVE.get(word(cell), "")
+
+
+def minutes(cell: str) -> int | None:
+    """As in 90, 90 min or 1h 30. Not 1:30, which may be either hours or minutes."""
+    if word(cell) in NOTHING:
+        return None
+    if not (found := LENGTH.fullmatch(word(cell))):
+        raise BadCell(_("“%(value)s” is not a length. Write it in minutes, such as 90."))
+    return 60 * int(found["hours"] or 0) + int(found["minutes"] or 0) or None
 
 
 def places_from(cell: str) -> str:

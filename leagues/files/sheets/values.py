@@ -33,6 +33,9 @@ PARSERS: dict[str, Parser] = {
     **dict.fromkeys(["guest", "private", "draft", "draw", "lowest_wins", "namesake", "event_draft"], cells.flag),
     **dict.fromkeys(["round", "rounds", "days", "players", "turns", "turns_submitted", "entry_order"], cells.whole),
     **dict.fromkeys(["difficulty", "board_difficulty"], cells.whole),
+    "board_cooperative": cells.flag,
+    "cooperative": cells.cooperative,
+    "minutes": cells.minutes,
     "place": cells.place,
     "status": cells.status,
     "places_from": cells.places_from,
@@ -134,7 +137,9 @@ class Reader:
         for field, value in values.items():
             known = facts.setdefault(field, value)
             is_spelling = isinstance(value, str) and text.name_key(value) == text.name_key(str(known))
-            if known != value and field != FAULTY and not is_spelling:
+            if field in ("minutes", "location"):  # Where its rows differ, the column is about the players.
+                facts[field] = known if known == value or is_spelling else None
+            elif known != value and field != FAULTY and not is_spelling:
                 message = _("This differs from line %(line)s, which is part of the same result.") % {"line": first_line}
                 self.findings.fault(message, line, self.contents.header_of(field))
 

@@ -1,0 +1,86 @@
+"""What a profile shows beside a player's ratings: achievements, and co-operative and solo games."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+
+from laurels.public.results import GameLine, game_lines
+from laurels.public.seasons.profile import ProfileSeasons
+from laurels.web.links import url
+from leagues.db.prepared import prepared
+from leagues.models import Cooperative, League, Placing, Player, Seat
+from ratings.engine.reading import Ratings
+from ratings.moments import day_at
+from ratings.stats.achievements import achievements_in
+from ratings.stats.career import Career
+from ratings.systems.base import System
+
+# The totals come from at most this many games, so that their cost has a limit.
+MOST_TOGETHER, SHOWN_TOGETHER = 1_000, 8
+
+
+class Badge(NamedTuple):
+    title: str | Promise
+    meaning: str | Promise
+    when: dt.date | str  # A day, or a season's name.
+    address: str
+
+
+def game_badges(ratings: Ratings, player: Player, career: Career) -> list[Badge]:
+    """Latest first."""
+    league, earned = ratings.league, achievements_in(ratings, career, player.pk) if career else ()
+    return [
+        Badge(each.title, each.meaning, day_at(league, moment), url("game", league.slug, game))
+        for each, moment, game in sorted(earned, key=lambda earned: (earned.moment, earned.game), reverse=True)
+    ]
+
+
+@prepared
+def first_event_won(player_id: int) -> QuerySet[Placing, tuple[str, str, dt.date]]:
+    won = Placing.objects.filter(player=player_id, place=1, event__is_draft=False).order_by("event__date", "event_id")
+    return won.values_list("event__name", "event__slug", "event__date")[:1]
+
+
+def event_badges(league: League, player: Player) -> list[Badge]:
+    return [
+        Badge(_("Event winner"), _("Won %(event)s.") % {"event": name}, day, url("event", league.slug, slug))
+        for name, slug, day in first_event_won(player.pk)
+    ]
+
+
+def title_badges(league: League, seasons: ProfileSeasons | None, crowns: list[tuple[System, str]]) -> list[Badge]:
+    """The first title, in any table of a whole season."""
+    titles = [(system.name, season) for system, season in crowns]
+    titles += [("season", each.season.name) for each in seasons.titles if not each.faction] if seasons else []
+    if not titles:
+        return []
+    first = league.seasons.filter(name__in=[season for _table, season in titles]).earliest("first_day").name
+    table = next(table for table, season in titles if season == first)
+    return [Badge(_("Champion"), _("Won a season."), first, url("ranking", league.slug, table, season=first))]
+
+
+class Together(NamedTuple):
+    won: int
+    lost: int
+    is_partial: bool
+    latest: list[GameLine]
+
+
+@prepared
+def shared_results(player_id: int) -> QuerySet[Seat, tuple[int, str]]:
+    """The latest entered, by the index of seats that have no place."""
+    public = {"game__is_draft": False, "game__is_private": False}
+    seats = Seat.objects.filter(player=player_id, place__isnull=True, game__cooperative__gt="", **public)
+    return seats.order_by("-game_id").values_list("game_id", "game__cooperative")[: MOST_TOGETHER + 1]
+
+
+def played_together(league: League, player: Player) -> Together | None:
+    if not (found := shared_results(player.pk)):
+        return None
+    results = dict(found[:MOST_TOGETHER])
+    won = sum(result == Cooperative.WON for result in results.values())
+    latest = game_lines(league, league.games.filter(id__among=results).newest_first(), stop=SHOWN_TOGETHER)
+    return Together(won, len(results) - won, len(found) > MOST_TOGETHER, latest)
