@@ -7,12 +7,14 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from laurels.accounts.players import is_only_a_player
 from laurels.configuring.form import time_zone_field
+from laurels.configuring.presets import PRESETS, settings_of
 from laurels.desk.access import DeskRequest, desk_view, leagues_of, refused
 from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.home import with_progress
@@ -21,7 +23,7 @@ from laurels.hosting import deleting
 from laurels.hosting.backup.automatic import automatic_backups
 from laurels.jobs import tasks
 from laurels.models import Job
-from laurels.web.forms import refusals_on
+from laurels.web.forms import Values, refusals_on
 from leagues import text
 from leagues.errors import NotAllowed
 from leagues.models import League, Role
@@ -48,7 +50,36 @@ def leagues(request: DeskRequest) -> HttpResponse:
     return render(request, "desk/leagues.html", {"leagues": with_progress(leagues_of(request.user))})
 
 
+def described(label: object, summary: object) -> str:
+    return format_html("<span><strong>{}</strong> <small>{}</small></span>", label, summary)
+
+
+def preset_choices() -> list[tuple[str, str]]:
+    other = described(_("Something else"), _("Six tables side by side, to choose from later."))
+    return [*((name, described(each.label, each.summary)) for name, each in PRESETS.items()), ("", other)]
+
+
+def visibility_choices() -> list[tuple[str, str]]:
+    return [
+        ("members", described(_("Members only"), _("People sign in to see its results."))),
+        ("public", described(_("Public"), _("Anyone can see them, search engines included."))),
+    ]
+
+
 class LeagueForm(forms.Form):
+    preset = forms.ChoiceField(
+        label=gettext_lazy("What kind of league is it?"),
+        choices=preset_choices,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text=gettext_lazy("This picks its tables and words. All of it can be changed in Settings."),
+    )
+    visibility = forms.ChoiceField(
+        label=gettext_lazy("Who can see the club?"),
+        choices=visibility_choices,
+        required=False,
+        widget=forms.RadioSelect,
+    )
     name = League._meta.get_field("name").formfield()
     time_zone = time_zone_field()
     season_start = League._meta.get_field("season_start").formfield()
@@ -59,7 +90,15 @@ class LeagueForm(forms.Form):
     def clean(self) -> dict[str, object]:
         name = text.tidy(self.cleaned_data.get("name", ""))
         slug = self.cleaned_data.get("slug") or text.slug_of(name)[:50].strip("-") or "league"
+        if self.cleaned_data.get("preset") != "club":  # Only a club is asked.
+            self.cleaned_data.pop("visibility", None)
+        elif not self.cleaned_data.get("visibility"):
+            self.add_error("visibility", _("Choose who can see the club."))
         return self.cleaned_data | {"name": name, "slug": slug}
+
+    def settings(self) -> Values:
+        typed = dict(self.cleaned_data)
+        return settings_of(typed.pop("preset")) | typed
 
 
 @never_cache
@@ -70,7 +109,7 @@ def league_add(request: DeskRequest) -> HttpResponse:
     form = LeagueForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            league = create_league(Actor(request.user.username, request.user.pk, is_staff=True), **form.cleaned_data)
+            league = create_league(Actor(request.user.username, request.user.pk, is_staff=True), **form.settings())
             messages.success(request, _("%(name)s is ready for its first results.") % {"name": league.name})
             return redirect("desk:home", league.slug)
     return render(request, "desk/league_add.html", {"form": form, "is_first": not League.objects.exists()})
