@@ -7,9 +7,9 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
-from django.utils.translation import gettext_lazy as _
 
 from leagues.models import Board, Faction, Season
+from leagues.words import gettext_lazy as _
 from ratings.engine.arrays import pick
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from math import ceil, floor, log10
 
 from django.utils.dateformat import format as format_date
-from django.utils.translation import gettext as _
 
 from laurels.web import wording
 from leagues.models import League
+from leagues.words import gettext as _
 from ratings.moments import moment_of
 from ratings.stats.career import Career
 from ratings.stats.forecast import Tenth

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from django.utils.translation import gettext as _
-
 from laurels.web.namesakes import results_of
 from leagues import text
 from leagues.models import League, Placing
 from leagues.names.search import Match
+from leagues.words import gettext as _
 from ratings.engine.reading import Ratings
 
 

@@ -4,10 +4,10 @@ import datetime as dt
 from collections.abc import Collection, Mapping
 
 from django.db.models import Count, Max, QuerySet
-from django.utils.translation import ngettext
 
 from laurels.web.wording import day
 from leagues.models import League, Placing, Seat
+from leagues.words import ngettext
 
 
 def results_of(

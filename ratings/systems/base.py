@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from django.db.models import Model, OuterRef, QuerySet, Subquery
-from django.utils.translation import gettext_lazy as _
 
 from leagues.models import Game, League, Seat, Status
+from leagues.words import gettext_lazy as _
 from ratings.engine.batch import Batch
 from ratings.engine.records import Array, PageKind
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Model, QuerySet
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from leagues.models import League
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy
 from ratings.engine.store import published_pages
 from ratings.explanations import Grid, Passage
 from ratings.formulas.championship import POINTS, SCORES

@@ -6,11 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_noop
 
 from leagues import limits
 from leagues.models import League
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch, game_by_game, per_game, wide
 from ratings.engine.records import Array
 from ratings.engine.scopes import OVERALL

@@ -9,8 +9,6 @@ from django.db.models import IntegerField, OuterRef, Subquery, Value
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from laurels.desk.access import DeskRequest
 from leagues.errors import Stale
@@ -18,6 +16,8 @@ from leagues.history.kinds import EVENT, GAME, KINDS, NAMED, Kind, Reference, ki
 from leagues.history.log import items_about
 from leagues.models import Named
 from leagues.models.games import GameQuerySet
+from leagues.words import gettext as _
+from leagues.words import ngettext
 
 MOST_COUNTED = 10_000  # Or a list of factions would count every seat in the league.
 

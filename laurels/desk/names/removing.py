@@ -6,7 +6,6 @@ from contextlib import suppress
 from django import forms
 from django.http import HttpResponse
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
@@ -24,6 +23,7 @@ from leagues.models import Action, Board, League, Named, Player, Role
 from leagues.names import changing, merging
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, editing
+from leagues.words import gettext as _
 from ratings.seasons.rollover import carry_over
 
 MOST_PASSAGES = 20

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
 from laurels.desk.player_accounts import waiting_claims
@@ -20,6 +19,7 @@ from leagues.models import Dispute, League, Placing, Player, Seat
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
+from leagues.words import gettext as _
 
 ON_THE_FRONT_PAGE = 5
 MOST_SHOWN = 12

@@ -8,7 +8,6 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html, format_html_join
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
@@ -21,6 +20,7 @@ from leagues.db import snapshot
 from leagues.errors import NotAllowed, Refused
 from leagues.models import Action, League, Role
 from leagues.services.editing import Edit, editing
+from leagues.words import gettext as _
 
 PER_PAGE = 20
 

@@ -11,8 +11,6 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django_filters.filters import CharFilter, ChoiceFilter, DateFilter
 from django_filters.filterset import FilterSet
 
@@ -28,6 +26,8 @@ from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
 from leagues.names.search import containing, likeliest
 from leagues.results.checks import DateCheck
+from leagues.words import gettext
+from leagues.words import gettext_lazy as _
 
 Results: TypeAlias = "QuerySet[Game] | QuerySet[Event]"
 MOST_MATCHES = 20

@@ -7,13 +7,13 @@ from django.contrib import messages
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
-from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest
 from laurels.desk.results.form import E, ResultForm
 from leagues import text
 from leagues.models import Board, Faction, Player, Scheme, Season
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
+from leagues.words import gettext as _
 from ratings.seasons.explanation import scores_nothing
 
 MOST_NAMED = 10

@@ -8,8 +8,6 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.lists import PER_PAGE
@@ -23,6 +21,8 @@ from leagues.results.repeats import same_games, similar_events
 from leagues.services import events, games
 from leagues.services.basis import Outdated
 from leagues.services.editing import Edit, editing
+from leagues.words import gettext as _
+from leagues.words import ngettext
 
 Published = Mapping[int, GameEntry | EventEntry]
 

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.utils.translation import gettext as _
 
 from laurels.accounts.players import players_called
 from laurels.public.accounts.cards import cards_of
@@ -21,6 +20,7 @@ from laurels.web.forms import ANOTHER, SAME, Option, Question, mark_saved, refus
 from leagues import limits
 from leagues.models import Claim, Player, PlayerGames, Seat
 from leagues.names.search import Match
+from leagues.words import gettext as _
 from ratings.engine.reading import Ratings
 
 GAMES_LOOKED_AT, PLAYERS_OFFERED, BOARDS_OFFERED = 20, 8, 4

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from laurels.accounts.players import claim_of
@@ -23,6 +22,7 @@ from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.files.export import FILES
 from leagues.models import Claim, League
+from leagues.words import gettext as _
 
 DOWNLOADS = Limit("own results", 20, seconds=3600)
 # Logging, confirming, disputing and withdrawing: several times what an evening of quick games needs.

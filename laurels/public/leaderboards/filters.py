@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext_lazy as _
 from django_filters.filters import ChoiceFilter, Filter
 from django_filters.filterset import FilterSet
 
 from leagues.models import League, Player
+from leagues.words import gettext_lazy as _
 from ratings.choosing import choose, past_day
 from ratings.engine.reading import Ratings
 from ratings.moments import moment_of

@@ -3,13 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-
 from laurels.public.leaderboards.filters import Selection
 from laurels.public.namesakes import about_namesakes
 from laurels.web.wording import day, place
 from leagues.models import League, Player
 from leagues.names.search import Match, matches, same_as
+from leagues.words import gettext as _
 from ratings.systems.base import System
 from ratings.tables import Choice
 
