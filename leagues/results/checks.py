@@ -111,12 +111,13 @@ def placing_faults(placings: Sequence[PlacingEntry]) -> Iterator[Fault]:
 
 
 def attendance_faults(event: EventEntry) -> Iterator[Fault]:
+    entrants, has_teams = event.entrants, bool(event.teams)
     for row, place in enumerate(event.settled_places()):
-        if place and place > event.entrants:
+        if place and place > entrants:
             message = _("Place %(place)s is beyond the %(count)s entrants. If more played, give the attendance.")
-            if event.teams:
+            if has_teams:
                 message = _("Place %(place)s is beyond the %(count)s teams. If more played, give the attendance.")
-            yield Fault(message % {"place": place, "count": event.entrants}, "place", row)
+            yield Fault(message % {"place": place, "count": entrants}, "place", row)
 
 
 def entrant_faults(entrants: Sequence[SeatEntry | PlacingEntry]) -> Iterator[Fault]:

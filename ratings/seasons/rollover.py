@@ -13,6 +13,7 @@ from leagues import limits
 from leagues.errors import Fault, Refused, SeasonClosed
 from leagues.models import Action, League, Reopening, Season
 from leagues.names.reassigning import Reassigned
+from leagues.placings.following import follow_again
 from leagues.results.checks import text_faults
 from leagues.seasons.next_season import Rollover, plan_rollover
 from leagues.seasons.plans import Plan
@@ -72,6 +73,7 @@ def reopen(
             season.closed_at = None
             edit.save(season)
             edit.seasons.add(season.pk)
+            follow_again(edit, season.events.all())
             take_off_record(edit, season)
             record = asdict(Outcome.stored(season))
             Reopening.objects.update_or_create(season=season, defaults={"change": edit.change, "record": record})

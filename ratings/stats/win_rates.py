@@ -98,7 +98,7 @@ def win_rates(seats: Array, keys: Array) -> dict[int, WinRate]:
 
 def activity_on(league: League, board: Board) -> Periods:
     """Of all its public games."""
-    (seconds,) = whole_numbers(board.games.public(), Seconds("played_at"))
+    (seconds,) = whole_numbers(board.games.not_hidden(), Seconds("played_at"))
     return activity(league, seconds * ROUNDS_IN_A_SECOND)
 
 

@@ -38,7 +38,7 @@ class BoardLine(NamedTuple):
 @costly
 def boards(request: HttpRequest, league: League) -> HttpResponse:
     every = list(league.boards.order_by("plain_name").values_list("id", "name", "slug"))
-    played = Game.objects.public().filter(board__id__among=[row[0] for row in every]).values_list("board")
+    played = Game.objects.not_hidden().filter(board__id__among=[row[0] for row in every]).values_list("board")
     totals = {pk: (games, last) for pk, games, last in played.annotate(Count("id"), Max("played_at"))}
     listed = [row for row in every if row[0] in totals]
     rows = page_of(request, sorted(listed, key=lambda row: -totals[row[0]][0]), 50)
