@@ -43,20 +43,39 @@ def problems(*statuses: int) -> dict[int, type[Problem]]:
     return dict.fromkeys(statuses, Problem)
 
 
-def problem(request: HttpRequest, status: int, detail: str, faults: Iterable[Fault] = ()) -> HttpResponse:
-    body = {"detail": detail, "faults": [each._asdict() for each in faults]}
+def problem(request: HttpRequest, status: int, detail: str, faults: Iterable[Fault] = (), **where: str) -> HttpResponse:
+    body = {"detail": detail, "faults": [each._asdict() | where for each in faults]}
     return api.create_response(request, body, status=status)
 
 
+class OneRefused(Exception):
+    """One result of several, such as "games[3]"."""
+
+    def __init__(self, refusal: Refused, result: str) -> None:
+        self.refusal, self.result = refusal, result
+
+
 @api.exception_handler(Refused)
-def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+def refused(request: HttpRequest, refusal: Refused, **where: str) -> HttpResponse:
     faults = refusal.faults[:MOST_FAULTS]
-    return problem(request, STATUSES.get(type(refusal), 422), str(Refused(*faults)), faults)
+    detail = ": ".join([*where.values(), str(Refused(*faults))])
+    return problem(request, STATUSES.get(type(refusal), 422), detail, faults, **where)
+
+
+@api.exception_handler(OneRefused)
+def one_refused(request: HttpRequest, error: OneRefused) -> HttpResponse:
+    return refused(request, error.refusal, result=error.result)
 
 
 @api.exception_handler(ValidationError)
 def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return refused(request, Refused(*(type_fault(each["loc"], each["msg"]) for each in error.errors[:MOST_FAULTS])))
+    """Of several results, only the first that is at fault."""
+    errors = [(each["loc"], each["msg"]) for each in error.errors[:MOST_FAULTS]]
+    match errors[0][0]:
+        case ("body", "results", kind, int(number), *_rest):
+            faults = [type_fault(at[2:], message) for at, message in errors if at[2:4] == (kind, number)]
+            return refused(request, Refused(*faults), result=f"{kind}[{number}]")
+    return refused(request, Refused(*(type_fault(*each) for each in errors)))
 
 
 def type_fault(location: tuple[str | int, ...], message: str) -> Fault:

@@ -7,12 +7,12 @@ from decimal import Decimal
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from laurels.api.schemas import EventIn, GameIn, Mention, PlacingIn, SeatIn, WithId
-from laurels.web.seats import lowest_wins_on
+from laurels.api.mentions import Names, id_in
+from laurels.api.schemas import EventIn, GameIn, PlacingIn, SeatIn
 from leagues import text
 from leagues.errors import Fault, Refused
-from leagues.models import Board, Faction, Named, Player, Scheme
-from leagues.names import matching
+from leagues.files.layouts.building import settle_statuses
+from leagues.models import Board, Faction, Player, Scheme
 from leagues.results.checks import date_faults, event_faults, game_faults, text_faults
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, spell_teams_alike
 from leagues.results.keeping import keep_for_entrants, keep_unstated
@@ -33,8 +33,9 @@ def posted_as(reference: str) -> Q:
     return Q(import_key=key_for(reference), import_key__gt="")
 
 
-def game_entry(edit: Edit, sent: GameIn, before: GameEntry | None = None) -> GameEntry:
-    time, has_time = time_in(sent.date, edit)
+def game_entry(names: Names, sent: GameIn, before: GameEntry | None = None) -> GameEntry:
+    sent.seats = [seat for seat in sent.seats if not seat.is_absent]
+    time, has_time = time_in(sent.date, names.edit)
     seats = [
         SeatEntry(
             None,
@@ -60,14 +61,16 @@ def game_entry(edit: Edit, sent: GameIn, before: GameEntry | None = None) -> Gam
         **sent.model_dump(include={"bye", "round", "reference", "turns", "difficulty", "note"}),
     )
     spell_teams_alike(seats)
+    if settle_statuses(game):
+        raise Refused(Fault(_("These statuses say that the game was not played, so it is no result."), "status"))
     if game.bye and not game.event_id and not (before and before.bye and not before.event_id):
         raise Refused(Fault(_("A bye or a walkover needs its event."), "event"))
     refuse([*game_faults(game), *seat_faults(sent.seats)])  # Before any names are looked up, however many there are.
-    (game.board_id,) = ids_of(edit, Board, [sent.board])
-    fill_in_names(edit, seats, sent.seats)
+    (game.board_id,) = names.ids_of(Board, [sent.board])
+    fill_in_names(names, seats, sent.seats)
     # Places that were sent stand, since a program cannot be asked and a game may have other ways to win.
     if all(seat.place is None for seat in seats):
-        game.place_by_scores(lowest_wins_on(game.board_id), [seat.winner for seat in sent.seats])
+        game.place_by_scores(names.lowest_wins_on(game.board_id), [seat.winner for seat in sent.seats])
     if before:
         keep_unstated(game, before, {*GameIn.model_fields, "place"})
         keep_for_entrants(game, before, SeatIn.model_fields)
@@ -106,7 +109,7 @@ def require_points_used(edit: Edit, event: EventEntry, before: EventEntry | None
         raise Refused(Fault(message % values, "season_points", rows[0]))
 
 
-def event_entry(edit: Edit, sent: EventIn, before: EventEntry | None = None) -> EventEntry:
+def event_entry(names: Names, sent: EventIn, before: EventEntry | None = None) -> EventEntry:
     placings = [
         PlacingEntry(
             row,
@@ -120,7 +123,7 @@ def event_entry(edit: Edit, sent: EventIn, before: EventEntry | None = None) -> 
     ]
     event = EventEntry(
         text.tidy(sent.name),
-        edit.league.day_of(time_in(sent.date, edit)[0]),
+        names.edit.league.day_of(time_in(sent.date, names.edit)[0]),
         placings,
         weight=Decimal(str(sent.weight)),
         is_draft=sent.draft,
@@ -132,7 +135,7 @@ def event_entry(edit: Edit, sent: EventIn, before: EventEntry | None = None) -> 
     )
     spell_teams_alike(placings)
     refuse(text_faults("reference", sent.reference) or list(event_faults(event)))
-    fill_in_names(edit, placings, sent.placings)
+    fill_in_names(names, placings, sent.placings)
     if before:
         # A program that knows nothing of placings from games does not stop them by correcting a venue.
         keep_unstated(event, before, EventIn.model_fields.keys() - (METHOD - sent.model_fields_set))
@@ -151,22 +154,13 @@ def time_in(written: str, edit: Edit) -> tuple[dt.datetime, bool]:
     return time if time.tzinfo else time.replace(tzinfo=edit.league.zone), len(written) > len("YYYY-MM-DD")
 
 
-def fill_in_names(edit: Edit, entrants: Sequence[SeatEntry | PlacingEntry], sent: Sequence[SeatIn | PlacingIn]) -> None:
-    players = ids_of(edit, Player, [each.player for each in sent])
-    factions = ids_of(edit, Faction, [each.faction for each in sent])
+def fill_in_names(
+    names: Names, entrants: Sequence[SeatEntry | PlacingEntry], sent: Sequence[SeatIn | PlacingIn]
+) -> None:
+    players = names.ids_of(Player, [each.player for each in sent])
+    factions = names.ids_of(Faction, [each.faction for each in sent])
     for entrant, player, faction in zip(entrants, players, factions, strict=True):
         entrant.player_id, entrant.faction_id = player, faction
-
-
-def ids_of(edit: Edit, model: type[Named], mentions: Sequence[Mention | None]) -> list[int | None]:
-    spelt = {row: each for row, each in enumerate(mentions) if isinstance(each, str)}
-    refuse([fault._replace(row=row) for row, name in spelt.items() for fault in matching.name_faults(model, name)])
-    found = matching.find_or_add(edit, model, list(spelt.values())) if spelt else {}
-    return [found[each] if isinstance(each, str) else id_in(each) for each in mentions]
-
-
-def id_in(known: int | WithId | None) -> int | None:
-    return known.id if isinstance(known, WithId) else known
 
 
 def decimal(number: float | None) -> Decimal | None:

@@ -3,15 +3,18 @@
 from decimal import Decimal
 from typing import Annotated, Literal, TypeAlias
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils.text import capfirst, get_text_list
 from ninja import Query
 
 from laurels.api import schemas
-from laurels.api.reading import USUAL, After, Limit, Offset, Text, by_slug, league_at, page, player_at, reads
+from laurels.api.reading import USUAL, After, Limit, Offset, Search, Text, by_slug, league_at, page, player_at, reads
 from laurels.api.showing import Shown, games_shown
 from laurels.hosting.throttle import count_as_costly
-from leagues.models import Board, Faction, Game, League, Named, Player, Visibility
+from leagues.models import Game, League, Named, Visibility
+from leagues.names import references
+from leagues.names.search import likeliest, words_of
 from leagues.text import name_key
 from ratings.choosing import choose, current_season, past_day, season_named
 from ratings.engine.reading import Ratings
@@ -44,13 +47,19 @@ def get_league(request: HttpRequest, league: str) -> Shown:
 
 
 @reads("/leagues/{slug:league}/boards", schemas.Page[schemas.Name], "Leagues")
-def list_boards(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Shown:
-    return by_slug(request, Board.objects.public().filter(league=league_at(league)), after, limit, name_shown)
+def list_boards(
+    request: HttpRequest, league: str, search: Search = "", after: After = "", limit: Limit = USUAL
+) -> Shown:
+    found = league_at(league)
+    return names(request, found, found.boards.public(), search, after, limit)
 
 
 @reads("/leagues/{slug:league}/factions", schemas.Page[schemas.Name], "Leagues")
-def list_factions(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Shown:
-    return by_slug(request, Faction.objects.public().filter(league=league_at(league)), after, limit, name_shown)
+def list_factions(
+    request: HttpRequest, league: str, search: Search = "", after: After = "", limit: Limit = USUAL
+) -> Shown:
+    found = league_at(league)
+    return names(request, found, found.factions.public(), search, after, limit)
 
 
 @reads("/leagues/{slug:league}/tables/{slug:table}", schemas.Table, "Leagues", ABOUT_TABLES)
@@ -86,6 +95,15 @@ def league_shown(league: League) -> Shown:
     return {**shown, "made_up": league.is_demo, "tables": [system.name for system in shown_by(league)]}
 
 
+def names(request: HttpRequest, league: League, rows: QuerySet[Named], search: str, after: str, limit: int) -> Shown:
+    """A search gives one page, with the likeliest first."""
+    if not search:
+        return by_slug(request, rows, after, limit, name_shown)
+    count_as_costly(request)
+    found = likeliest(league, rows, search, limit) if words_of(search) else []
+    return page(request, [match._asdict() for match in found], more=False)
+
+
 def name_shown(named: Named) -> Shown:
     return {"id": named.pk, "name": named.name, "slug": named.slug}
 
@@ -96,10 +114,24 @@ def standing_shown(system: System, line: Line) -> Shown:
 
 
 @reads("/leagues/{slug:league}/players", schemas.Page[schemas.Name], "Players")
-def list_players(request: HttpRequest, league: str, name: Text = "", after: After = "", limit: Limit = USUAL) -> Shown:
-    """Those with a public result. `name` finds everyone of that name, whatever its case and spacing."""
-    players = Player.objects.public().filter(league=league_at(league))
-    return by_slug(request, players.filter(key=name_key(name)) if name else players, after, limit, name_shown)
+def list_players(
+    request: HttpRequest,
+    league: str,
+    name: Text = "",
+    search: Search = "",
+    reference: Text = "",
+    after: After = "",
+    limit: Limit = USUAL,
+) -> Shown:
+    """Those with a public result. `name` finds everyone of that name, whatever its case and spacing.
+
+    `reference` is your own id for a player, and needs the league's token.
+    """
+    found = league_at(league)
+    players = found.players.public().filter(**{"key": name_key(name)} if name else {})
+    if reference:
+        players = players.filter(id__among=list(references.find(found, [reference]).values()))
+    return names(request, found, players, search, after, limit)
 
 
 @reads("/leagues/{slug:league}/players/{slug:player}", schemas.Player, "Players")

@@ -14,15 +14,16 @@ from ninja.decorators import decorate_view
 from laurels.accounts.visibility import may_see
 from laurels.api.base import api, problems
 from laurels.api.showing import Shown
-from laurels.api.tokens import has_token_of
+from laurels.api.tokens import has_token_of, refusal_without_token
 from laurels.web.links import in_full
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
-from leagues.models import League, Named, Player, Visibility
+from leagues.models import Event, Game, League, Named, Player, Visibility
 
 T = TypeVar("T")
 View = Callable[..., object]
 M = TypeVar("M", bound=League | Named)
+R = TypeVar("R", Game, Event)
 USUAL, MOST = 50, 100
 CURSOR = "Taken from the previous page's `next`."
 
@@ -33,11 +34,17 @@ Before: TypeAlias = Annotated[str, Query(pattern="^(-?[0-9]{1,14}_[0-9]{1,10})?$
 Text: TypeAlias = Annotated[str, Query(pattern=r"^[^\x00]*$", max_length=200)]
 
 
+Drafts: TypeAlias = Annotated[bool, Query(description="Lets drafts be read. It needs the league's token.")]
+Search: TypeAlias = Annotated[
+    str, Query(pattern=r"^[^\x00]*$", max_length=200, description="Part of a name, whatever its case or accents.")
+]
+
+
 def reads(path: str, schema: object, tag: str, description: str = "") -> Callable[[View], View]:
     """A GET that sees one moment of the database, and is the same for all who may see the league."""
 
     def decorate(view: View) -> View:
-        responses = {200: schema, **problems(404, 422, 429, 503)}
+        responses = {200: schema, **problems(401, 403, 404, 422, 429, 503)}
         get = api.get(path, response=responses, tags=[tag], operation_id=view.__name__, description=description)
         return get(decorate_view(for_readers)(view))
 
@@ -49,6 +56,8 @@ def for_readers(run: Callable[..., HttpResponseBase]) -> View:
 
     @wraps(run)
     def answer(request: HttpRequest, **arguments: str) -> HttpResponseBase:
+        if "league" in arguments and needs_token(request):
+            return for_token(request, **arguments)
         with snapshot():
             if not members_only(arguments.get("league", "")):
                 response = run(request, **arguments)
@@ -63,7 +72,26 @@ def for_readers(run: Callable[..., HttpResponseBase]) -> View:
         with snapshot():
             return run(request, **arguments)
 
+    @never_cache
+    def for_token(request: HttpRequest, **arguments: str) -> HttpResponseBase:
+        if refusal := refusal_without_token(request, arguments["league"]):
+            return refusal
+        with snapshot():
+            return run(request, **arguments)
+
     return answer
+
+
+def needs_token(request: HttpRequest) -> bool:
+    """Whatever might be read as asking for drafts does, and so does finding a player by a program's own id."""
+    is_by_reference = request.path.endswith("/players") and request.GET.get("reference")
+    return bool(is_by_reference) or request.GET.get("drafts", "false").lower() != "false"
+
+
+def readable(results: QuerySet[R], drafts: bool) -> QuerySet[R]:
+    """Private games are for nobody."""
+    shown = results if drafts else results.filter(is_draft=False)
+    return shown.filter(is_private=False) if results.model is Game else shown  # type: ignore[misc]
 
 
 @prepared

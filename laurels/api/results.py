@@ -11,10 +11,24 @@ from ninja import Query
 
 from laurels.api import schemas
 from laurels.api.entries import posted_as
-from laurels.api.reading import USUAL, Before, Limit, Text, league_at, only, page, player_at, reads
+from laurels.api.reading import (
+    USUAL,
+    Before,
+    Drafts,
+    Limit,
+    Search,
+    Text,
+    league_at,
+    only,
+    page,
+    player_at,
+    readable,
+    reads,
+)
 from laurels.api.showing import Shown, events_shown, games_shown, with_placings
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Game
+from leagues.names.search import containing
 from ratings.choosing import named
 from ratings.moments import ROUNDS_IN_A_SECOND, moment_of, time_of
 
@@ -29,29 +43,32 @@ def list_games(
     event: Annotated[int, Query(ge=0, lt=2**31, description="An event's id.")] = 0,
     reference: Text = "",
     byes: Annotated[bool, Query(description="Whether to list an event's byes and walkovers too.")] = False,
+    drafts: Drafts = False,
     before: Before = "",
     limit: Limit = USUAL,
 ) -> Shown:
-    """Newest first. `reference` finds the game that was posted with it."""
+    """Newest first. With `drafts`, only those. `reference` finds the game that was posted with it."""
     found = league_at(league)
     # Each of these is in the league, and leaving the league out lets the database use their index.
     narrowed: dict[str, object] = {"board": named(found, Board, board)} if board else {}
     if event:
-        narrowed["event"] = only(list(found.events.public().filter(pk=event)))
+        narrowed["event"] = only(list(readable(found.events.all(), drafts).filter(pk=event)))
     if reference:
         narrowed["id__among"] = list(found.games.filter(posted_as(reference)).values_list("id", flat=True))
-    games = Game.objects.not_hidden() if reference or (byes and event) else Game.objects.public()
+    games = Game.objects.filter(is_draft=drafts, is_private=False)
+    if not (reference or (byes and event)):
+        games = games.filter(bye="")
     games = games.filter(**narrowed or {"league": found}).newest_first()
     if before:
         games = games.beyond("lt", *point_in(before))
-    shown = games_shown(found, games[: limit + 1])
+    shown = games_shown(found, games[: limit + 1], drafts)
     return newest_first(request, shown, limit, lambda game: moment_of(game["played_at"], game["round"]))
 
 
 @reads("/leagues/{slug:league}/games/{int:id}", schemas.Game, "Games")
-def get_game(request: HttpRequest, league: str, id: int) -> Shown:
+def get_game(request: HttpRequest, league: str, id: int, drafts: Drafts = False) -> Shown:
     found = league_at(league)
-    return only(games_shown(found, found.games.not_hidden().filter(pk=id)))
+    return only(games_shown(found, readable(found.games.filter(pk=id), drafts), drafts))
 
 
 @reads("/leagues/{slug:league}/events", schemas.Page[schemas.EventSummary], "Events")
@@ -59,13 +76,18 @@ def list_events(
     request: HttpRequest,
     league: str,
     player: Text = "",
+    search: Search = "",
     reference: Text = "",
+    drafts: Drafts = False,
     before: Before = "",
     limit: Limit = USUAL,
 ) -> Shown:
-    """Latest first, upcoming ones included. `player` is a slug; `reference` finds the event that was posted with it."""
+    """Latest first, upcoming ones included. With `drafts`, only those.
+
+    `player` is a slug; `reference` finds the event that was posted with it.
+    """
     found = league_at(league)
-    events = found.events.public().order_by("-date", "-id")
+    events = found.events.filter(containing(search), is_draft=drafts).order_by("-date", "-id")
     if player:
         events = events.filter(placings__player=player_at(found, player))
     if reference:
@@ -78,9 +100,9 @@ def list_events(
 
 
 @reads("/leagues/{slug:league}/events/{int:id}", schemas.Event, "Events")
-def get_event(request: HttpRequest, league: str, id: int) -> Shown:
+def get_event(request: HttpRequest, league: str, id: int, drafts: Drafts = False) -> Shown:
     """With all its placings."""
-    return with_placings(only(events_shown(league_at(league).events.public().filter(pk=id))))
+    return with_placings(only(events_shown(readable(league_at(league).events.filter(pk=id), drafts))))
 
 
 def newest_first(request: HttpRequest, found: list[Shown], limit: int, moment: Callable[[Shown], int]) -> Shown:

@@ -1,12 +1,13 @@
 """What the API takes and gives. Only types are checked here: the services judge the values, as for the admin."""
 
 import datetime as dt
-from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
+from typing import Annotated, Generic, Literal, Self, TypeAlias, TypeVar
 
 from django.utils.text import get_text_list
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 from typing_extensions import TypedDict  # For what comes by the hundred: it is checked faster than a model.
 
+from leagues.files.sheets import cells
 from leagues.placings.method import TIE_BREAKS
 from ratings.systems import SYSTEMS
 
@@ -34,6 +35,13 @@ class WithId(BaseModel):
 Known: TypeAlias = Whole | WithId
 Mention: TypeAlias = str | Known
 BY_NAME = "A name or an id. A new name is added to the league."
+PLAYER = "A name, an id, or your own `reference` with a `name`. A new player is added to the league."
+MOST_RESULTS = 500
+
+
+def status_meant(word: str) -> str:
+    """The services refuse one that means nothing."""
+    return cells.status_word(word[:100]) or "unknown"
 
 
 class Input(BaseModel):
@@ -41,21 +49,36 @@ class Input(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
+class Referred(Input):
+    """A player, by your own id for them."""
+
+    reference: str = Field(min_length=1)
+    name: str = Field("", description="Needed the first time. A new one renames the player.")
+    id: Whole | None = Field(None, description="The first time, in place of a name: which player this is.")
+
+
 class SeatIn(Input):
-    player: Mention | None = Field(None, description=BY_NAME)
+    player: Mention | Referred | None = Field(None, description=PLAYER)
     guest: str = Field("", description="In place of a player: the name of someone who is not to be ranked.")
     place: float | None = Field(None, description="Equal places tie. With none, winners and then scores decide.")
     winner: bool = Field(False, description="Decides where no seat has a place. Confirms a win without finishing.")
     score: float | None = None
-    status: SeatStatus = "finished"
+    status: Annotated[str, AfterValidator(status_meant)] = Field(
+        "finished", description="finished, eliminated, surrendered or left; or a word that files take, such as booted."
+    )
     faction: Mention | None = Field(None, description=BY_NAME)
     team: str = ""
     turns_submitted: Whole | None = None
     second_score: float | None = Field(None, description="Such as kill points.")
 
+    @property
+    def is_absent(self) -> bool:
+        """A bye or a no-show is no seat at all."""
+        return self.status == cells.ABSENT
+
 
 class PlacingIn(Input):
-    player: Mention = Field(description=BY_NAME)
+    player: Mention | Referred = Field(description=PLAYER)
     place: float | None = None
     faction: Mention | None = Field(None, description=BY_NAME)
     score: float | None = Field(None, description="Tournament points.")
@@ -108,6 +131,17 @@ class EventIn(ResultIn):
     )
     bye_points: float | None = Field(None, description="By default a win's points, or the bye's own score.")
     tie_breaks: str = Field("", description=f"In order, with commas between: {', '.join(TIE_BREAKS)}.")
+
+
+class ResultsIn(Input):
+    games: list[GameIn] = Field([], max_length=MOST_RESULTS)
+    events: list[EventIn] = Field([], max_length=MOST_RESULTS)
+
+    @model_validator(mode="after")
+    def within_limit(self) -> Self:
+        if len(self.games) + len(self.events) > MOST_RESULTS:
+            raise ValueError(f"send at most {MOST_RESULTS} games and events together")
+        return self
 
 
 class Seat(TypedDict):
@@ -179,6 +213,13 @@ class Event(EventSummary):
     placings: list[Placing]
 
 
+class Results(BaseModel):
+    """In the order in which they were sent."""
+
+    games: list[Game]
+    events: list[Event]
+
+
 class League(BaseModel):
     slug: str
     name: str
@@ -238,10 +279,22 @@ class Table(Page[Line]):
     updating: bool = Field(description="True while the newest changes are not yet in the table.")
 
 
+class Changed(TypedDict):
+    kind: Literal["game", "event", "player", "board", "faction"]
+    id: int
+    removed: Annotated[bool, Field(description="Deleted or hidden: which, is not said.")]
+    record: Annotated[Game | EventSummary | Name | None, Field(union_mode="left_to_right")]
+
+
+class Changes(Page[Changed]):
+    cursor: str = Field(description="Keep it, and ask with it as `since` next time.")
+
+
 class Fault(BaseModel):
     message: str
     field: str
     row: int | None = Field(description="Which seat or placing, from 0.")
+    result: str = Field("", description="Where several were sent, which: such as games[3], counting from 0.")
 
 
 class Problem(BaseModel):

@@ -3,13 +3,15 @@
 import datetime as dt
 from contextlib import AbstractContextManager
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 
 from laurels.accounts.models import Token, digest_of, maker_is_staff
+from laurels.api.base import problem, unknown_token
 from laurels.hosting.throttle import WRONG_SECRETS, Limit, visitor
 from leagues.errors import NotAllowed
 from leagues.models import Action, League
@@ -35,6 +37,13 @@ class LeagueToken(HttpBearer):
 def has_token_of(request: HttpRequest, slug: str) -> bool:
     token = LeagueToken()(request)
     return isinstance(token, Token) and token.league.slug == slug
+
+
+def refusal_without_token(request: HttpRequest, slug: str) -> HttpResponse | None:
+    """The same whether or not there is such a league."""
+    if not isinstance(token := LeagueToken()(request), Token):
+        return unknown_token(request, AuthenticationError())
+    return None if token.league.slug == slug else problem(request, 403, _("This token is for another league."))
 
 
 def editing_by_token(request: HttpRequest, slug: str, action: Action) -> AbstractContextManager[Edit]:

@@ -7,7 +7,7 @@ from django.urls import path, re_path, reverse
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
-from laurels.api import leagues, results, writing  # noqa: F401  Each adds its operations.
+from laurels.api import changes, leagues, results, writing  # noqa: F401  Each adds its operations.
 from laurels.api.base import api, nowhere
 from laurels.web.links import in_full
 from laurels.web.pages import render_page

@@ -7,11 +7,12 @@ from django.db.models import Model
 
 from leagues import text
 from leagues.db import delete_rows
+from leagues.db.planning import is_in_any
 from leagues.errors import Refused
 from leagues.history.kinds import RECORDS, Kind, kind_of, values_of
 from leagues.history.log import ERASED_BY, Step, blame
 from leagues.history.undo.undoing import Undoing, altered_since, known
-from leagues.models import Alias, Claim, League, Named, Player, Season
+from leagues.models import Alias, Claim, League, Named, Placing, Player, PlayerReference, Season, Seat
 from leagues.models.history import State
 from leagues.names import changing, matching
 from leagues.seasons.dates import final_or_invitation, holds_games, require_open
@@ -119,6 +120,9 @@ def remove_added(undoing: Undoing) -> list[Model]:
     for kind in REMOVED:
         steps = undoing.steps[kind.name]
         stored = undoing.stored(kind.name, steps.added)
+        if kind.model is PlayerReference and stored:
+            playing = new_players_with_results(undoing)
+            stored = {pk: each for pk, each in stored.items() if each.player_id not in playing}
         staying = set(altered_since(undoing.change, steps.of(list(stored)), stored))
         for reference in kind.referrers:
             staying.update(reference.users(stored).values_list(reference.path, flat=True).distinct())
@@ -127,6 +131,12 @@ def remove_added(undoing: Undoing) -> list[Model]:
         remove(undoing, kind, [record for pk, record in stored.items() if pk not in staying])
         left += [stored[pk] for pk in sorted(staying)]
     return left
+
+
+def new_players_with_results(undoing: Undoing) -> set[int]:
+    """They stay, so a program must go on knowing them by its own id."""
+    has_results = is_in_any(Seat.objects.all(), "player") | is_in_any(Placing.objects.all(), "player")
+    return set(Player.objects.filter(has_results, id__among=undoing.steps["player"].added).values_list("id", flat=True))
 
 
 def why_it_stays(undoing: Undoing, record: Model) -> Refused:

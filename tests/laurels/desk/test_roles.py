@@ -102,6 +102,8 @@ API_ROWS = {
     "api:get_history": ["GET", None, "ann"],
     "api:list_games": ["GET", None],
     "api:get_game": ["GET", None, "game"],
+    "api:list_changes": ["GET", None],
+    "api:post_results": ["POST", {"games": [GAME], "events": [EVENT]}],
     "api:post_game": ["POST", GAME],
     "api:correct_game": ["PUT", GAME, "game"],
     "api:withdraw_game": ["DELETE", None, "game"],
