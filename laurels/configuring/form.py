@@ -22,7 +22,14 @@ SWITCHES = [system.switch for system in SYSTEMS.values()]
 RATING_RULES = list(dict.fromkeys(name for system in SYSTEMS.values() for name in system.settings))
 # The page's sections.
 GENERAL = ["name", "description", "time_zone", "code_page"]
-RESULTS = ["visibility", "player_games", "accepts_submissions", "accepts_proposals", "approves_links"]
+RESULTS = [
+    "visibility",
+    "shows_locations",
+    "player_games",
+    "accepts_submissions",
+    "accepts_proposals",
+    "approves_links",
+]
 RANKING = ["main_table", "minimum_games", "season_ladders", "carry_over"]
 LOOK = ["game_word", "board_word", "faction_word", "colour"]
 SETTINGS = list(dict.fromkeys([*GENERAL, *RESULTS, *SWITCHES, *RANKING, *RATING_RULES, *LOOK, "season_start", *RULES]))

@@ -82,7 +82,7 @@ class Describer:
         state = as_state(step.after or step.before)
         if step.kind == "game":
             name = self.drafted if state.get("is_draft") else self.entrant
-            return finishers([(seat["place"], name(seat)) for seat in entrants_of(state)])
+            return finishers([(seat["place"], name(seat)) for seat in entrants_of(state)], state.get("cooperative", ""))
         return str(state.get("name") or ", ".join(self.referred_to(step.kind, state)))
 
     def entrant(self, entrant: State) -> str:

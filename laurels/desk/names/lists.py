@@ -65,6 +65,7 @@ class NameTable(tables.Table):
         notes = [gettext("also %s") % ", ".join(self.aliases[record.pk])] if self.aliases[record.pk] else []
         if isinstance(record, Board):
             notes += [gettext("lowest score wins")] * record.lowest_wins
+            notes += [gettext("co-operative")] * record.is_cooperative
             notes += [gettext("difficulty %s%%") % record.difficulty] * (record.difficulty != 100)
         url = reverse(f"desk:{self.kind}_edit", args=[self.league.slug, record.pk])
         return format_html('<a href="{}">{}</a><small>{}</small>', url, record.name, " · ".join(notes))

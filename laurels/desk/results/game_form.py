@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import replace
+from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
@@ -13,6 +14,7 @@ from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.questions import TypedNames
 from laurels.reports import submissions
 from laurels.reports.submissions import unknown_names
+from laurels.web import cooperative as together
 from laurels.web import seats
 from laurels.web.forms import DayInput, answered
 from laurels.web.rows import Row
@@ -33,7 +35,19 @@ class GameForm(ResultForm[GameEntry]):
     entries = staticmethod(game_entries)
     columns = seats.COLUMNS
     most_rows, rows_at_a_time = limits.SEATS, seats.ROWS_AT_A_TIME
-    rare = ("time", "round", "event", "bye", "reference", "turns", "difficulty", "note", "is_private")
+    rare = (
+        "time",
+        "round",
+        "event",
+        "bye",
+        "reference",
+        "turns",
+        "difficulty",
+        "minutes",
+        "location",
+        "note",
+        "is_private",
+    )
     kept = ("board", "date", "event", "round", "by_score")
 
     board = forms.CharField(label=_("Board"), required=False)
@@ -50,9 +64,14 @@ class GameForm(ResultForm[GameEntry]):
         label=_("Played or not"), choices=Bye.choices, required=False, help_text=_("Name only whoever is given a bye.")
     )
     by_score = seats.way_field()
+    cooperative = together.result_field()
+    minutes = together.minutes_field()
+    location = together.location_field()
 
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[GameEntry] | None) -> None:
         super().__init__(league, data, stored)
+        if not league.shows_locations:
+            self.fields["location"].help_text = _("Only organisers see it.")
         self.posted["board"] = answered(self.posted, "board")
         self.fields["board"].widget = typed_names.name_input(league, Board)
         self.fields["event"] = typed_names.NameField(league, Event, label=_("Event"), required=False)
@@ -90,12 +109,20 @@ class GameForm(ResultForm[GameEntry]):
             "by_score": way_of(entry),
         }
 
+    @cached_property
+    def plays_together(self) -> bool:
+        return bool(self["cooperative"].value()) or together.plays_together(self.league)
+
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [self["cooperative"]] * (not self.plays_together) + super().rare_fields()
+
     def way(self) -> str:
         """The choice is shown only with the scores."""
         return str(self.posted.get("by_score", seats.AS_TYPED)) if "score" in self.switched_on else seats.AS_TYPED
 
     def hidden_columns(self) -> set[str]:
-        return super().hidden_columns() | ({"place"} if self.way() == seats.BY_SCORES else set())
+        has_no_places = self.way() == seats.BY_SCORES or self.posted.get("cooperative")
+        return super().hidden_columns() | ({"place"} if has_no_places else set())
 
     def other_names(self) -> list[TypedNames]:
         self.boards = TypedNames(self.league, Board, {"board": self.cleaned_data.get("board", "")})
@@ -114,6 +141,7 @@ class GameForm(ResultForm[GameEntry]):
             event_id=typed["event"].pk if typed["event"] else None,
             seats=[seats.seat_from(values) for values in self.values.values()],
             **self.typed_over("reference", "turns", "difficulty", "note", "is_private", "is_draft"),
+            **self.typed_over("cooperative", "minutes", "location"),
         )
         self.check_date(self.game)
         if self.settle_bye():
@@ -122,7 +150,15 @@ class GameForm(ResultForm[GameEntry]):
             self.game.set_places(self.stored_places(before))
         elif not self.remarks:  # First it must be clear who played, and on which board.
             board = next((ids[0] for ids in self.boards.meant.values() if ids), None)
-            seats.Places(self.game, self.values, seats.lowest_wins_on(board), self.remarks).settle(self.way())
+            self.settle_places(self.league.boards.filter(pk=board).first() if board else None, before)
+
+    def settle_places(self, board: Board | None, before: GameEntry) -> None:
+        """That a game on a co-operative board was contested is not asked again."""
+        is_settled = board and board.pk == before.board_id and not (self.stored and self.stored.unknown)
+        if together.ask_if_together(self.game, None if is_settled else board, self.remarks):
+            self.game.normalise_places()
+        else:
+            seats.Places(self.game, self.values, bool(board and board.lowest_wins), self.remarks).settle(self.way())
 
     def settle_bye(self) -> bool:
         """Returns whether it is one. At an event, an opponent called BYE makes it so."""
@@ -135,7 +171,7 @@ class GameForm(ResultForm[GameEntry]):
 
     def is_placed_as_stored(self) -> bool:
         """If nothing that decides the places was changed, they stay, and what was settled is not asked again."""
-        if not self.stored or self.stored.unknown or "board" in self.changed_data:
+        if not self.stored or self.stored.unknown or {"board", "cooperative"}.intersection(self.changed_data):
             return False
         names = ["score", "team", "status"] + ["place"] * (self.way() != seats.BY_SCORES)
         shown = [[self.shown_rows[index][name] for name in names] for index in sorted(self.values)]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from leagues.models import Event, Game, League, Seat
+from leagues.results.cooperative import sentence_of
 from leagues.services.basis import Basis
 
 MOST_NAMED = 6
@@ -43,7 +44,7 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
             game.pk,
             game.version,
             league.day_of(game.played_at),
-            finishers(seats[game.pk]),
+            finishers(seats[game.pk], game.cooperative),
             " · ".join(filter(None, [game.board_name, game.event_name])),
             state_of(game),
             (game.entered_by_id, game.event_id),
@@ -53,12 +54,13 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
     }
 
 
-def finishers(seats: Sequence[tuple[int | None, str]]) -> str:
-    """“Ann, Bob = Cy, Di”."""
-    places = groupby(seats[:MOST_NAMED], key=lambda seat: seat[0])
-    named = ", ".join(" = ".join(name for _place, name in level) for _place, level in places)
-    more = len(seats) - MOST_NAMED
-    return _("%(names)s and %(more)s more") % {"names": named, "more": more} if more > 0 else named
+def finishers(seats: Sequence[tuple[int | None, str]], cooperative: str = "") -> str:
+    """“Ann, Bob = Cy, Di”, or “Ann & Bob won together”."""
+    places, tie = groupby(seats[:MOST_NAMED], key=lambda seat: seat[0]), " & " if cooperative else " = "
+    named = ", ".join(tie.join(name for _place, name in level) for _place, level in places)
+    if (more := len(seats) - MOST_NAMED) > 0:
+        named = _("%(names)s and %(more)s more") % {"names": named, "more": more}
+    return sentence_of(cooperative, named, len(seats)) if cooperative else named
 
 
 def state_of(game: Game) -> str:
@@ -66,7 +68,7 @@ def state_of(game: Game) -> str:
         return _("Draft")
     if game.is_private:
         return _("Private")
-    return "" if game.counts else _("Not counted")
+    return "" if game.counts or game.cooperative else _("Not counted")
 
 
 def event_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:

@@ -73,8 +73,10 @@ def respellings(request: DeskRequest, form: ResultForm[E], before: GameEntry | E
 
 
 def game_warnings(game: GameEntry) -> Iterator[str]:
-    if reason := game.why_uncounted():
+    if (reason := game.why_uncounted()) and (game.is_draft or game.is_private or not game.cooperative):
         yield _("This game does not count. %(reason)s") % {"reason": reason}
+    if game.sides < 2 and not game.cooperative:
+        yield _("If it was co-operative or solo, edit it to say whether it was won or lost.")
 
 
 def event_warnings(event: EventEntry, season: Season) -> Iterator[str]:

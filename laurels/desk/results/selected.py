@@ -131,7 +131,8 @@ def tell_published(request: DeskRequest, kind: str, ids: Sequence[int], publishe
     shown = [result for pk, result in published.items() if pk not in private]
     if count := len(shown):
         messages.success(request, ngettext("Published %s result.", "Published %s results.", count) % count)
-    if count := sum(bool(result.why_uncounted()) for result in shown if isinstance(result, GameEntry)):
+    contested = [result for result in shown if isinstance(result, GameEntry) and not result.cooperative]
+    if count := sum(bool(game.why_uncounted()) for game in contested):
         words = ngettext(
             "%s game does not count, as it has one side or no places.",
             "%s games do not count, as they have one side or no places.",

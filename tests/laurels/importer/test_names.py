@@ -113,5 +113,5 @@ def test_bg_stats_puts_winners_first_then_goes_by_rank_or_else_score(league):
     report = run(
         league, bg_stats(by_rank, by_score, [{"score": ""}, {"score": None}], [{"winner": True}], highestWins=False)
     )
-    assert games(league) == [{"Cy": 1, "Bob": 2, "Ann": 3}, {"Bob": 1, "Cy": 2, "Ann": 3}]
-    assert "(undecided)" in report and "(solo)" in report
+    assert games(league) == [{"Cy": 1, "Bob": 2, "Ann": 3}, {"Bob": 1, "Cy": 2, "Ann": 3}, {"Ann": None}]
+    assert "(undecided)" in report and "Ann won solo" in report

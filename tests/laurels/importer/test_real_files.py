@@ -47,10 +47,10 @@ def test_all_three_faults_are_reported_with_their_lines(league, data):
         assert fault in message
 
 
-def test_a_bg_stats_export_gives_three_games_and_skips_two(league, data):
+def test_a_bg_stats_export_gives_three_games_and_a_cooperative_one(league, data):
     report = run(league, data / "awkward/bgstats.json")
-    assert "Skipped 1 (co-operative)" in report and "Skipped 1 (ignored)" in report
-    first, second, third = league.games.in_order()
+    assert "Skipped 1 (ignored)" in report and league.games.cooperative().get().cooperative == "won"
+    first, second, third = league.games.counted().in_order()
     assert games(league)[0] == {"Ada Frost": 1, "Cleo Marsh": 2, "Bram Oakes": 3}
     assert [str(seat.player) for seat in second.seats.order_by("place")] == ["Bram Oakes", "Ada Frost", "None", "None"]
     assert [game.has_teams for game in (first, second, third)] == [False, False, True]

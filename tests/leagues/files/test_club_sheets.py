@@ -22,7 +22,8 @@ def told(result):
 
 
 def results(league):
-    return ", ".join(map(told, games(league)))
+    shared = league.games.in_order().values_list("cooperative", flat=True)
+    return ", ".join(f"{told(game)} {result}".strip() for game, result in zip(games(league), shared, strict=True))
 
 
 def advice(message):
