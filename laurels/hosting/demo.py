@@ -70,6 +70,7 @@ def make_demo() -> League:
         qualifiers=8,
         faction_threshold=150,
         accepts_submissions=True,
+        player_games="confirmation",
     )
     with editing(league, COMMAND_LINE, Action.IMPORT, "Made-up results") as edit:
         Club(edit).play()

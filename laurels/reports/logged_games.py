@@ -9,19 +9,18 @@ from dataclasses import dataclass, replace
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from laurels.reports import submissions
-from laurels.reports.models import Report, ReportQuerySet
+from laurels.reports.models import Report
 from laurels.reports.submissions import Repeated, Submission, UnknownNames
 from leagues.errors import NotAllowed, Stale
-from leagues.history.kinds import GAME
 from leagues.history.log import items_about
 from leagues.models import Action, Claim, Dispute, Game, League, PlayerGames, Seat
 from leagues.results.entries import GameEntry, game_entries
-from leagues.services import games, storing
+from leagues.services import games
 from leagues.services.claims import actor_of
 from leagues.services.editing import Edit, editing
+from leagues.words import gettext as _
 from ratings.moments import EPOCH
 
 WEEK = dt.timedelta(days=7)
@@ -29,7 +28,7 @@ WEEK = dt.timedelta(days=7)
 SAME_EVENING = dt.timedelta(hours=3)
 # By then a settled game's report has no more use, and the queue need not read a row for every game ever played.
 REPORTS_LAST = dt.timedelta(days=30)
-MOST_READ = 100
+MOST_READ = 50
 
 
 @dataclass
@@ -69,9 +68,9 @@ class LoggedGame:
         return self.game.is_draft and player == self.logger and not self.is_taken_up
 
 
-def read(league: League, reports: ReportQuerySet) -> list[LoggedGame]:
+def logged_among(league: League, ids: Collection[int]) -> list[LoggedGame]:
     """Newest first, in the same few queries however many there are."""
-    latest = reports.filter(is_submission=True, claim__isnull=False).order_by("-pk")[:MOST_READ]
+    latest = Report.objects.filter(game__in=ids, is_submission=True, claim__isnull=False).order_by("-pk")[:MOST_READ]
     if not (found := {report.game_id or 0: report for report in latest}):
         return []
     stored = league.games.filter(id__among=found, is_private=False)
@@ -96,22 +95,22 @@ def changed_by_organisers(ids: Collection[int]) -> set[int]:
     return set(items.filter(change__undone_by=None).values_list("object_id", flat=True))
 
 
-def logged_among(league: League, ids: Collection[int]) -> list[LoggedGame]:
-    return read(league, league.reports.filter(game__in=ids))
-
-
-def reports_seating(claim: Claim) -> ReportQuerySet:
-    return claim.league.reports.filter(Exists(Seat.objects.filter(game=OuterRef("game"), player=claim.player_id)))
+def latest_game_ids(claim: Claim, most: int) -> list[int]:
+    """The last that were entered, drafts included."""
+    return list(Seat.objects.filter(player=claim.player_id).order_by("-game_id").values_list("game", flat=True)[:most])
 
 
 def waiting_games_of(claim: Claim) -> list[LoggedGame]:
-    return read(claim.league, reports_seating(claim).waiting())
+    is_theirs = Exists(Seat.objects.filter(game=OuterRef("pk"), player=claim.player_id))
+    is_logged = Exists(Report.objects.filter(game=OuterRef("pk"), claim__isnull=False))
+    drafts = claim.league.games.filter(is_theirs, is_logged, is_draft=True).newest_first()
+    return logged_among(claim.league, list(drafts.values_list("pk", flat=True)[:MOST_READ]))
 
 
 def current_games_of(claim: Claim) -> list[LoggedGame]:
     """All that still wait, and then the last week's."""
-    lately = read(claim.league, reports_seating(claim).filter(at__gt=timezone.now() - WEEK))
-    return waiting_games_of(claim) + [each for each in lately if not each.game.is_draft]
+    lately, since = logged_among(claim.league, latest_game_ids(claim, MOST_READ)), timezone.now() - WEEK
+    return waiting_games_of(claim) + [each for each in lately if not each.game.is_draft and each.report.at > since]
 
 
 def twins_of(league: League, game: GameEntry) -> list[int]:
@@ -176,7 +175,7 @@ def add(edit: Edit, claim: Claim, game: GameEntry, submission: Submission) -> in
 
 def forget_settled_reports(league: League) -> None:
     old = league.reports.filter(claim__isnull=False, is_submission=True, at__lt=timezone.now() - REPORTS_LAST)
-    old.filter(~Exists(Game.objects.filter(pk=OuterRef("game"), is_draft=True)), verdict="").delete()
+    old.filter(~Exists(Game.objects.filter(pk=OuterRef("game"), is_draft=True))).delete()
 
 
 def require_standing(edit: Edit, claim: Claim) -> None:
@@ -225,4 +224,4 @@ def withdraw(claim: Claim, pk: int, version: int | None) -> None:
         logged = as_shown(edit, claim, pk, version)
         if not logged.may_be_withdrawn_by(claim.player_id):
             raise NotAllowed(_("Only whoever logged a game can withdraw it, and only while it waits."))
-        storing.delete(edit, GAME, {pk: logged.game})  # A draft, so there is nothing to replay.
+        games.remove(edit, {pk: logged.game})

@@ -1,12 +1,20 @@
 from collections.abc import Iterator
+from itertools import chain, compress
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from leagues.db import snapshot
-from leagues.files.export import FILES, Export
+from leagues.files.export import FILES, Export, Row
 from leagues.files.spreadsheet import csv_file
 from leagues.models import League, Player
+
+# The other columns hold ids, or what a league may keep from the public, such as where a game was played.
+PLAYERS_COLUMNS = {
+    *("game", "date", "player", "board", "place", "score", "second_score", "status", "faction", "team", "guest"),
+    *("event", "round", "turns", "turns_submitted", "difficulty", "cooperative", "minutes", "bye_or_walkover"),
+    *("award", "rounds", "days", "players", "weight", "season_points", "wins", "draws", "losses"),
+}
 
 
 def export_response(league: League, name: str, player: Player | None = None) -> StreamingHttpResponse:
@@ -14,7 +22,14 @@ def export_response(league: League, name: str, player: Player | None = None) -> 
 
     def chunks() -> Iterator[str]:
         with snapshot():
-            yield from csv_file(FILES[name](Export(league, player)))
+            rows = FILES[name](Export(league, player))
+            yield from csv_file(for_players(rows) if player else rows)
 
     headers = {"Content-Disposition": content_disposition_header(True, f"{(player or league).slug}-{name}")}
     return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)
+
+
+def for_players(rows: Iterator[Row]) -> Iterator[Row]:
+    header = next(rows)
+    is_kept = [column in PLAYERS_COLUMNS for column in header]
+    return (tuple(compress(row, is_kept)) for row in chain([header], rows))

@@ -110,8 +110,11 @@ def change_game(edit: Edit, game_id: int, game: GameEntry, version: int | None =
 
 
 def delete_games(edit: Edit, ids: Sequence[int]) -> None:
+    remove(edit, load_own(edit, ids))
+
+
+def remove(edit: Edit, before: Mapping[int, GameEntry]) -> None:
     """A draft can go even from a closed season, so that a game left waiting there can still be turned down."""
-    before = load_own(edit, ids)
     left = open_seasons_of(edit, before.values(), but_drafts=True)
     storing.delete(edit, GAME, before)
     mark_for_replay(edit, before)

@@ -10,13 +10,14 @@ from laurels.web import wording
 from leagues import text
 from leagues.history.log import names_of
 from leagues.models import Claim, League
+from leagues.results.cooperative import label_of
 from leagues.results.entries import SeatEntry
 
 Names = dict[str, dict[int, str]]  # By kind and id.
 
 
 class SeatLine(NamedTuple):
-    place: float | None
+    place: int
     name: str
     facts: str
 
@@ -32,7 +33,7 @@ class Card(NamedTuple):
     may_withdraw: bool
 
     def in_a_line(self) -> str:
-        seats = (" ".join(filter(None, [wording.place(each.place), each.name, each.facts])) for each in self.seats)
+        seats = (f"{wording.place(place) if place else ''} {name} {facts}".strip() for place, name, facts in self.seats)
         return f"{self.facts}: {', '.join(seats)}"
 
 
@@ -68,22 +69,24 @@ def names_in(games: Sequence[LoggedGame]) -> Names:
 def facts_of(league: League, logged: LoggedGame, names: Names) -> str:
     game = logged.game
     board = names["board"].get(game.board_id or 0) or logged.unknown.board
-    return " · ".join(filter(None, [board, wording.day(league.day_of(game.played_at))]))
+    together = game.cooperative and label_of(game.cooperative, len(game.seats))
+    length = game.minutes and _("%(minutes)s minutes") % {"minutes": game.minutes}
+    facts = [board, wording.day(league.day_of(game.played_at)), together, length, game.location]
+    return " · ".join(str(fact) for fact in facts if fact)
 
 
 def seat_lines(logged: LoggedGame, names: Names) -> list[SeatLine]:
     rows = zip(logged.game.seats, logged.unknown.players, logged.unknown.factions, strict=True)
     lines = [seat_line(seat, player, faction, names) for seat, player, faction in rows]
-    return sorted(lines, key=lambda line: (line.place is None, line.place))
+    return sorted(lines, key=lambda line: (not line.place, line.place))
 
 
 def seat_line(seat: SeatEntry, new_player: str, new_faction: str, names: Names) -> SeatLine:
     guest = _("%(name)s (guest)") % {"name": seat.guest_name} if seat.guest_name else _("Guest")
     faction = names["faction"].get(seat.faction_id or 0) or new_faction
     facts = [wording.figure(seat.score), faction, seat.team and _("team %s") % seat.team]
-    return SeatLine(
-        seat.place, names["player"].get(seat.player_id or 0) or new_player or guest, " · ".join(filter(None, facts))
-    )
+    name = names["player"].get(seat.player_id or 0) or new_player or guest
+    return SeatLine(int(seat.place or 0), name, " · ".join(filter(None, facts)))
 
 
 def status_of(league: League, logged: LoggedGame, names: Names) -> str:

@@ -1,6 +1,6 @@
 """The page that a player's link opens. Only a POST uses the link, so a chat's link preview does no harm."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django import forms
 from django.contrib import messages
@@ -27,7 +27,7 @@ from leagues.models import Action, League, Player
 from leagues.names import matching
 from leagues.names.search import Match, matches
 from leagues.services import claims
-from leagues.services.editing import Actor, Edit, editing
+from leagues.services.editing import Actor, Edit, check_fields, editing
 from ratings.engine.reading import Ratings
 
 # A hall of 200 may join at once. The form says when a username is taken, so the tries must not be endless.
@@ -102,17 +102,16 @@ def find_profile(request: HttpRequest, league: League) -> HttpResponse:
 
 
 def take_profile(request: HttpRequest, link: PlayerLink, player: Player) -> HttpResponse:
-    account = request.user if isinstance(request.user, User) and "another" not in request.GET else None
-    offered = {"username": text.slug_of(player.name)}
-    form = forms.Form(posted(request)) if account else with_short_help(NewAccountForm(posted(request), initial=offered))
+    if request.user.is_authenticated and "another" not in request.GET:
+        form: forms.BaseForm = forms.Form(posted(request))
+    else:
+        form = with_short_help(NewAccountForm(posted(request), initial={"username": text.slug_of(player.name)}))
     needs_approval = bool(player.pk and not link.player_id)
     if form.is_valid():
         with refusals_on(form):
-            with editing(link.league, Actor(_("a visitor")), Action.ADD) as edit:
-                player_links.use(link)
-                account = form.save() if isinstance(form, NewAccountForm) else account
-                assert account
-                claim_profile(edit, account, player, needs_approval)
+            # Hashing a password takes too long to do while other saves wait.
+            account = form.save(commit=False) if isinstance(form, NewAccountForm) else cast(User, request.user)
+            claim_profile(link, account, player, needs_approval)
             let_in(request, account)
             if needs_approval:
                 messages.info(request, _("Your account is ready. An organiser will check that the profile is yours."))
@@ -122,10 +121,16 @@ def take_profile(request: HttpRequest, link: PlayerLink, player: Player) -> Http
     return show_own(request, "join", form=form, player=player, needs_approval=needs_approval)
 
 
-def claim_profile(edit: Edit, account: User, player: Player, needs_approval: bool) -> None:
-    pk = player.pk
-    if pk is None:
-        if players_called(edit.league, [player.name])[player.name]:
-            raise Refused(_("The league already has a player called “%(name)s”.") % {"name": player.name})
-        pk = matching.add_all(edit, [Player(name=player.name)])[0].pk
-    claims.add_claim(edit, account, pk, is_approved=not needs_approval)
+def claim_profile(link: PlayerLink, account: User, player: Player, needs_approval: bool) -> None:
+    with editing(link.league, Actor(_("a visitor")), Action.ADD) as edit:
+        player_links.use(link)
+        if account.pk is None:
+            check_fields(account)  # A second tap has taken the username since the form looked.
+            account.save()
+        claims.add_claim(edit, account, player.pk or add_player(edit, player.name), is_approved=not needs_approval)
+
+
+def add_player(edit: Edit, name: str) -> int:
+    if players_called(edit.league, [name])[name]:
+        raise Refused(_("The league already has a player called “%(name)s”.") % {"name": name})
+    return matching.add_all(edit, [Player(name=name)])[0].pk

@@ -18,7 +18,7 @@ from laurels.reports import logged_games
 from laurels.reports.submissions import Repeated
 from laurels.web.forms import ANOTHER, SAME, Option, Question, mark_saved, refusals_on
 from leagues import limits
-from leagues.models import Claim, Player, PlayerGames, Seat
+from leagues.models import Claim, Player, PlayerGames
 from leagues.names.search import Match
 from leagues.words import gettext as _
 from ratings.engine.reading import Ratings
@@ -118,8 +118,8 @@ def save(claim: Claim, form: LogForm) -> str:
 def recent_names(claim: Claim) -> tuple[list[str], list[str]]:
     """The player and those they last met, then the league's latest, so that a newcomer is offered some too."""
     league = claim.league
-    own = Seat.objects.filter(player=claim.player_id).order_by("-game_id").values_list("game", flat=True)
-    games = game_lines(league, league.games.filter(id__among=list(own[:GAMES_LOOKED_AT])).newest_first())
+    own = league.games.filter(id__among=logged_games.latest_game_ids(claim, GAMES_LOOKED_AT))
+    games = game_lines(league, own.newest_first())
     games += latest_games(league, league.games.all(), GAMES_LOOKED_AT)
     joined = league.claims.standing().order_by("-pk").values_list("player", flat=True)[:PLAYERS_OFFERED]
     ids = [claim.player_id, *(seat.player_id for game in games for seat in game.seats if seat.player_id), *joined]

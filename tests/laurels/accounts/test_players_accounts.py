@@ -4,17 +4,21 @@ import csv
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from django.test import Client
 
 from laurels.accounts import player_links
 from laurels.accounts.players import leagues_played_in, player_of
+from laurels.hosting.deleting import delete_league
 from leagues.errors import Refused
 from leagues.history.anonymising import forget
 from leagues.models import Membership
 from leagues.names import changing
 from leagues.services.editing import COMMAND_LINE
+from leagues.services.league import change_settings
 from tests.factories import PASSWORD, hold_event, make_league, make_user, play
 from tests.laurels.accounts.players import NEW_PASSWORD, answer, link, log, player_client, publish_by
+from tests.laurels.hosting.test_names_stay_text import NASTY, check, nasty
 from tests.leagues.history.helpers import do, dump, latest, merge, named, undo
 
 DESK, ME = "/admin/leagues/club/players/accounts/", "/leagues/club/me/"
@@ -223,11 +227,48 @@ def test_a_player_deletes_their_account_and_their_results_stay(league, ann, orga
 
 def test_a_player_downloads_their_own_public_results(league, ann):
     play(league, "Bob", "Cy")
+    play(league, "Ann Lee", "Di", location="Hidden Street")
     play(league, "Ann Lee", "Hidden", is_private=True)
     play(league, "Ann Lee", "Hidden", is_draft=True)
     hold_event(league, "Ann Lee", "Cy")
     hold_event(league, "Ann Lee", "Hidden", name="Draft", is_draft=True)
     hold_event(league, "Bob", "Di", name="Theirs")
-    for name, players in (("games", ["Ann Lee", "Bob"]), ("events", ["Ann Lee", "Cy"])):
-        rows = csv.DictReader(ann.get(f"{ME}{name}.csv").getvalue().decode("utf-8-sig").splitlines())
-        assert [row["player"] for row in rows] == players
+    for name, players in (("games", ["Ann Lee", "Bob", "Ann Lee", "Di"]), ("events", ["Ann Lee", "Cy"])):
+        file = ann.get(f"{ME}{name}.csv").getvalue().decode("utf-8-sig")
+        assert [row["player"] for row in csv.DictReader(file.splitlines())] == players and "Hidden" not in file
+
+
+def test_a_members_only_league_is_joined_by_its_link_and_opens_only_once_the_claim_stands(league, staff):
+    play(league, "Ann Lee", "Bob")
+    do(league, change_settings, visibility="members")
+    path, newcomer, claimant = handed_out(staff, everyone=""), Client(), Client()
+    join(f"{path}?new=Cy", "cy", newcomer)
+    assert "Waiting for an organiser" in join(f"{path}?player=ann-lee", "al", claimant).text
+    assert f'href="{ME}"' in newcomer.get("/leagues/club/").text and claimant.get("/leagues/club/").status_code == 403
+    assert "club" not in Client().get("/leagues/club/join/wrong/").text
+
+
+def test_names_stay_text_on_players_pages_and_at_the_desk(league, staff):
+    publish_by(league, "confirmation")
+    one, other = player_client(league, nasty("one"), "one"), player_client(league, nasty("other"), "other")
+    player_client(league, nasty("third"), "third", is_approved=False)
+    sides = {"team_0": nasty("team"), "faction_1": nasty("faction"), "show": "on"}
+    pages = [log(one, league, nasty("one"), nasty("other"), board=nasty("board"), **sides)]
+    pages += [other.get(path) for path in (ME, "/leagues/club/log/", f"{ME}anonymise/", "/account/")]
+    pages.append(answer(other, league.games.get(), "dispute", reason=NASTY))
+    other.post(f"{ME}anonymise/")
+    invitation = handed_out(staff, everyone="")
+    pages += [Client().get(invitation, {box: nasty("one")}) for box in ("name", "new")]
+    changes = [f"history/{change.pk}/" for change in league.changes.order_by("pk")[2:]]
+    pages += [staff.get(f"/admin/leagues/club/{path}") for path in ("players/accounts/", "reports/", *changes)]
+    assert all("evil" in page.text and page.status_code == 200 and check(page) for page in pages)
+
+
+def test_deleting_a_league_keeps_its_players_accounts(league, ann, staff):
+    publish_by(league, "trust")
+    log(player_client(league, "Bob"), league, "Bob", "Ann Lee")
+    answer(ann, league.games.latest("pk"), "dispute")
+    handed_out(staff, everyone="")
+    delete_league(league)
+    connection.check_constraints()
+    assert "no player in any league" in ann.get("/account/").text
