@@ -15,7 +15,7 @@ import psycopg
 from benchmarks.timing import FULL_RECOMPUTE, ROOT, Figure
 
 SIZES, SETUPS = ("club", "site", "huge"), ("SQLite", "PostgreSQL")
-PARTS = ("recomputing", "pages", "live", "commands", "importing")
+PARTS = ("recomputing", "pages", "live", "commands", "importing", "placings")
 MOST_GROWTH = 12
 
 Figures = dict[str, Figure]

@@ -22,7 +22,7 @@ def settle() -> None:
 def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterator[Figure]:
     from django.core.management import call_command
 
-    from benchmarks import commands, generate, importing, live, pages, recomputing
+    from benchmarks import commands, generate, importing, live, pages, placings, recomputing
 
     call_command("migrate", verbosity=0)
     league = generate.generate("timed", size, seed)
@@ -43,6 +43,8 @@ def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterato
         yield from commands.figures(bench, league)
         if size == "club":
             yield from commands.real_files()
+    if "placings" in parts:
+        yield from placings.figures(bench, league)
     if "importing" in parts and size != "huge":  # Last, because the league keeps what is imported.
         yield from importing.figures(league, seed, megabytes)
 

@@ -39,7 +39,7 @@ if LAURELS_URL.startswith("https://"):
 WEB_THREADS = 8
 # For a signed-in organiser, a 20 MB paste with every byte percent-encoded. The middleware allows others less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 60_000  # Twelve for each of an event's 5,000 entrants.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 90_000  # Eighteen for each of an event's 5,000 entrants.
 DATA_UPLOAD_MAX_NUMBER_FILES = 5
 FILE_UPLOAD_PERMISSIONS = 0o600
 

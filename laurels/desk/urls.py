@@ -4,6 +4,7 @@ from laurels.desk import home, joining, leagues, logo, members, player_accounts,
 from laurels.desk.history import views as history
 from laurels.desk.names import lists as names
 from laurels.desk.names import records, removing
+from laurels.desk.placings import views as placings
 from laurels.desk.reports import views as reports
 from laurels.desk.results import entering, lists, selected
 from laurels.desk.seasons import editor, rollover, settings
@@ -22,6 +23,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("players/accounts/<int:pk>/", player_accounts.account, name="player_account"),
     path("players/accounts/links/<int:pk>/", player_accounts.link, name="player_link"),
     path("reports/claims/<int:pk>/", player_accounts.answer_claim, name="answer_claim"),
+    path("events/<int:pk>/standings/", placings.standings, name="event_standings"),
     path("history/", history.history, name="history"),
     path("history/<int:pk>/", history.change, name="change"),
     path("working/<int:pk>/", waiting.large_change, name="large_change"),

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from laurels.hosting.demo_tournaments import hold_tournaments
 from leagues.models import Action, Board, Faction, League, Named, Player, Status
 from leagues.names import matching
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
@@ -68,6 +69,7 @@ def make_demo() -> League:
         season_ladders=True,
         carry_over=50,
         qualifiers=8,
+        best_team_events=1,
         faction_threshold=150,
         accepts_submissions=True,
         player_games="confirmation",
@@ -109,6 +111,7 @@ class Club:
                 if self.founded < day < self.today + dt.timedelta(days=120):
                     played += self.hold(EventEntry(f"{name} {year}", day, days=days, rounds=rounds, venue=venue))
         games.add_games(self.edit, sorted(played, key=lambda game: (game.played_at, game.round)))
+        hold_tournaments(self.edit, [member.id for member in self.members])
 
     def turn_up(self, day: dt.date, count: int) -> list[Member]:
         joined = [member for member in self.members if member.joined <= max(day, self.founded)]

@@ -95,7 +95,7 @@ class GameEntry:
 
     def normalise_places(self) -> None:
         if self.bye:
-            self.board_id, self.places_from = None, PlacesFrom.GIVEN.value
+            self.board_id, self.cooperative, self.places_from = None, "", PlacesFrom.GIVEN.value
             self.set_places([1] * len(self.seats))
         elif self.cooperative:
             self.places_from = PlacesFrom.GIVEN.value

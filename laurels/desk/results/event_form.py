@@ -13,19 +13,22 @@ from django.utils.translation import gettext_lazy as _
 from laurels.desk.results.form import ResultForm, Stored
 from laurels.desk.results.pasting import DISQUALIFIED, is_table, pasted_rows
 from laurels.web.forms import ANOTHER, SAME, DayInput, Option
-from laurels.web.rows import FACTION, PLACE, PLAYER, Column, columns_used, is_blank
+from laurels.web.rows import FACTION, PLACE, PLAYER, SECOND_SCORE, TEAM, Column, columns_used, is_blank
 from leagues import limits, text
 from leagues.errors import Refused
-from leagues.models import Event, League, Player
+from leagues.models import Event, Game, League, Player
 from leagues.models.league import IN_RANGE
 from leagues.names import matching
-from leagues.results.entries import EventEntry, PlacingEntry, event_entries
-from leagues.results.places import game_places
+from leagues.results.entries import EventEntry, PlacingEntry, event_entries, spell_teams_alike
+from leagues.results.places import game_places, team_places
 from leagues.results.repeats import announcements_of, similar_events
 from leagues.services import events
 from leagues.services.editing import Edit
 
 POINTS = forms.DecimalField(label=_("Season points"), required=False, max_digits=9, decimal_places=2)
+LIST_LINK = forms.URLField(label=_("Link to the army list"), required=False, assume_scheme="https")
+# One switch shows all three.
+RECORD = {"wins": _("Wins"), "draws": _("Draws"), "losses": _("Losses")}
 
 
 class EventForm(ResultForm[EventEntry]):
@@ -38,6 +41,15 @@ class EventForm(ResultForm[EventEntry]):
         FACTION,
         Column("season_points", POINTS, _("Published season points")),
         Column("award", forms.CharField(label=_("Award"), required=False), _("Awards")),
+        TEAM,
+        *(
+            Column(
+                name, forms.IntegerField(label=label, required=False), _("Wins and losses") if name == "wins" else ""
+            )
+            for name, label in RECORD.items()
+        ),
+        SECOND_SCORE,
+        Column("list_link", LIST_LINK, _("Army lists")),
     )
     most_rows, rows_at_a_time = limits.ENTRANTS, 10
     rare = ("attendance", "weight", "venue", "link", "note")
@@ -48,7 +60,10 @@ class EventForm(ResultForm[EventEntry]):
     days = forms.IntegerField(label=_("Days"), initial=1, min_value=1, max_value=limits.DAYS)
     rounds = forms.IntegerField(label=_("Rounds"), required=False, min_value=1, max_value=limits.ROUNDS)
     attendance = forms.IntegerField(
-        label=_("Attendance"), required=False, min_value=1, help_text=_("Only if you enter just the top places.")
+        label=_("Attendance"),
+        required=False,
+        min_value=1,
+        help_text=_("Only if you enter just the top places. In a team event, count the teams."),
     )
     weight = forms.DecimalField(
         label=_("Weight"),
@@ -66,7 +81,11 @@ class EventForm(ResultForm[EventEntry]):
 
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[EventEntry] | None) -> None:
         super().__init__(league, data, stored)
+        self.switched_on |= {"wins"} if self.switched_on & RECORD.keys() else set()
         self.take_pasted_names()
+
+    def hidden_columns(self) -> set[str]:
+        return super().hidden_columns() | (set() if "wins" in self.switched_on else set(RECORD))
 
     def take_pasted_names(self) -> None:
         """They become rows after the last one in use. A list that will not fit stays where it is, to be refused."""
@@ -76,7 +95,8 @@ class EventForm(ResultForm[EventEntry]):
             return
         used = max((number for number, row in enumerate(self.rows, 1) if not is_blank(row)), default=0)
         known = {name for name, ids in matching.find(self.league, Player, lines).items() if ids}
-        pasted = pasted_rows(lines, known, used + 1)
+        before = {row.get("team") or at for at, row in enumerate(self.rows[:used])}
+        pasted = pasted_rows(lines, known, len(before) + 1)
         if used + len(pasted) <= self.most_rows and len(typed) <= 2 * self.most_rows:
             self.rows[used:] = pasted or self.rows[used:]
             self.switched_on |= columns_used(pasted)
@@ -100,10 +120,8 @@ class EventForm(ResultForm[EventEntry]):
 
     def check_result(self) -> None:
         typed = self.cleaned_data
-        placings = [
-            PlacingEntry(0, **{name: values[name] for name in ("place", "score", "season_points", "award")})
-            for values in self.values.values()
-        ]
+        plain = [column.name for column in self.columns if not column.is_a_name]
+        placings = [PlacingEntry(0, **{name: values[name] for name in plain}) for values in self.values.values()]
         self.event = replace(
             self.stored.entry if self.stored else EventEntry(typed["name"], typed["date"]),
             placings=placings,
@@ -111,11 +129,34 @@ class EventForm(ResultForm[EventEntry]):
             **self.typed_over("name", "date", "days", "rounds", "attendance", "venue", "link", "note", "is_draft"),
         )
         self.check_date(self.event)
+        if not self.has_settled_teams():
+            return
         self.event.normalise_places()
         self.ask_about_disqualified()
         if typed["close_gaps"]:
-            for placing, place in zip(placings, game_places([each.place for each in placings]), strict=True):
-                placing.place = place
+            self.close_up()
+
+    def has_settled_teams(self) -> bool:
+        """Team-mates share a place. Where the form numbered the rows, the teams finished in that order."""
+        placings = self.event.placings
+        spell_teams_alike(placings)
+        shared = team_places([each.place for each in placings], [each.team for each in placings])
+        is_numbered = all(values["place"] == index + 1 for index, values in self.values.items())
+        for index, placing, place in zip(self.values, placings, shared, strict=True):
+            if placing.place not in (None, place) and not is_numbered:
+                self.remarks.faults[f"place-{index}"].append(gettext("Team-mates must share a place."))
+            placing.place = place
+        if is_numbered and self.event.teams:
+            self.close_up()
+        return not self.remarks.faults
+
+    def close_up(self) -> None:
+        """Close any gaps, between players or between teams."""
+        placings = self.event.placings
+        sides = {each.team or row: each.place for row, each in enumerate(placings)}
+        places = dict(zip(sides, game_places(list(sides.values())), strict=True))
+        for row, placing in enumerate(placings):
+            placing.place = places[placing.team or row]
 
     def ask_about_disqualified(self) -> None:
         """An event has no statuses, so organisers write “DQ” as an award, or beside a pasted name."""
@@ -132,7 +173,8 @@ class EventForm(ResultForm[EventEntry]):
                 message = gettext("%(name)s has a place, but is disqualified. Which is right?") % {"name": about[0]}
                 answer = self.remarks.ask(f"place-{index}", about[1:], message, options)
                 vacated += [placing.place] * (answer == "move")
-                placing.place = None if answer in ("move", "gap") else placing.place
+                for each in self.event.placings if answer in ("move", "gap") else ():
+                    each.place = None if each is placing or (each.team and each.team == placing.team) else each.place
         vacated.sort()
         for placing in self.event.placings:
             placing.place = placing.place and placing.place - bisect_left(vacated, placing.place)
@@ -169,6 +211,9 @@ class EventForm(ResultForm[EventEntry]):
         typed = {name: getattr(entry, name) for name in (*self.rare, "days", "rounds") if name in self.changed_data}
         self.change(edit, pk, replace(announced, date=day, placings=entry.placings, is_draft=entry.is_draft, **typed))
         return pk
+
+    def has_games(self) -> bool:
+        return self.stored is not None and Game.objects.filter(event=self.stored.pk).exists()
 
     def add(self, edit: Edit, entry: EventEntry) -> int:
         return events.add_event(edit, entry).pk

@@ -11,6 +11,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from leagues.db.planning import is_in_any
 from leagues.models import Event, Game, League, Seat
 from leagues.results.cooperative import sentence_of
 from leagues.services.basis import Basis
@@ -27,6 +28,7 @@ class Line(NamedTuple):
     state: str
     owners: tuple[int | None, int | None]  # For Actor.may_change.
     is_closed: bool = False  # In a closed season.
+    offer: str = ""  # The words of an event's link to its placings from games.
 
     def __str__(self) -> str:
         return " · ".join(filter(None, [self.title, date_format(self.day, "j M Y"), self.detail, self.state]))
@@ -68,17 +70,23 @@ def state_of(game: Game) -> str:
         return _("Draft")
     if game.is_private:
         return _("Private")
+    if game.bye:
+        return game.get_bye_display()
     return "" if game.counts or game.cooperative else _("Not counted")
 
 
 def event_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
     events = Event.objects.filter(id__among=ids).annotate(entrants=Count("placings"), season_name=F("season__name"))
-    lines = {}
+    played = Event.objects.filter(is_in_any(Game.objects.counted(), "event"), id__among=ids, season__closed_at=None)
+    lines, placeable = {}, set(played.values_list("id", flat=True))
     for event in events.annotate(closed_at=F("season__closed_at")):
         entrants = ngettext("%(count)s entrant", "%(count)s entrants", event.entrants) % {"count": event.entrants}
+        if event.teams:
+            entrants = ngettext("%(count)s team", "%(count)s teams", event.teams) % {"count": event.teams}
         facts = [entrants if event.entrants else "", event.venue, _("season %(name)s") % {"name": event.season_name}]
         no_results = _("Upcoming") if event.date >= league.today() else _("No results")
-        state = _("Draft") if event.is_draft else "" if event.entrants else no_results
+        offer = offer_for(event, event.entrants) if event.pk in placeable else ""
+        state = _("Draft") if event.is_draft else "" if event.entrants or offer else no_results
         detail = " · ".join(filter(None, facts))
         lines[event.pk] = Line(
             event.pk,
@@ -89,8 +97,15 @@ def event_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
             state,
             (event.entered_by_id, event.pk),
             bool(event.closed_at),
+            offer,
         )
     return lines
+
+
+def offer_for(event: Event, entrants: int) -> str:
+    if event.game_points:
+        return _("Follows its games")
+    return "" if entrants else _("Place it from its games")
 
 
 LINES = {"game": game_lines, "event": event_lines}

@@ -59,7 +59,7 @@ class GameFilter(ResultFilter):
     show = ChoiceFilter(
         label=_("Show"),
         empty_label=_("All games"),
-        choices=[("draft", _("Drafts")), ("private", _("Private games")), FUTURE],
+        choices=[("draft", _("Drafts")), ("private", _("Private games")), ("bye", _("Byes and walkovers")), FUTURE],
         method="only",
     )
     board = name_filter(label=_("Board"), method="with_name")
@@ -76,7 +76,7 @@ class GameFilter(ResultFilter):
     def only(self, games: QuerySet[Game], name: str, state: str) -> QuerySet[Game]:
         if state == "future":
             return games & DateCheck(self.league).future_games()
-        return games.filter(**{f"is_{state}": True})
+        return games.exclude(bye="") if state == "bye" else games.filter(**{f"is_{state}": True})
 
     def between(self, games: GameQuerySet, end: str, day: dt.date) -> GameQuerySet:
         return games.between(self.league, **{end: day})
@@ -136,7 +136,11 @@ class ResultTable(tables.Table):
         line = self.lines[value]
         url = reverse(f"desk:{self.kind}_edit", args=[self.league.slug, value])
         badge = format_html(' <span class="badge warning">{}</span>', line.state) if line.state else ""
-        return format_html('<a href="{}">{}</a>{}<small>{}</small>', url, line.title, badge, line.detail)
+        offer = ""
+        if line.offer and self.actor.may_change(*line.owners):
+            link = reverse("desk:event_standings", args=[self.league.slug, value])
+            offer = format_html('<a class="button small" href="{}">{}</a>', link, line.offer)
+        return format_html('<a href="{}">{}</a>{}<small>{}</small>{}', url, line.title, badge, line.detail, offer)
 
     def render_day(self, value: int) -> str:
         return date_format(self.lines[value].day, "j M Y")
@@ -145,6 +149,8 @@ class ResultTable(tables.Table):
 @desk_view(Role.ORGANISER)
 def listing(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     filter_set, results = (GameFilter, league.games.all()) if kind == "game" else (EventFilter, league.events.all())
+    if kind == "game" and not (request.GET.get("event") or request.GET.get("show")):
+        results = results.filter(bye="")  # Those are listed with their event, or when they are asked for.
     filters = filter_set(league, request.GET, results)
     with snapshot():
         # Nothing, rather than everything, while a filter is at fault.

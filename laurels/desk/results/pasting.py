@@ -14,6 +14,10 @@ NUMBER = re.compile(
 )
 DISQUALIFIED = re.compile(r"\b(dq|dq'd|dsq|disqualified)\b", re.IGNORECASE)
 MARKED = re.compile(rf"(?P<name>.+?)[ ,:(\[–—-]+(?P<mark>{DISQUALIFIED.pattern})[)\]]?", re.IGNORECASE)
+# “Ann & Bob”, or with the team's name first: “Dragons: Ann, Bob, Cy”.
+PARTNERS = re.compile(r" [&+/] | and ")
+TEAM = re.compile(r"(?P<team>[^:]+): (?P<members>.+)")
+MEMBERS = re.compile(rf", (?:and )?|{PARTNERS.pattern}")
 FIGURE = re.compile(r"[-+]?\d[\d.,/%-]*")
 
 
@@ -37,7 +41,19 @@ def pasted_rows(lines: Sequence[str], known: Collection[str], first: int) -> lis
         read = [line if line.is_sure else Line(line.whole, line.whole) for line in read]
     read = [line for line in read if is_taken({"player": line.name})]
     rows = [{"player": line.name} if line.name in known else entrant(line.name) for line in read]
-    return [row | {"place": str(place or "")} for row, place in zip(rows, places(read, first), strict=True)]
+    teams = [[row] if row["player"] in known else members(row, first + at) for at, row in enumerate(rows)]
+    if 2 * sum(len(team) > 1 for team in teams) <= len(teams):  # One “Trinidad and Tobago” among others is a name.
+        teams = [[row] for row in rows]
+    pairs = zip(teams, places(read, first), strict=True)
+    return [row | {"place": str(place or "")} for team, place in pairs for row in team]
+
+
+def members(row: Row, number: int) -> list[Row]:
+    named = TEAM.fullmatch(row["player"])
+    names = MEMBERS.split(named["members"] if named else row["player"])
+    if len(names) < 2 or not (named or PARTNERS.search(row["player"])):
+        return [row]
+    return [row | {"player": name, "team": named["team"] if named else str(number)} for name in names]
 
 
 def is_numbered(lines: Sequence[Line]) -> bool:

@@ -28,11 +28,15 @@ def tell_saved(request: DeskRequest, form: ResultForm[E], pk: int) -> None:
     if isinstance(entry, GameEntry):
         words = _("The game is saved.")
         warnings: Iterator[str] = game_warnings(entry)
-        link = "" if entry.is_draft or entry.is_private else reverse("game", args=[slug, pk])
+        link = "" if entry.is_draft or entry.is_private or entry.bye else reverse("game", args=[slug, pk])
+        if entry.bye:
+            words, warnings = _("It is saved as a round that was not played, and moves no rating."), iter(())
     else:
         words = _("The event is saved.")
         warnings = event_warnings(entry, Season.objects.get(events=pk))
         link = "" if entry.is_draft else reverse("event", args=[slug, entry.slug])
+        if form.stored and getattr(form.stored.entry, "game_points", "") and not entry.game_points:
+            messages.warning(request, _("You typed over the placings, so they no longer follow the games."))
     if form.stored and form.cleaned_data["version"] == stored.version:
         words = _("Nothing was changed.")
     words = " ".join([words, *new_names(form)])

@@ -50,6 +50,7 @@ ROWS = {
     "desk:events": [ORGANISER],
     "desk:event_add": [ORGANISER],
     "desk:event_edit": [ORGANISER, "event"],
+    "desk:event_standings": [ORGANISER, "event"],
     "desk:events_selected": [ORGANISER],
     **{f"desk:{kind}{page}": [STAFF] for kind in NAMED for page in ("s", "_add", "_duplicates")},
     **{f"desk:{kind}_{page}": [STAFF, kind] for kind in NAMED for page in ("edit", "merge", "delete")},

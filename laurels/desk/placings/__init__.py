@@ -1,0 +1,1 @@
+"""The desk's page for placing an event from its games."""
