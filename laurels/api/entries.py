@@ -12,8 +12,9 @@ from laurels.api.schemas import EventIn, GameIn, PlacingIn, SeatIn
 from leagues import text
 from leagues.errors import Fault, Refused
 from leagues.files.layouts.building import settle_statuses
-from leagues.models import Board, Faction, Player, Scheme
+from leagues.models import Board, Cooperative, Faction, Player, Scheme
 from leagues.results.checks import date_faults, event_faults, game_faults, text_faults
+from leagues.results.cooperative import shared_result
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry, spell_teams_alike
 from leagues.results.keeping import keep_for_entrants, keep_unstated
 from leagues.seasons.dates import season_holding
@@ -58,23 +59,49 @@ def game_entry(names: Names, sent: GameIn, before: GameEntry | None = None) -> G
         is_private=sent.private,
         is_draft=sent.draft,
         import_key=key_for(sent.reference),
-        **sent.model_dump(include={"bye", "round", "reference", "turns", "difficulty", "note"}),
+        **sent.model_dump(include={"bye", "round", "reference", "turns", "difficulty", "note", "minutes"}),
+        cooperative=sent.cooperative or "",
+        location=before.location if before and sent.location is None else text.tidy(sent.location or ""),
     )
     spell_teams_alike(seats)
     if settle_statuses(game):
         raise Refused(Fault(_("These statuses say that the game was not played, so it is no result."), "status"))
     if game.bye and not game.event_id and not (before and before.bye and not before.event_id):
         raise Refused(Fault(_("A bye or a walkover needs its event."), "event"))
-    refuse([*game_faults(game), *seat_faults(sent.seats)])  # Before any names are looked up, however many there are.
+    # Before any names are looked up, however many there are.
+    refuse([*game_faults(game), *seat_faults(sent.seats), *winner_faults(sent)])
     (game.board_id,) = names.ids_of(Board, [sent.board])
     fill_in_names(names, seats, sent.seats)
+    if "cooperative" not in sent.model_fields_set and not game.bye:
+        is_usual = bool(game.board_id) and game.board_id in names.cooperative_boards
+        game.cooperative = implied_result(sent, game, is_usual)
     # Places that were sent stand, since a program cannot be asked and a game may have other ways to win.
-    if all(seat.place is None for seat in seats):
+    if not game.cooperative and all(seat.place is None for seat in seats):
         game.place_by_scores(names.lowest_wins_on(game.board_id), [seat.winner for seat in sent.seats])
     if before:
         keep_unstated(game, before, {*GameIn.model_fields, "place"})
         keep_for_entrants(game, before, SeatIn.model_fields)
     return game
+
+
+def implied_result(sent: GameIn, game: GameEntry, is_usually_cooperative: bool) -> str:
+    """For a game with one side, or on a co-operative board. Blank if its winners or places tell its seats apart."""
+    places, result = set(game.places), shared_result(seat.winner for seat in sent.seats)
+    is_said = any("winner" in seat.model_fields_set for seat in sent.seats)
+    if not result or len(places) > 1 or not (is_usually_cooperative or (game.sides == 1 and is_said)):
+        return ""
+    if places == {1}:
+        return Cooperative.WON.value
+    if not is_said:
+        message = _("This board is co-operative. Send “cooperative” as “won” or “lost”, or as null if it was not.")
+        raise Refused(Fault(message, "cooperative"))
+    return result
+
+
+def winner_faults(sent: GameIn) -> Iterator[Fault]:
+    winners = [seat.winner for seat in sent.seats]
+    if sent.cooperative and any(winners) and shared_result(winners) != sent.cooperative:
+        yield Fault(_("Everyone wins or loses a co-operative game, but “winner” says otherwise."), "cooperative")
 
 
 def seat_faults(seats: Sequence[SeatIn]) -> Iterator[Fault]:

@@ -1,6 +1,7 @@
 """From the ways in which a program may mention a player, board or faction to their ids."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from laurels.api.schemas import Mention, Referred, WithId
 from laurels.web.seats import lowest_wins_on
@@ -43,6 +44,10 @@ class Names:
         if board_id not in self.directions:
             self.directions[board_id] = lowest_wins_on(board_id)
         return self.directions[board_id]
+
+    @cached_property
+    def cooperative_boards(self) -> set[int]:
+        return set(self.edit.league.boards.filter(is_cooperative=True).values_list("id", flat=True))
 
     def rename(self, mentions: Iterable[Mention | Referred | None]) -> None:
         """Not for a result that is only sent again, whose names may be old."""

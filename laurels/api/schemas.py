@@ -14,6 +14,7 @@ from ratings.systems import SYSTEMS
 FOLLOWED = get_text_list([name for name, system in SYSTEMS.items() if system.figure], "and")
 T = TypeVar("T")
 Whole: TypeAlias = Annotated[int, Field(ge=-(2**31), lt=2**31)]
+SharedResult: TypeAlias = Literal["won", "lost"]
 SeatStatus: TypeAlias = Literal["finished", "eliminated", "surrendered", "left"]
 Unplayed: TypeAlias = Literal["", "bye", "walkover"]
 
@@ -112,6 +113,11 @@ class GameIn(ResultIn):
     bye: Unplayed = Field("", description="Send an event, and only the side that is given it. It moves no rating.")
     turns: Whole | None = None
     difficulty: Whole | None = Field(None, description="A percentage, in place of the board's.")
+    cooperative: SharedResult | None = Field(
+        None, description="How a co-operative or solo game ended for everyone. Null for a game with opponents."
+    )
+    minutes: Whole | None = Field(None, description="How long it took.")
+    location: str | None = Field(None, description="It may not be public, so a correction without it keeps it.")
 
 
 class EventIn(ResultIn):
@@ -170,6 +176,9 @@ class Game(TypedDict):
     counts: Annotated[bool, Field(description="Whether it counts towards the tables.")]
     turns: int | None
     difficulty: int | None
+    cooperative: SharedResult | None
+    minutes: int | None
+    location: Annotated[str | None, Field(description="Null unless the league shows where games were played.")]
     note: str
     seats: list[Seat]
 

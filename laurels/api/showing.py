@@ -10,7 +10,7 @@ from leagues.models import Event, Game, League, Placing, Seat
 
 Shown = dict[str, Any]  # Each column has a type of its own, which the schema checks on the way out.
 
-GAME = ("bye", "id", "version", "reference", "round", "counts", "turns", "difficulty", "note")
+GAME = ("bye", "id", "version", "reference", "round", "counts", "turns", "difficulty", "note", "minutes")
 EVENT = (
     "game_points",
     "bye_points",
@@ -45,8 +45,16 @@ def name_in(row: Shown, relation: str) -> Shown | None:
 
 
 def games_shown(league: League, games: QuerySet[Game], with_drafts: bool = False) -> list[Shown]:
-    """A public game can belong to a draft event, which only the token that saved the game is told."""
-    columns = (*GAME, "played_at", "has_time", "event__is_draft", *name_columns("board", "event"))
+    """A public game can belong to a draft event, which only the token that saved it is told, as with its location."""
+    columns = (
+        *GAME,
+        "played_at",
+        "has_time",
+        "cooperative",
+        "location",
+        "event__is_draft",
+        *name_columns("board", "event"),
+    )
     shown = {}
     for row in games.values(*columns, private=F("is_private"), draft=F("is_draft")):
         time = row["played_at"].astimezone(league.zone)
@@ -54,6 +62,8 @@ def games_shown(league: League, games: QuerySet[Game], with_drafts: bool = False
             "date": (time if row["has_time"] else time.date()).isoformat(),
             "board": name_in(row, "board"),
             "event": name_in(row, "event") if with_drafts or not row["event__is_draft"] else None,
+            "cooperative": row["cooperative"] or None,
+            "location": row["location"] if with_drafts or league.shows_locations else None,
             "seats": [],
         }
     for values in seats_of(shown):
