@@ -40,9 +40,10 @@ def new_link(league: League, made_by: User, lasts: dt.timedelta | None, **purpos
     """Asking twice gives the same link."""
     purpose = {"player": None, "account": None, "password_digest": "", **purpose}
     seed, now = new_token(), timezone.now()
+    until = now + lasts if lasts else None
     league.player_links.filter(expires_at__lte=now).delete()
     return unexpired(league).filter(**purpose).first() or league.player_links.create(
-        seed=seed, digest=digest_of(secret_from(seed)), made_by=made_by, expires_at=lasts and now + lasts, **purpose
+        seed=seed, digest=digest_of(secret_from(seed)), made_by=made_by, expires_at=until, **purpose
     )
 
 

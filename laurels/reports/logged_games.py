@@ -78,7 +78,8 @@ def logged_among(league: League, ids: Collection[int]) -> list[LoggedGame]:
     versions = dict(stored.values_list("pk", "version"))
     entries = game_entries(stored)
     unknown = submissions.unknown_names(list(found.values()), entries)
-    loggers = dict(league.claims.filter(id__among=[each.claim_id for each in latest]).values_list("pk", "player"))
+    senders = league.claims.filter(id__among=[each.claim_id for each in latest])
+    loggers: dict[int | None, int] = dict(senders.values_list("pk", "player"))
     disputed = set(league.disputes.filter(game__in=found).values_list("game", flat=True))
     taken_up = changed_by_organisers(found) | {pk for pk, game in entries.items() if game.entered_by_id}
     return [

@@ -86,8 +86,8 @@ def from_players(league: League, reports: Sequence[Report]) -> tuple[dict[int | 
     """The players who sent any of these, by their claims' ids, and the disputes of the games that they logged."""
     if not (sent := [report for report in reports if report.claim_id]):
         return {}, []
-    claims = league.claims.filter(pk__in=[report.claim_id for report in sent]).select_related("player")
-    disputes = league.disputes.filter(game__in=[report.game_id for report in sent]).select_related("player")
+    claims = league.claims.filter(id__among=[report.claim_id for report in sent]).select_related("player")
+    disputes = league.disputes.filter(game__in=[report.game_id or 0 for report in sent]).select_related("player")
     return {claim.pk: claim.player for claim in claims}, list(disputes)
 
 

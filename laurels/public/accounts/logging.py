@@ -99,8 +99,9 @@ def log(request: HttpRequest, claim: Claim) -> HttpResponse:
                 form = LogForm(claim, request.POST)
     waiting = [card for card in cards_of(claim, logged_games.waiting_games_of(claim)) if card.may_confirm]
     players, boards = recent_names(claim)
-    context = {"columns": COLUMNS, "most": limits.SEATS, "players": players, "boards": boards}
-    return show_own(request, "log", form=form, waiting=waiting, **context)
+    return show_own(
+        request, "log", form=form, columns=COLUMNS, most=limits.SEATS, waiting=waiting, players=players, boards=boards
+    )
 
 
 def save(claim: Claim, form: LogForm) -> str:

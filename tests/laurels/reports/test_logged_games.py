@@ -16,6 +16,7 @@ from leagues.names import changing
 from leagues.results.entries import game_entries
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE
+from leagues.services.league import change_settings
 from tests.factories import make_league, play, values
 from tests.laurels.accounts.players import answer, choice, log, player_client, publish_by, typed
 from tests.leagues.history.helpers import do, latest, merge, named, undo
@@ -103,6 +104,26 @@ def test_only_another_side_confirms(league, ann, bob):
     assert published(league) == 0 and "Logged by" not in ed.get(ME).text
     answer(cy, game, "confirm")
     assert published(league) == 1
+
+
+def test_a_co_operative_game_is_confirmed_by_anyone_else_who_played_and_a_solo_one_by_an_organiser(league, ann, bob):
+    log(ann, league, "Ann", "Bob", cooperative="lost", minutes=45, location="The Hall")
+    assert "Lost together · 45 minutes · The Hall" in bob.get(ME).text
+    assert "is there already" not in log(bob, league, "Ann", "Bob", cooperative="won").text
+    log(bob, league, "Bob", "Ann", cooperative="lost", minutes=45, location="The Hall")
+    assert league.games.public().get().cooperative == "lost"
+    log(ann, league, "Ann", cooperative="won")
+    assert queued(league) == [league.games.latest("pk").pk]
+
+
+def test_a_season_that_has_closed_meanwhile_takes_no_confirmation(league, ann, bob):
+    do(league, change_settings, season_ladders=True)
+    log(ann, league, "Ann", "Bob")
+    league.seasons.update(closed_at=timezone.now())
+    assert "closed" in answer(bob, league.games.get(), "confirm").text and published(league) == 0
+    assert "closed" in log(ann, league, "Bob", "Ann").text
+    answer(ann, league.games.get(), "withdraw")
+    assert not league.games.exists()
 
 
 def test_a_merge_does_not_let_the_logger_confirm_their_own_game(league, ann, bob):
