@@ -1,7 +1,10 @@
 """The chess formula, for any number of sides."""
 
 from collections.abc import Sequence
-from math import fsum, log
+from functools import lru_cache
+from itertools import combinations
+from math import exp, fsum, log
+from operator import add, mul
 
 SPREAD = 400  # A lead of this much is odds of ten to one.
 SCALE = SPREAD / log(10)  # The same curve, as exp(rating / SCALE).
@@ -15,16 +18,23 @@ def result(ours: int, theirs: int) -> float:
 
 
 def expected(ours: float, theirs: float) -> float:
-    return 1 / (1 + 10 ** ((theirs - ours) / SPREAD))
+    return 1.0 / (1.0 + exp((theirs - ours) / SCALE))
+
+
+@lru_cache(maxsize=128)
+def meetings(places: tuple[int, ...]) -> list[tuple[int, int, float]]:
+    """Each pair of sides, with the first one's result. Most games end in one of a few ways."""
+    return [(one, other, result(places[one], places[other])) for one, other in combinations(range(len(places)), 2)]
 
 
 def every_place(ratings: Sequence[float], places: Sequence[int]) -> list[float]:
-    """Each side's gain. Meeting itself adds nothing, and fsum gives the same answer in any order."""
-    sides = list(zip(ratings, places, strict=True))
-    return [
-        fsum([result(place, other) - expected(ours, theirs) for theirs, other in sides]) / (len(sides) - 1)
-        for ours, place in sides
-    ]
+    """Each side's gain. What one of a pair gains the other loses, so each pair is worked out once."""
+    others, gained = len(ratings) - 1, [0.0] * len(ratings)
+    for one, other, scored in meetings(tuple(places)):
+        gain = (scored - expected(ratings[one], ratings[other])) / others
+        gained[one] += gain
+        gained[other] -= gain
+    return gained
 
 
 def shares(ratings: Sequence[float]) -> list[float]:
@@ -43,8 +53,6 @@ def winner_only(ratings: Sequence[float], places: Sequence[int]) -> list[float]:
 
 def side_ratings(ratings: Sequence[float], sides: Sequence[int]) -> dict[int, float]:
     """A team is one side, at its members' mean."""
-    if len(set(sides)) == len(sides):
-        return dict(enumerate(ratings))
     members: dict[int, list[float]] = {}
     for side, rating in zip(sides, ratings, strict=True):
         members.setdefault(side, []).append(rating)
@@ -60,5 +68,9 @@ def gains(counts_places: bool, levels: dict[int, float], places: Sequence[int]) 
 def play(counts_places: bool, ratings: Sequence[float], seats: Sequence[Seat]) -> list[float]:
     """Ratings after a game."""
     sides, places, ks = zip(*seats, strict=True)
-    gained = gains(counts_places, side_ratings(ratings, sides), places)
-    return [rating + k * gained[side] for rating, side, k in zip(ratings, sides, ks, strict=True)]
+    if len(set(sides)) == len(sides):  # With no teams, as in most games, each seat is its own side.
+        gained = (every_place if counts_places else winner_only)(ratings, places)
+    else:
+        by_side = gains(counts_places, side_ratings(ratings, sides), places)
+        gained = [by_side[side] for side in sides]
+    return [*map(add, ratings, map(mul, ks, gained))]
