@@ -96,15 +96,14 @@ def test_each_preset_goes_from_an_empty_site_to_a_first_leaderboard_on_a_phone(s
         expect(page.locator("h1")).to_contain_text(table)
         expect(page.locator(".leaderboard tbody tr").first).to_contain_text(re.compile(f"Ann Lee.*{value}", re.DOTALL))
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        if preset == "Club":
+            settings_show_a_tables_own_only_while_it_is_ticked(page, served)
         run("delete_league", "north", "--yes")
 
 
-def test_settings_shows_a_tables_own_only_while_it_is_ticked(served, page):
-    run("create_league", "club", "--preset", "club")
-    run("configure", "club", "colour=#ffee00")
-    make_user("sam", League.objects.get(), "staff")
-    sign_in(page, served, "sam")
-    page.goto(f"{served}/admin/leagues/club/settings/")
+def settings_show_a_tables_own_only_while_it_is_ticked(page, served):
+    run("configure", "north", "colour=#ffee00")
+    page.goto(f"{served}/admin/leagues/north/settings/")
     for table, setting in (("elo", "elo_k"), ("pgp", "amnesty_date"), ("season", "qualifiers")):
         for is_used in (False, True):
             page.locator(f"[name=uses_{table}]").set_checked(is_used)
