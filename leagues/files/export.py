@@ -67,7 +67,7 @@ class Columns:
         keys = [each for each in kind.references if each.holder is kind and each.target.name in NAMED]
         self.named = {each.key.attname: export.named(each.target) for each in keys}
         self.header: list[str] = [*kind.exported.values()]
-        self.header += [column for columns, _cells in self.named.values() for column in columns.header]
+        self.header += [column for columns, cells in self.named.values() if cells for column in columns.header]
 
     def cells(self, record: object) -> Cells:
         found = {}

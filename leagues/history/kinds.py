@@ -64,6 +64,8 @@ class Kind:
     entry: type[GameEntry | EventEntry | SeatEntry | PlacingEntry] | None = None
     entrants: Kind | None = None
     plural: object = None
+    # A kind of name that the desk's menu lists only in a league that has some.
+    is_optional: bool = False
 
     @cached_property
     def name(self) -> str:
@@ -247,6 +249,7 @@ declare(
         History.UNDONE,
         plural=_("players"),
         erased_apart=(*SPELLING, "uid"),
+        edited=("club", "region"),
         exported={"name": "player", "uid": "player_uid"},
     ),
     Kind(
@@ -259,12 +262,25 @@ declare(
         | {"is_cooperative": "board_cooperative"},
     ),
     Kind(models.Faction, History.UNDONE, plural=_("factions"), kept=SPELLING, exported={"name": "faction"}),
+    Kind(
+        models.Club,
+        History.UNDONE,
+        plural=_("clubs"),
+        is_optional=True,
+        exported={"name": "club"},
+        personal=OWN_NAME,
+        erased_apart=("key", "plain_name"),
+    ),
+    Kind(
+        models.Region, History.UNDONE, plural=_("regions"), is_optional=True, kept=SPELLING, exported={"name": "region"}
+    ),
     Kind(models.Season, History.UNDONE, kept=("name", "points_table")),
     Kind(models.Invitee, History.UNDONE, once_for=("season_id", "player_id")),
     Kind(models.Alias, History.UNDONE, plural=_("aliases"), erased_apart=(*SPELLING, "uid")),
     Kind(models.Dispute, History.UNDONE, plural=_("disputes"), personal={"message": Erasure.passage}),
     Kind(models.Claim, History.UNDONE, plural=_("players' accounts"), unshown=("account", "at")),
     Kind(models.PlayerReference, History.UNDONE, kept=("key",)),
+    Kind(models.Belonging, History.UNDONE, plural=_("places in clubs and regions")),
     Kind(models.Membership, History.SHOWN),
     Kind(models.Change, History.NONE, personal={"note": Erasure.passage}, kept=("who", "tally")),
     Kind(models.ChangeItem, History.NONE, erased_apart=("before", "after", "name"), kept=("kind",)),

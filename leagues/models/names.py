@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from leagues import limits, text
 from leagues.db.planning import is_in_any
+from leagues.models.belonging import Belonging
 from leagues.models.events import Placing
 from leagues.models.games import Game, Seat
 from leagues.models.league import League, new_token
@@ -30,7 +31,7 @@ class Spelling(models.Model):
 
 
 class Named(Spelling):
-    """A player, board or faction."""
+    """A player, board, faction, club or region."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="%(class)ss", db_index=False)
     slug = models.SlugField(max_length=80, db_index=False, editable=False)
@@ -58,6 +59,9 @@ class Player(Named):
     uid = models.CharField(max_length=64, default=new_token, editable=False)
     is_anonymised = models.BooleanField(default=False, editable=False)
 
+    club = models.ForeignKey("Club", models.SET_NULL, null=True, blank=True, related_name="players", db_index=False)
+    region = models.ForeignKey("Region", models.SET_NULL, null=True, blank=True, related_name="players", db_index=False)
+
     objects = PlayerQuerySet.as_manager()
 
     class Meta(Named.Meta):
@@ -65,6 +69,8 @@ class Player(Named):
         indexes = [
             models.Index(name="player_by_key", fields=["league", "key"]),
             models.Index(name="player_by_name", fields=["league", "plain_name"]),
+            models.Index(name="player_by_club", fields=["club"], condition=Q(club__isnull=False)),
+            models.Index(name="player_by_region", fields=["region"], condition=Q(region__isnull=False)),
         ]
 
 
@@ -103,13 +109,48 @@ class Faction(Named):
         constraints = [*Named.Meta.constraints, models.UniqueConstraint(name="faction_name", fields=["league", "key"])]
 
 
+def has_public_members(field: str) -> Q:
+    """Today, or in a closed season."""
+    return is_in_any(Player.objects.public(), field) | is_in_any(Belonging.objects.all(), field)
+
+
+class ClubQuerySet(models.QuerySet["Club"]):
+    def public(self) -> "ClubQuerySet":
+        return self.filter(has_public_members("club"))
+
+
+class Club(Named):
+    objects = ClubQuerySet.as_manager()
+
+    class Meta(Named.Meta):
+        constraints = [*Named.Meta.constraints, models.UniqueConstraint(name="club_name", fields=["league", "key"])]
+
+
+class RegionQuerySet(models.QuerySet["Region"]):
+    def public(self) -> "RegionQuerySet":
+        return self.filter(has_public_members("region"))
+
+
+class Region(Named):
+    objects = RegionQuerySet.as_manager()
+
+    class Meta(Named.Meta):
+        constraints = [*Named.Meta.constraints, models.UniqueConstraint(name="region_name", fields=["league", "key"])]
+
+
+def names_only(owner: str) -> Q:
+    return Q(**{f"{kind}__isnull": kind != owner for kind in ("player", "board", "faction", "club", "region")})
+
+
 class Alias(Spelling):
-    """Another name for one player, board or faction. An anonymised player's has no name, and a hash for its key."""
+    """Another name for one record that is Named. An anonymised player's has no name, and a hash for its key."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="aliases", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="aliases")
     board = models.ForeignKey(Board, models.CASCADE, null=True, blank=True, related_name="aliases")
     faction = models.ForeignKey(Faction, models.CASCADE, null=True, blank=True, related_name="aliases")
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="aliases")
+    region = models.ForeignKey(Region, models.CASCADE, null=True, blank=True, related_name="aliases")
     # What a merge left behind: the old address redirects, and an old export's id still finds its player.
     slug = models.SlugField(max_length=80, blank=True, db_index=False, editable=False)
     uid = models.CharField(max_length=64, blank=True, editable=False)
@@ -119,8 +160,10 @@ class Alias(Spelling):
         constraints = [
             models.CheckConstraint(
                 name="alias_names_one_thing",
-                condition=Q(player__isnull=False, board=None, faction=None)
-                | Q(player=None, board__isnull=False, faction=None)
-                | Q(player=None, board=None, faction__isnull=False),
+                condition=names_only("player")
+                | names_only("board")
+                | names_only("faction")
+                | names_only("club")
+                | names_only("region"),
             )
         ]

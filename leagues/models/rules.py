@@ -50,6 +50,14 @@ class SeasonRules(models.Model):
         validators=SMALL,
         help_text=_("At most this many of the results that count come from team events. Leave blank for any number."),
     )
+    best_per_club = models.PositiveSmallIntegerField(
+        _("members who count for a club"),
+        null=True,
+        blank=True,
+        default=4,
+        validators=AT_LEAST_ONE,
+        help_text=_("A club's total adds this many of its members' totals. Leave blank to count them all."),
+    )
     base = models.PositiveSmallIntegerField(
         _("base points"), default=60, validators=SMALL, help_text=_("The winner gets this, plus one per entrant.")
     )

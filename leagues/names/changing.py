@@ -7,7 +7,7 @@ from leagues import text
 from leagues.errors import Fault, Refused, Stale
 from leagues.history.kinds import kind_of
 from leagues.models import Alias, Board, Named, Player
-from leagues.names import matching
+from leagues.names import belonging, matching
 from leagues.names.matching import N
 from leagues.names.reassigning import reassign
 from leagues.services.editing import Edit
@@ -50,6 +50,8 @@ def change(edit: Edit, record: N, name: str, keep_old: bool = False, as_namesake
     for field, value in fields.items():
         setattr(record, field, value)
     save(edit, record)
+    for kind in belonging.GROUPS.keys() & fields:  # A reopened season follows.
+        belonging.move(edit, kind, {record.pk: getattr(record, f"{kind}_id")})
     if keep_old and is_new_name:
         keep_alias(edit, record, old_name)
     return record
@@ -86,6 +88,7 @@ def delete(edit: Edit, record: Named) -> None:
     record = current(edit, record)
     if isinstance(record, Player) and (record.seats.exists() or record.placings.exists()):
         raise Refused(_("A player with results cannot be deleted. Merge or anonymise them instead."))
+    belonging.require_record_kept(record, None)
     reassign(edit, record, None)
     edit.delete(record)
 

@@ -6,6 +6,7 @@ from leagues.errors import Refused
 from leagues.history.kinds import kind_of
 from leagues.history.labels import event_label, game_label
 from leagues.models import Alias, Event, Game, Named, Player
+from leagues.names import belonging
 from leagues.names.changing import current, is_anonymised
 from leagues.names.matching import N
 from leagues.names.reassigning import CarryOver, leave_closed, reassign
@@ -16,6 +17,8 @@ def merge(edit: Edit, duplicate: N, kept: N, carry_over: CarryOver = leave_close
     """The duplicate lives on as an alias, so that its name, address and id all lead to the one that is kept."""
     duplicate, kept = current(edit, duplicate), current(edit, kept)
     require_mergeable(duplicate, kept)
+    if isinstance(duplicate, Player) and isinstance(kept, Player):
+        belonging.before_merging(edit, duplicate, kept)
     reassign(edit, duplicate, kept, carry_over)
     trace = Alias(league=edit.league, slug=duplicate.slug, uid=getattr(duplicate, "uid", ""), **{kind_of(kept): kept})
     trace.spell(duplicate.name)
@@ -26,6 +29,7 @@ def merge(edit: Edit, duplicate: N, kept: N, carry_over: CarryOver = leave_close
 def require_mergeable(duplicate: Named, kept: Named) -> None:
     if duplicate == kept:
         raise Refused(_("Choose two different ones to merge."))
+    belonging.require_record_kept(duplicate, kept)
     if is_anonymised(duplicate) != is_anonymised(kept):
         raise Refused(_("Merging would put a name to an anonymised player. Anonymise the other one first."))
     if isinstance(duplicate, Player) and isinstance(kept, Player) and (where := meeting(duplicate, kept)):

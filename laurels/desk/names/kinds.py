@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import reduce
+from itertools import compress
 from operator import add
 from typing import NamedTuple
 
@@ -50,16 +51,18 @@ class Activity(NamedTuple):
 
     games: int
     placings: int
+    players: int = 0  # Of a club or a region.
 
     def __str__(self) -> str:
         games = ngettext("%s game", "%s games", self.games) % figure(self.games)
         placings = ngettext("%s placing", "%s placings", self.placings) % figure(self.placings)
-        parts = [games] * bool(self.games) + [placings] * bool(self.placings)
+        players = ngettext("%s player", "%s players", self.players) % figure(self.players)
+        parts = compress([games, placings, players], self)
         return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts) or _("no results")
 
     @property
     def size(self) -> int:
-        return self.games + self.placings
+        return sum(self)
 
 
 def figure(count: int) -> str:
@@ -82,9 +85,9 @@ def activity(kind: str, ids: Collection[int]) -> dict[int, Activity]:
         rows, key = reference.holder.model._default_manager, reference.key.name
         return CountOf(rows.filter(**{key: OuterRef("pk")}).values(key)[: MOST_COUNTED + 1])
 
-    counts = (reduce(add, map(counted, uses(kind, result)), Value(0)) for result in (GAME, EVENT))
+    counts = (reduce(add, map(counted, uses(kind, result)), Value(0)) for result in (GAME, EVENT, KINDS["player"]))
     rows = KINDS[kind].rows(ids).values_list("id", *counts)
-    return dict.fromkeys(ids, Activity(0, 0)) | {pk: Activity(games, placings) for pk, games, placings in rows}
+    return dict.fromkeys(ids, Activity(0, 0)) | {pk: Activity(*figures) for pk, *figures in rows}
 
 
 def result_ids(record: Named) -> list[list[int]]:

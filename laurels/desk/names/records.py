@@ -42,9 +42,11 @@ class NameForm(EditForm, forms.Form):
         if not record.pk:
             del self.fields["keep_old"]
         self.fields |= forms.fields_for_model(type(record), stored_fields(record)[1:])
-        for field in self.fields.values():
+        for name, field in list(self.fields.items()):
             if isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
-                field.queryset = field.queryset.filter(league=record.league_id)
+                field.queryset = field.queryset.filter(league=record.league_id).order_by("plain_name")
+                if not field.queryset.exists():  # As in a league without clubs.
+                    del self.fields[name], self.initial[name]
         if isinstance(record, Board):
             self.fields["lowest_wins"].help_text = _("Changing this puts right the places that came from scores.")
         if record.pk:

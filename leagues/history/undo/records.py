@@ -14,7 +14,7 @@ from leagues.history.log import ERASED_BY, Step, blame
 from leagues.history.undo.undoing import Undoing, altered_since, known
 from leagues.models import Alias, Claim, League, Named, Placing, Player, PlayerReference, Season, Seat
 from leagues.models.history import State
-from leagues.names import changing, matching
+from leagues.names import belonging, changing, matching
 from leagues.seasons.dates import final_or_invitation, holds_games, require_open
 from leagues.seasons.plans import Plan, assign
 from leagues.services import claims
@@ -42,6 +42,7 @@ def check(undoing: Undoing) -> None:
             if not is_as_left(stored.get(step.pk), step, fields):
                 raise undoing.changed_since(kind, step.pk, fields)
     require_merged_names_unmoved(undoing)
+    belonging.require_not_closed_since(undoing.steps["belonging"].edited, undoing.change)
 
 
 def is_as_left(record: Model | None, step: Step, fields: State) -> bool:

@@ -24,7 +24,7 @@ from tests.laurels.api import conftest as bodies
 from tests.laurels.desk.filling import signed_in
 
 ANYONE, SIGNED_IN, ORGANISER, STAFF, OWNER = range(5)
-NAMED = ("player", "board", "faction")
+NAMED = ("player", "board", "faction", "club", "region")
 # Each URL name: the least role that may use it, then its arguments after the league's slug. An argument is a key of
 # `records`, or else stands for itself (less a leading “=”). Whoever adds an address adds its row.
 ROWS = {
@@ -133,6 +133,8 @@ def records(league, organiser, staff):
         "player": league.players.first().pk,
         "board": league.boards.get().pk,
         "faction": league.factions.get().pk,
+        "club": league.clubs.create(name="North", slug="north").pk,
+        "region": league.regions.create(name="North", slug="north").pk,
         "change": league.changes.latest("pk").pk,
         "claim": link(league, make_user(f"{league.slug}-bob"), "Bob").pk,
         "player_link": league_link(league, staff).pk,

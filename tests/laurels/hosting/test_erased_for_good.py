@@ -57,6 +57,8 @@ def fill(league, name, user):
     Reopening.objects.create(season=event.season, change=latest(league), record={})
     league.memberships.create(user=user, role="staff")
     league.logos.create(token=league.slug, image=b"PNG")
+    club, region = (each.create(name="North", slug="north") for each in (league.clubs, league.regions))
+    event.season.belongings.create(player=named(league, name), club=club, region=region)
     Token.issue(league, "Bot", "sam")
     invite(league, "organiser", user)
     league.reports.create(game=game, message=f"{name} lost")
