@@ -1,7 +1,7 @@
 """The game systems worked straight from their published rules: slow, exact, and sharing no code with the product."""
 
 from collections import defaultdict
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
@@ -38,6 +38,10 @@ class Standing:
     last: tuple = ()
     elo: Fraction = Fraction(1500)
     rated: bool = False
+    classic: float | None = None  # Until a first game, the league's start.
+    games: int = 0
+    scored_games: int = 0
+    rated_games: int = 0
     pgp: int = 0
     level: int = 1
     turns: int = 0
@@ -49,22 +53,27 @@ class Standing:
         return rounded(100 * self.won / (self.won + self.lost), 2)
 
 
+def counts(game):
+    is_public = not (game.is_draft or game.is_private)
+    return is_public and len(sides_of(game)) > 1 and any(seat.place for seat in game.seats)
+
+
 def standings_by_the_rules(league, games, difficulties, openings=None):
     """{board id or None: {player id: Standing}}. `games` are entries in the order of entry."""
     scopes = defaultdict(lambda: defaultdict(Standing))
     scopes[None].update(deepcopy(openings or {}))
     for game in sorted(games, key=lambda game: (game.played_at, game.round)):
-        sides = {seat.team or number for number, seat in enumerate(game.seats)}
-        if game.is_draft or game.is_private or len(sides) < 2 or not any(seat.place for seat in game.seats):
+        if not counts(game):
             continue
         typed = [seat.place or 10**6 for seat in game.seats]
         places = [1 + sum(other < place for other in typed) for place in typed]
         for board in {None, game.board_id}:
             table = [scopes[board][seat.player_id] if seat.player_id else Standing() for seat in game.seats]
-            if len(sides) == len(table):
+            if len(sides_of(game)) == len(table):
                 wargear(table, places, (game.played_at, game.round))
             if all(seat.status != "left" for seat in game.seats):
                 elo(table, places, Fraction(league.elo_k))
+            classic(table, places, game, league)
             if board is None:
                 pgp(table, places, game, league, game.difficulty or difficulties.get(game.board_id, 100))
     return scopes
@@ -74,6 +83,7 @@ def wargear(table, places, when):
     before, winners = [each.score for each in table], places.count(1)
     for seat, each in enumerate(table):
         each.last = when
+        each.scored_games += 1
         if places[seat] == 1:
             each.won += Fraction(len(table) - 1, winners)
             each.lost += 1 - Fraction(1, winners)
@@ -92,6 +102,59 @@ def elo(table, places, k):
         covered = range(place, place + places.count(place))
         success = sum(Fraction(470 * (size + 1 - 2 * one), size - 1) for one in covered) / len(covered)
         each.elo, each.rated = (k * (level + success) + (1 - k) * each.elo).limit_denominator(10**30), True
+        each.rated_games += 1
+
+
+def sides_of(game):
+    """Each side's seats, by their numbers."""
+    sides = defaultdict(list)
+    for number, seat in enumerate(game.seats):
+        sides[seat.team or number].append(number)
+    return list(sides.values())
+
+
+def k_in_game(steps, number):
+    parts = [step.partition(":") for step in steps.split(",")]
+    return next(float(k) for k, _, last in parts if not last or number <= int(last))
+
+
+def classic(table, places, game, league):
+    before = [league.classic_start if each.classic is None else each.classic for each in table]
+    sides = [(side, sum(before[seat] for seat in side) / len(side), places[side[0]]) for side in sides_of(game)]
+    for side, ours, place in sides:
+        if league.classic_counts == "places":
+            others = [(theirs, their_place) for other, theirs, their_place in sides if other is not side]
+            results = [(1 + (place < their_place) - (place > their_place)) / 2 for _, their_place in others]
+            gain = (sum(results) - sum(1 / (1 + 10 ** ((theirs - ours) / 400)) for theirs, _ in others)) / len(others)
+        else:
+            won = 1 / sum(each[2] == 1 for each in sides) if place == 1 else 0
+            gain = won - 10 ** (ours / 400) / sum(10 ** (each[1] / 400) for each in sides)
+        for seat in side:
+            table[seat].games += 1
+            table[seat].classic = before[seat] + k_in_game(league.classic_k, table[seat].games) * gain
+
+
+def league_table(league, games, lowest_wins):
+    """{player: (rank, points, played, won, drawn, lost, for, against)}, from one season's games."""
+    lines = defaultdict(lambda: [0] * 7)
+    for game in filter(counts, games):
+        sides = [[game.seats[number] for number in side] for side in sides_of(game)]
+        typed = [side[0].place or 10**6 for side in sides]
+        scores = [max((seat.score for seat in side if seat.score is not None), default=0) for side in sides]
+        has_scores = len(sides) == 2 and game.board_id not in lowest_wins
+        for number, side in enumerate(sides):
+            place = 1 + sum(other < typed[number] for other in typed)
+            result = [place == 1 and len(set(typed)) > 1, len(set(typed)) == 1, place > 1]
+            points = league.table_points.split(",")[result.index(True)]
+            if league.place_points:
+                points = (league.place_points.split(",") + [0] * 100)[place - 1]
+            both = [Fraction(scores[number]), Fraction(scores[1 - number])] if has_scores else [0, 0]
+            for player in filter(None, (seat.player_id for seat in side)):
+                lines[player] = [
+                    a + b for a, b in zip(lines[player], [Fraction(points), 1, *result, *both], strict=True)
+                ]
+    ranks = ranked({player: (line[0], line[5] - line[6], line[5]) for player, line in lines.items()})
+    return {player: (ranks[player], *line) for player, line in lines.items()}
 
 
 def pgp(table, places, game, league, difficulty):
@@ -118,8 +181,15 @@ def ranked(merits):
     return {player: 1 + sum(other > merit for other in merits.values()) for player, merit in merits.items()}
 
 
-def score_ranks(scope):
-    return ranked({player: (each.score, each.h, each.last) for player, each in scope.items() if each.last})
+def ranked_with(minimum, merits):
+    """From each player's games and merit. One with no game is not listed, and a provisional one has no rank."""
+    ranks = ranked({player: merit for player, (games, merit) in merits.items() if games and games >= minimum})
+    return {player: ranks.get(player) for player, (games, _) in merits.items() if games}
+
+
+def score_ranks(scope, minimum=0):
+    merits = {player: (it.scored_games, (it.score, it.h, it.last)) for player, it in scope.items() if it.last}
+    return ranked_with(minimum, merits)
 
 
 def championship(scopes):
@@ -143,10 +213,17 @@ class SeasonPlayed:
     standings: dict
 
 
-def seasons_by_the_rules(league, games, seasons, records):
-    """{season: SeasonPlayed}, for seasons in order. One that is in `records` stays as it is there."""
+def changed(league, settings):
+    league = copy(league)
+    vars(league).update(settings)
+    return league
+
+
+def seasons_by_the_rules(now, games, seasons, records, kept):
+    """{season: SeasonPlayed}, for seasons in order. One in `records` stays as it is; one in `kept`, its settings."""
     played = {}
     for season in seasons:
+        league = changed(now, kept.get(season, {}))
         own = games_in(league, games, season)
         present = standings_in(league, own, {}).keys()
         openings = {
@@ -176,4 +253,5 @@ def openings_after(league, earlier):
                 openings[player].score = int(rounded(1000 + share * (final.score - 1000)))
             if final.rated:
                 openings[player].elo = 1500 + share * (final.elo - 1500)
+            openings[player].classic = league.classic_start + share * (final.classic - league.classic_start)
     return dict(openings)

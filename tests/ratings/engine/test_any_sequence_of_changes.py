@@ -2,7 +2,6 @@
 
 import datetime as dt
 from contextlib import contextmanager, suppress
-from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 
@@ -39,6 +38,22 @@ from tests.ratings import by_the_rules
 
 DAYS = st.dates(dt.date(2025, 10, 29), dt.date(2025, 11, 3))
 PERCENT = st.sampled_from([50, 33, 100, 0])
+SCORES = st.sampled_from([None, 0, 1, 2, 2.5, -3])
+RULES = {
+    "uses_league_table": st.booleans(),
+    "minimum_games": st.integers(0, 3),
+    "classic_start": st.sampled_from([1500, 1200]),
+    "classic_k": st.sampled_from(["80:1,40:3,12.5", "32"]),
+    "classic_counts": st.sampled_from(["places", "winner"]),
+    "table_points": st.sampled_from(["3,1,0", "2,1.5,1"]),
+    "place_points": st.sampled_from(["", "5,3,0.5"]),
+}
+# From a standing by the rules: its games in that table, and what ranks it.
+MERITS = {
+    "h-rating": lambda each: (each.scored_games, each.last and each.h),
+    "elo": lambda each: (each.rated_games, round(each.elo, 6)),
+    "classic-elo": lambda each: (each.games, round(each.classic, 6)),
+}
 ANY = st.integers(0, 1000)
 
 
@@ -47,11 +62,13 @@ def drawn_games(draw):
     """Players and boards are numbers here; the machine turns them into ids."""
     players = draw(st.lists(st.integers(0, 7), min_size=1, max_size=6, unique=True))
     turns, in_teams = draw(st.none() | st.integers(1, 120)), draw(st.integers(0, 5)) == 5
+    teams = draw(st.integers(2, 3))
     seats = [
         SeatEntry(
             player,
-            place=number % 2 + 1 if in_teams else draw(st.sampled_from([1, 2, 3, 4, 1.5, None])),
-            team="AB"[number % 2] if in_teams else "",
+            place=number % teams % 2 + 1 if in_teams else draw(st.sampled_from([1, 2, 3, 4, 1.5, None])),
+            team="ABC"[number % teams] if in_teams else "",
+            score=draw(SCORES),
             status=draw(st.sampled_from(["finished"] * 12 + Status.values)),
             turns_submitted=draw(st.none() | st.integers(0, turns or 50)),
         )
@@ -75,8 +92,9 @@ class Changes(RuleBasedStateMachine):
         super().__init__()
         self.transaction = transaction.atomic()
         self.transaction.__enter__()
-        self.league = make_league(minimum_players=2, best_overall=2)
+        self.league = make_league(minimum_players=2, best_overall=2, uses_classic_elo=True)
         self.records, self.locked = {}, {}  # By closed season: its tables by the rules, and its games.
+        self.kept, self.league_tables = {}, {}  # And the settings that it keeps, and its league table.
         with self.editing() as edit:
             people = matching.add_all(edit, [Player(name=f"P{number}") for number in range(6)])
             self.players = [player.pk for player in people] + [None, None]
@@ -111,11 +129,15 @@ class Changes(RuleBasedStateMachine):
     has_events = precondition(lambda self: self.league.events.exists())
 
     @initialize(
-        ladders=st.sampled_from([True, True, False]), carry_over=PERCENT, played=st.lists(drawn_games(), max_size=8)
+        ladders=st.sampled_from([True, True, False]),
+        carry_over=PERCENT,
+        played=st.lists(drawn_games(), max_size=8),
+        rules=st.fixed_dictionaries(RULES),
     )
-    def begin(self, ladders, carry_over, played):
+    def begin(self, ladders, carry_over, played, rules):
         with self.editing() as edit:
-            change_settings(edit, season_ladders=ladders, carry_over=carry_over)
+            change_settings(edit, season_ladders=ladders, carry_over=carry_over, **rules)
+        with self.editing() as edit:  # Apart from the settings, or it would count as theirs and go with its last game.
             save_season(edit, None, name="Short", first_day=dt.date(2025, 10, 31), last_day=dt.date(2025, 11, 1))
         self.add(played)
 
@@ -158,10 +180,22 @@ class Changes(RuleBasedStateMachine):
         with self.editing() as edit:
             change_settings(edit, **dict([setting]))
 
-    @rule(difficulty=st.integers(50, 200))
-    def change_a_board(self, difficulty):
+    @rule(setting=st.one_of(st.tuples(st.just(name), values) for name, values in RULES.items()))
+    def change_a_rule(self, setting):
+        self.change_a_setting(setting)
+
+    @has_games
+    @rule(which=ANY, score=SCORES)
+    def correct_a_score(self, which, score):
+        pk, game = self.one_of(self.stored_games(), which)
+        game.seats[0].score = score
+        with self.editing() as edit:
+            games.change_game(edit, pk, game)
+
+    @rule(lowest_wins=st.booleans(), difficulty=st.integers(50, 200))
+    def change_a_board(self, lowest_wins, difficulty):
         board = Board.objects.get(pk=self.boards[1])
-        board.difficulty = difficulty
+        board.lowest_wins, board.difficulty = lowest_wins, difficulty
         with self.editing() as edit:
             change_board(edit, board)
 
@@ -194,18 +228,35 @@ class Changes(RuleBasedStateMachine):
         self.add(just_played)  # Which the tables have yet to catch up with.
         season = self.a_season(which)
         with suppress(Refused):
-            if roll_over(self.league, COMMAND_LINE, season.pk, last_day) and self.league.season_ladders:
-                self.records[season] = self.seasons_by_the_rules(self.stored_games().values())[season]
+            if roll_over(self.league, COMMAND_LINE, season.pk, last_day) and self.league.has_game_seasons:
+                self.put_on_record(self.league.seasons.get(pk=season.pk), self.stored_games().values())
+
+    def put_on_record(self, season, played):
+        if self.league.season_ladders:
+            self.records[season] = self.seasons_by_the_rules(played)[season]
+        names = ["carry_over", "minimum_games"]
+        if self.league.uses_league_table:
+            self.league_tables[season] = self.league_table_by_the_rules(season, played)
+            names += ["table_points", "place_points"]
+        self.kept[season] = {name: getattr(self.league, name) for name in names}
 
     @precondition(lambda self: self.league.seasons.exclude(closed_at=None).exists())
     @rule(which=ANY)
     def reopen_a_season(self, which):
         season = self.one_of(self.league.seasons.exclude(closed_at=None).in_bulk(), which)[1]
         reopen(self.league, COMMAND_LINE, season.pk, "A mistake")
-        self.records.pop(season, None)
+        for closed in (self.records, self.kept, self.league_tables):
+            closed.pop(season, None)
 
     def seasons_by_the_rules(self, played):
-        return by_the_rules.seasons_by_the_rules(copy(self.league), played, self.league.seasons.all(), self.records)
+        return by_the_rules.seasons_by_the_rules(
+            self.league, played, self.league.seasons.all(), self.records, self.kept
+        )
+
+    def league_table_by_the_rules(self, season, played):
+        league = by_the_rules.changed(self.league, self.kept.get(season, {}))
+        lowest_wins = set(league.boards.filter(lowest_wins=True).values_list("id", flat=True))
+        return by_the_rules.league_table(league, by_the_rules.games_in(league, played, season), lowest_wins)
 
     @invariant()
     def every_game_has_a_season_and_a_closed_one_keeps_its_games(self):
@@ -239,7 +290,10 @@ class Changes(RuleBasedStateMachine):
 
         def table(name, choice, *columns):
             lines = SYSTEMS[name].rank(ratings, choice or Choice()).lines()
-            return {line["player"]: tuple(line[column] for column in columns) for line in lines}
+            return {
+                line["player"]: tuple({**line.figures, "rank": line.rank}[column] for column in columns)
+                for line in lines
+            }
 
         expected = {Choice(board and Board(pk=board)): scopes[board] for board in self.boards[:2]}
         for season, whole in self.seasons_by_the_rules(played).items() if league.season_ladders else ():
@@ -248,13 +302,28 @@ class Changes(RuleBasedStateMachine):
             )
             expected[Choice(season=season)] = so_far if day and day < season.last_day else whole.standings
         for choice, scope in expected.items():
+            settings = by_the_rules.changed(league, self.kept.get(choice.season, {}))
+            minimum = 0 if choice.board else settings.minimum_games
             assert table("score", choice, "rank", "value", "h_rating") == {
                 player: (rank, scope[player].score, 100 * scope[player].h)
-                for player, rank in by_the_rules.score_ranks(scope).items()
+                for player, rank in by_the_rules.score_ranks(scope, minimum).items()
             }
             assert table("elo", choice, "value") == {
                 player: (100 * by_the_rules.rounded(each.elo, 2),) for player, each in scope.items() if each.rated
             }
+            assert table("classic-elo", choice, "value") == {
+                player: (pytest.approx(100 * each.classic, abs=0.5001),) for player, each in scope.items()
+            }
+            for name, merit in MERITS.items():
+                ranks = by_the_rules.ranked_with(minimum, {player: merit(each) for player, each in scope.items()})
+                assert table(name, choice, "rank") == {player: (rank,) for player, rank in ranks.items()}
+        for season in league.seasons.all() if league.uses_league_table else ():
+            lines = SYSTEMS["league-table"].rank(ratings, Choice(season=season)).lines()
+            found = {line.player: (line.rank, *SYSTEMS["league-table"].row(line)[2:]) for line in lines}
+            is_on_record = season in self.league_tables and not (day and day < season.last_day)
+            assert found == (
+                self.league_tables[season] if is_on_record else self.league_table_by_the_rules(season, played)
+            )
         assert table("pgp", None, "value", "level", "played_turns") == {
             player: (each.pgp, each.level, each.turns) for player, each in scopes[None].items()
         }
