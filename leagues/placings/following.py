@@ -7,6 +7,7 @@ the whole event again, and would stand in the way of undoing any game before it.
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -43,11 +44,17 @@ def games_that_place(event_id: int) -> QuerySet[Game]:
 def standings_of(event_id: int, method: Method) -> Standings:
     seats = Seat.objects.filter(game__in=games_that_place(event_id).values("id"))
     rows = raw_rows(seats.order_by("game__round", "game", "id").values_list(*SEATED))
-    standings = Standings(list(map(Seated._make, rows)), method)
+    standings = worked_out(tuple(rows), method)
     if len(standings.by_player) > limits.ENTRANTS:
         message = _("An event can have at most %(most)s entrants; this one has %(count)s.")
         raise Refused(Fault(message % {"most": limits.ENTRANTS, "count": len(standings.by_player)}, "event"))
     return standings
+
+
+@lru_cache(maxsize=1)
+def worked_out(seats: tuple[tuple[object, ...], ...], method: Method) -> Standings:
+    """A save asks for the same standings to check, to write and to explain. So does each entrant's page."""
+    return Standings(list(map(Seated._make, seats)), method)
 
 
 def as_float(number: Number) -> float:

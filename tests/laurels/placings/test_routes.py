@@ -71,6 +71,7 @@ def test_a_bye_is_typed_on_the_desk_and_is_in_no_list_of_games(league, staff, cl
     open_with(league, ["Ann", "Bob"])
     place(league)
     fill(staff, desk("game_add"), "Cy", opponent, date="2025-03-01", event="Open", round="1", bye=chosen)
+    assert "moves no rating" in staff.get(desk("games")).text
     bye = league.games.get(bye=kept)
     assert order(league) == {"Ann": 1, "Cy": 1, "Bob": 3}
     for address in "/leagues/club/games/", "/api/leagues/club/games", desk("games"):
