@@ -72,6 +72,7 @@ def make_demo() -> League:
         best_team_events=1,
         faction_threshold=150,
         accepts_submissions=True,
+        shows_locations=True,
         player_games="confirmation",
     )
     with editing(league, COMMAND_LINE, Action.IMPORT, "Made-up results") as edit:
@@ -110,6 +111,7 @@ class Club:
                 day = dt.date(year, month, 14)
                 if self.founded < day < self.today + dt.timedelta(days=120):
                     played += self.hold(EventEntry(f"{name} {year}", day, days=days, rounds=rounds, venue=venue))
+        played += self.play_together()
         games.add_games(self.edit, sorted(played, key=lambda game: (game.played_at, game.round)))
         hold_tournaments(self.edit, [member.id for member in self.members])
 
@@ -135,6 +137,17 @@ class Club:
         game = GameEntry(time, seats, has_time=True, board_id=board, turns=self.random.choice((8, 10, 12, 15, 20)))
         self.add_a_twist(game)
         return game
+
+    def play_together(self) -> list[GameEntry]:
+        """A co-operative game every few weeks, and now and then a solo one."""
+        (board,), played = self.add([Board(name="The Last Lighthouse", is_cooperative=True)]), []
+        for week in range(1, 52 * YEARS, 3):
+            day, score = self.today - dt.timedelta(days=7 * week + 3), self.random.randint(20, 60)
+            seats = [SeatEntry(each.id, score=score) for each in self.turn_up(day, self.random.choice((1, 2, 3, 4)))]
+            game = GameEntry(self.edit.league.start_of(day), seats, board_id=board, location="The Old Granary")
+            game.cooperative, game.minutes = "won" if score > 38 else "lost", self.random.randint(40, 110)
+            played.append(game)
+        return played
 
     def add_a_twist(self, game: GameEntry) -> None:
         luck, last = self.random.random(), game.seats[-1]
