@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from django.conf import settings
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from laurels.announcements.models import Delivery, Topic
 from laurels.web import wording
 from laurels.web.links import url
 from leagues import text
-from leagues.models import Game, League, Named, Player, Seat
+from leagues.models import Game, League, Named, Player, Season, Seat
+from leagues.results.cooperative import sentence_of
+from leagues.words import gettext as _
+from leagues.words import ngettext, using
 from ratings.engine.reading import Ratings
 from ratings.stats.explain import Change, explain
-from ratings.systems import SYSTEMS
+from ratings.systems import SYSTEMS, shown_by
 from ratings.systems.base import System
 
 PODIUM = 3
@@ -43,8 +44,9 @@ class TablesBehind(Exception):
 
 def message_for(league: League, delivery: Delivery) -> Message | None:
     """None if what it is about is hidden or gone. Call it inside a `snapshot()`."""
-    message = WRITERS[delivery.topic](league, delivery)
-    if message and delivery.topic != Topic.LEADER and (leader := new_leader(league, delivery)):
+    with using(league.words):
+        message, leader = WRITERS[delivery.topic](league, delivery), new_leader(league, delivery)
+    if message and leader and delivery.topic != Topic.LEADER:
         message.lines.append(leader.title)
         message.data["leader"] = leader.data
         message.players += leader.players
@@ -76,9 +78,10 @@ def game(league: League, delivery: Delivery) -> Message | None:
         "reference": found.reference,
         "date": (time if found.has_time else time.date()).isoformat(),
         "board": named(found.board),
+        "cooperative": found.cooperative,
         "seats": list(map(seat_data, seats, changes)),
     }
-    title = " · ".join(filter(None, [outcome(seats), found.board and found.board.name, wording.day(time)]))
+    title = " · ".join(filter(None, [outcome(found, seats), found.board and found.board.name, wording.day(time)]))
     players = [seat.player_id for seat in seats if seat.player_id]
     return Message(title, list(map(seat_line, seats, changes)), url("game", league.slug, found.pk), data, players)
 
@@ -97,7 +100,9 @@ def name_at(seat: Seat) -> str:
     return seat.player.name if seat.player else text.tidy(seat.guest_name) or _("Guest")
 
 
-def outcome(seats: Sequence[Seat]) -> str:
+def outcome(game: Game, seats: Sequence[Seat]) -> str:
+    if game.cooperative:
+        return sentence_of(game.cooperative, listed(map(name_at, seats)), len(seats))
     winners = [seat for seat in seats if seat.place == 1]
     is_draw = len(winners) == len(seats) > 1
     sentence = _("%(names)s drew") if is_draw else _("%(names)s won") if winners else _("%(names)s played")
@@ -148,10 +153,25 @@ def event(league: League, delivery: Delivery) -> Message | None:
 def season(league: League, delivery: Delivery) -> Message | None:
     if not (found := league.seasons.exclude(closed_at=None).filter(pk=delivery.subject).first()):
         return None
-    top = found.standings.filter(faction=None, rank__lte=PODIUM, total__gt=0).select_related("player")
-    placed = [(each.rank, each.player) for each in top.order_by("rank", "player__plain_name")[:MOST_NAMED]]
+    tables = {system: placed for system in shown_by(league) if (placed := season_podium(found, system))}
+    main = next(iter(tables), None)
     title = _("Season %(name)s is closed") % {"name": text.tidy(found.name)}
-    return podium(title, url("hall_of_fame", league.slug), {"id": found.pk, "name": found.name}, placed)
+    data: Data = {"id": found.pk, "name": found.name, "table": main and main.name}
+    message = podium(title, url("hall_of_fame", league.slug), data, tables.pop(main) if main else [])
+    champions = {system: [player for rank, player in placed if rank == 1] for system, placed in tables.items()}
+    for system, players in champions.items():
+        message.lines.append(_("First in %(table)s: %(names)s") % {"table": system.label, "names": listed(players)})
+        message.players += [player.pk for player in players]
+    message.data["champions"] = {system.name: list(map(named, players)) for system, players in champions.items()}
+    return message
+
+
+def season_podium(season: Season, system: System) -> list[tuple[int, Player]]:
+    """A table of games has medals. That of season points is its own record."""
+    lines = season.standings.filter(faction=None, rank__lte=PODIUM, total__gt=0)
+    top = lines if system.by_faction else season.medals.filter(system=system.name)
+    ranked = top.select_related("player").order_by("rank", "player__plain_name")
+    return [(each.rank, each.player) for each in ranked[:MOST_NAMED]]
 
 
 def new_leader(league: League, delivery: Delivery) -> Message | None:

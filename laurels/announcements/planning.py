@@ -1,17 +1,19 @@
 """From the league's history to deliveries. A webhook keeps its place there, so no crash can lose or repeat a change."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Min, Q, QuerySet
 
+from laurels.announcements import podiums
 from laurels.announcements.messages import MOST_NAMED
 from laurels.announcements.models import Delivery, Topic, Verb, Webhook
 from leagues.db import snapshot
 from leagues.history import visible
 from leagues.history.log import ERASED_BY
-from leagues.models import Action, Change, ChangeItem, League
+from leagues.models import Action, Change, ChangeItem, Event, League
 from ratings.choosing import current_season
 from ratings.engine.reading import Ratings
 from ratings.systems import shown_by
@@ -27,6 +29,7 @@ def plan(webhook: Webhook) -> None:
         if not (changes := published_changes(webhook)):
             return
         planned = [each for change in changes for each in Planner(webhook, change).deliveries()]
+        planned = without_second_podiums(planned)
         if webhook.announces_leaders:
             planned += leader_news(webhook, changes[-1], planned)
     with transaction.atomic():
@@ -34,6 +37,14 @@ def plan(webhook: Webhook) -> None:
         if row.update(read_to=changes[-1].pk, table=webhook.table, leaders=webhook.leaders):
             Delivery.objects.bulk_create(planned)
     webhook.read_to = changes[-1].pk
+
+
+def without_second_podiums(planned: list[Delivery]) -> list[Delivery]:
+    """Games that are read together all find their event complete. Only the last of them ended it."""
+    last = {each.subject: each for each in planned if (each.topic, each.verb) == (Topic.EVENT, Verb.NEW)}
+    return [
+        each for each in planned if (each.topic, each.verb) != (Topic.EVENT, Verb.NEW) or last[each.subject] is each
+    ]
 
 
 def published_changes(webhook: Webhook) -> list[Change]:
@@ -57,13 +68,19 @@ class Moves(NamedTuple):
 def is_shown(topic: str, side: visible.Side) -> Q:
     if topic == Topic.SEASON:
         return visible.is_closed(side)
-    return visible.is_public(topic, side) & (visible.has_winner(side) if topic == Topic.EVENT else Q())
+    return visible.is_public(topic, side) & (
+        visible.has_winner(side) if topic == Topic.EVENT else ~visible.is_a_bye(side)
+    )
 
 
 def moves_in(change: Change, topic: str) -> Moves:
     ids = change.items.filter(kind=topic).values_list("object_id", flat=True).distinct()
     before, after = is_shown(topic, "before"), is_shown(topic, "after")
-    return Moves(ids.filter(~before & after), ids.filter(before & after), ids.filter(before & ~after))
+    new = ids.filter(~before & after)
+    if topic == Topic.EVENT:
+        following = Event.objects.following().filter(pk__in=new)
+        new = new.exclude(object_id__in=[each.pk for each in following if podiums.has_rounds_to_come(each)])
+    return Moves(new, ids.filter(before & after), ids.filter(before & ~after))
 
 
 class Planner:
@@ -86,10 +103,11 @@ class Planner:
     def deliveries(self) -> Iterator[Delivery]:
         if self.can_edit:
             yield from self.edits()
+            yield from (self.delivery(Topic.EVENT, pk, Verb.CORRECTED) for pk in self.standing_podiums)
         if self.change.action == Action.ANONYMISE:
             yield from self.erasures()
         elif self.is_news or not self.is_chat:
-            found = [*self.results(), *self.seasons()]
+            found = [*self.with_podiums(list(self.results())), *self.seasons()]
             yield from (each for each in found if self.is_news or each.verb == Verb.WITHDRAWN)
 
     def results(self) -> Iterator[Delivery]:
@@ -108,6 +126,31 @@ class Planner:
         else:
             yield self.delivery(Topic.RESULTS, self.change.pk, Verb.NEW, **facts)
 
+    @cached_property
+    def moved_events(self) -> list[Event]:
+        return podiums.moved_by(self.webhook.league, self.change)
+
+    @cached_property
+    def standing_podiums(self) -> list[int]:
+        return self.announced(Topic.EVENT, [each.pk for each in self.moved_events])
+
+    def with_podiums(self, results: list[Delivery]) -> list[Delivery]:
+        """The game that ends an event brings its podium, and a later correction may move that."""
+        has_podium = any(each.topic == Topic.EVENT for each in results)
+        if has_podium or not self.webhook.announces_events or not self.moved_events:
+            return results
+        appeared = ~visible.is_public("game", "before") & visible.is_public("game", "after")  # Byes too.
+        has_new_games = self.change.items.filter(appeared, kind="game").exists()
+        unsaid = [each for each in self.moved_events if has_new_games and each.pk not in self.standing_podiums]
+        ended = [self.delivery(Topic.EVENT, each.pk) for each in unsaid if podiums.is_played_out(each)]
+        if self.change.tally["game"][0] > 1:  # Still one message.
+            if len(ended) != 1 or (results and not self.is_chat):
+                return results
+            ended[0].facts = results[0].facts if results else {}
+            return ended
+        moved = [] if self.can_edit else self.standing_podiums
+        return [*results, *ended, *(self.delivery(Topic.EVENT, pk, Verb.CORRECTED) for pk in moved)]
+
     def tells_of(self, verb: str, counts: dict[tuple[Topic, str], int]) -> bool:
         """A channel is not told that something was hidden, nor of all the games that a merge or the like rewrote."""
         if not self.is_chat or verb == Verb.NEW:
@@ -121,7 +164,7 @@ class Planner:
             if not self.is_chat:
                 yield from (self.delivery(Topic.SEASON, pk, Verb.WITHDRAWN) for pk in moves.withdrawn)
 
-    def announced(self, topic: str, subjects: Ids) -> list[int]:
+    def announced(self, topic: str, subjects: Ids | list[int]) -> list[int]:
         """Which of these have a message in the channel, or on its way there."""
         posts = self.webhook.deliveries.filter(topic=topic, verb=Verb.NEW, subject__in=subjects)
         return sorted(set(posts.values_list("subject", flat=True)))

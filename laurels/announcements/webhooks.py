@@ -1,5 +1,6 @@
 """What staff do with a webhook. None of it is in the history, which must never hold an address."""
 
+import datetime as dt
 from functools import partial
 
 from django.db import transaction
@@ -7,11 +8,14 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from laurels.announcements.models import Delivery, Topic, Webhook
+from laurels.announcements.models import Delivery, Topic, Verb, Webhook
 from laurels.announcements.planning import leaders_of
+from laurels.announcements.podiums import followers
 from laurels.announcements.tasks import announce
 from leagues.db import snapshot
+from leagues.db.planning import is_in_any
 from leagues.errors import Refused
+from leagues.models import Event, Placing
 from ratings.tasks import wake
 
 TOPICS = ("announces_games", "announces_leaders", "announces_events", "announces_seasons")
@@ -81,6 +85,21 @@ def send_test(webhook: Webhook) -> None:
     if not webhook.deliveries.filter(state=Delivery.State.WAITING, topic=Topic.TEST).exists():
         last = webhook.deliveries.filter(topic=Topic.TEST).aggregate(last=Max("subject"))["last"] or 0
         webhook.deliveries.create(topic=Topic.TEST, subject=last + 1)
+    hurry(webhook)
+
+
+def unannounced_events(webhook: Webhook) -> QuerySet[Event]:
+    """Lately held, and placed by their games. If someone dropped out, only staff know that the last game is in."""
+    since = webhook.league.today() - dt.timedelta(days=14)
+    announced = webhook.deliveries.filter(topic=Topic.EVENT, verb=Verb.NEW).values("subject")
+    events = followers(webhook.league).filter(is_in_any(Placing.objects.all(), "event"), date__gte=since)
+    return events.exclude(pk__in=announced).order_by("-date") if webhook.announces_events else events.none()
+
+
+def send_podium(webhook: Webhook, event_id: int) -> None:
+    require_on(webhook)
+    if unannounced_events(webhook).filter(pk=event_id).exists():
+        webhook.deliveries.create(topic=Topic.EVENT, subject=event_id)
     hurry(webhook)
 
 

@@ -8,6 +8,8 @@ from typing import Literal
 
 from django.db.models import Q
 
+from leagues.models.games import Bye
+
 Side = Literal["before", "after"]
 
 
@@ -15,6 +17,10 @@ def is_public(kind: str, side: Side, with_drafts: bool = False) -> Q:
     """For the items of a game or an event."""
     marks = ['"is_draft":' if with_drafts else '"is_draft":false', *(['"is_private":false'] if kind == "game" else [])]
     return Q(*((f"{side}__contains", mark) for mark in marks))
+
+
+def is_a_bye(side: Side) -> Q:
+    return Q(*((f"{side}__contains", f'"bye":"{each}"') for each in Bye.values if each), _connector=Q.OR)
 
 
 def has_winner(side: Side) -> Q:

@@ -73,6 +73,7 @@ def webhook(request: DeskRequest, league: League, pk: int) -> HttpResponse:
         "webhook": webhook,
         "needs_new_address": webhooks.needs_new_address(webhook),
         "stuck": head if head and head.failures and not webhook.why_off else None,
+        "events": () if webhook.why_off else webhooks.unannounced_events(webhook)[:MOST_LISTED],
         "failures": linked(league, failures[:MOST_LISTED]),
         "older": failures[MOST_LISTED:] and failures[MOST_LISTED - 1].pk,
         "latest": linked(league, list(latest.exclude(state=State.FAILED)[:MOST_LISTED])),
@@ -95,6 +96,8 @@ def act(request: DeskRequest, webhook: Webhook) -> None:
         webhooks.resend(webhook, webhook.deliveries.all())
     elif "dismiss" in request.POST:
         webhook.deliveries.filter(state=State.FAILED, pk__lte=text.whole_number(request.POST["dismiss"]) or 0).delete()
+    elif pk := text.whole_number(request.POST.get("podium", "")):
+        webhooks.send_podium(webhook, pk)
     elif pk := text.whole_number(request.POST.get("resend", "")):
         webhooks.resend(webhook, webhook.deliveries.filter(pk=pk))
 

@@ -269,3 +269,47 @@ def test_what_was_sent_long_ago_is_forgotten_unless_it_can_still_be_edited(leagu
     play(league, "Cy", "Di")
     deliver(league)
     assert Delivery.objects.count() == (2 if service.service == "discord" else 1)
+
+
+def test_a_co_operative_game_is_won_together(league, discord):
+    play(league, ("Ann", None), ("Bob", None), cooperative="won")
+    deliver(league)
+    assert titles(discord) == ["Ann, Bob won together · 1 Jan 2025"]
+
+
+def test_a_closed_ladder_gives_the_main_tables_podium_and_the_other_champions(db, started):
+    league = make_league(season_ladders=True, main_table="elo")
+    play(league, "Ann", "Bob")
+    catch_up(league)
+    (discord := started(Discord)).connect(league)
+    roll_over(league, COMMAND_LINE, league.seasons.get().pk)
+    deliver(league)
+    assert discord.texts[0].splitlines()[1:4] == ["1st Ann", "2nd Bob", "First in Score: Ann"]
+
+
+def test_an_event_placed_by_its_games_has_its_podium_after_the_last_one(league, discord):
+    event = hold_event(league, rounds=2, game_points="3,1,0")
+    for number, pair in ((1, "AB"), (1, "CD")):
+        play(league, *pair, event_id=event.pk, round=number)
+    deliver(league)
+    assert len(discord.texts) == 2
+    _, final = (play(league, *pair, event_id=event.pk, round=2) for pair in ("BD", "AC"))
+    deliver(league)
+    assert discord.texts[4].startswith("Open · 1 Jan 2025\n1st A\n")
+    correct(league, final, [2, 1])
+    deliver(league)
+    assert (len(discord.texts), discord.texts[4].splitlines()[1]) == (5, "1st C")
+
+
+def test_staff_announce_the_podium_of_an_event_that_someone_left_and_a_bye_is_no_result(league, discord, staff):
+    today = league.today().isoformat()
+    event = hold_event(league, on=today, rounds=2, game_points="3,1,0")
+    play(league, "Ann", "Bob", on=today, event_id=event.pk, round=1)
+    play(league, "Ann", on=today, event_id=event.pk, round=2, bye="bye")
+    deliver(league)
+    page = f"/admin/leagues/club/settings/announcements/{discord.webhook.pk}/"
+    assert (len(discord.texts), "Announce now" in staff.get(page).text) == (1, True)
+    for _ in range(2):
+        staff.post(page, {"podium": event.pk})
+    deliver(league)
+    assert [text.splitlines()[1:] for text in discord.texts[1:]] == [["1st Ann", "2nd Bob"]]
