@@ -2,6 +2,7 @@
 
 import datetime as dt
 import secrets
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth.models import User
@@ -13,6 +14,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from laurels.accounts.models import Invitation, PlayerLink, Token, digest_of, maker_is_staff
+from laurels.handover.models import EventLink
 from leagues.errors import Stale
 from leagues.models import League, Role
 
@@ -32,17 +34,18 @@ def new_secret() -> str:
     return secrets.token_urlsafe(24)
 
 
-def secret_for(request: HttpRequest, *purpose: object) -> str:
+def secret_for(request: HttpRequest, *purpose: object, find: Callable[[str], object] | None = None) -> str:
     """The same form, sent again by a reload or a double click, gives the same link and never another.
 
     Each showing of the form has its own `once`. The secret is worked out from that, so it need not be kept.
+    `find` looks up a link that is no invitation.
     """
     sent = ascii([request.session.session_key, request.POST.get("once") or new_secret(), *purpose])
     secret = salted_hmac("laurels.link", sent, algorithm="sha256").hexdigest()[:40]
     digest, made = digest_of(secret), request.session.get("links_made", [])
     if digest not in made:
         request.session["links_made"] = [*made, digest][-MOST_REMEMBERED:]
-    elif invitation_with(secret) is None:
+    elif (find or invitation_with)(secret) is None:
         raise Stale(_("The link that this form made has been used or withdrawn. No new one was made."))
     return secret
 
@@ -91,6 +94,7 @@ def end_lapsed_rights(request: HttpRequest, account: User) -> None:
     Invitation.objects.filter(made_by=account).exclude(maker_is_staff()).delete()
     PlayerLink.objects.filter(made_by=account).exclude(maker_is_staff()).delete()
     Invitation.objects.filter(account=account, account__is_active=False).delete()
+    EventLink.objects.filter(made_by=account).exclude(maker_is_staff()).delete()
     lapsed = Token.objects.filter(made_by=account, revoked_at=None).exclude(maker_is_staff())
     if names := sorted(lapsed.values_list("name", flat=True)):
         lapsed.update(revoked_at=timezone.now())

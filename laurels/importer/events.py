@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from laurels.importer.keys import event_key
 from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, EventName, FileEvent, FileGame
-from leagues.models import Action, ChangeItem, League, Placing, Scheme, Season
+from leagues.models import Action, ChangeItem, Event, League, Placing, Scheme, Season
 from leagues.results.entries import EventEntry, event_entries
 from leagues.results.keeping import IDENTITY, keep_unstated, staying
 from leagues.results.repeats import finishing_order, similar_events
@@ -26,12 +26,12 @@ EventOutcome: TypeAlias = Outcome[FileEvent]
 class Calendar:
     """The league's events, by each of the ways in which a file may know one."""
 
-    def __init__(self, league: League) -> None:
+    def __init__(self, league: League, events: QuerySet[Event]) -> None:
         self.league = league
         self.by_id: dict[str, int] = {}  # By uid, and by import key.
         self.by_name: dict[str, list[tuple[dt.date, int]]] = defaultdict(list)
         self.shown: dict[int, tuple[str, dt.date]] = {}
-        for event in league.events.values_list("id", "name", "date", "uid", "import_key"):
+        for event in events.values_list("id", "name", "date", "uid", "import_key"):
             self.add(*event)
 
     def add(self, pk: int, name: str, day: dt.date, *ids: str) -> None:

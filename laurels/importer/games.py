@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
+from django.db.models import QuerySet
+
 from laurels.importer.keys import IMPORTED, ids_by, import_key, spelling
 from laurels.importer.likeness import Likeness, Shape, is_respelt, key_of, players_of
 from laurels.importer.names import Matches
@@ -15,7 +17,7 @@ from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, FileGame
 from leagues.history import log
-from leagues.models import League
+from leagues.models import Game, League
 from leagues.names.matching import FEW
 from leagues.results.entries import GameEntry, game_entries
 from leagues.results.keeping import keep_unstated, staying
@@ -49,7 +51,9 @@ def has_same_seats(one: GameEntry, other: GameEntry) -> bool:
 class GameComparison:
     """Pairs the file's games with the league's. None is paired twice."""
 
-    def __init__(self, league: League, contents: Contents, players: Matches) -> None:
+    def __init__(self, league: League, contents: Contents, players: Matches, games: QuerySet[Game]) -> None:
+        """`games` are those that the file may mean."""
+        self.games = games
         self.league, self.zone, self.fields, self.players = league, league.zone, contents.fields, players
         self.outcomes = [Outcome(game) for game in in_order_of_entry(contents.games)]
         self.repeats = self.repeated()
@@ -58,7 +62,7 @@ class GameComparison:
         self.event_names: dict[int | None, str] = {None: ""}
         self.shapes: dict[GameOutcome | int, Shape] = {}
         self.same_days: list[int] = []  # As those rows that no key settles.
-        self.has_games = league.games.exists()
+        self.has_games = games.exists()
         if self.outcomes and self.has_games:
             self.pair_all()
 
@@ -138,7 +142,7 @@ class GameComparison:
         """Returns those that exist and are not yet paired."""
         wanted = set(ids)
         if missing := wanted - self.stored.keys():
-            games = game_entries(self.league.games.filter(id__among=missing))
+            games = game_entries(self.games.filter(id__among=missing))
             self.stored |= games
             events = self.league.events.filter(id__among={game.event_id for game in games.values()} - {None})
             self.event_names |= {pk: text.name_key(name) for pk, name in events.values_list("id", "name")}
@@ -159,7 +163,7 @@ class GameComparison:
     def holding(self, column: str, outcomes: list[GameOutcome]) -> list[Pair]:
         """Each unpaired row with the game that has its value in that unique column."""
         waiting = {value: each for each in outcomes if not each.pk and (value := getattr(each.source.entry, column))}
-        found = ids_by(self.league.games.all(), column, waiting.keys())
+        found = ids_by(self.games, column, waiting.keys())
         self.load(found.values())
         return [(waiting[value], pk) for value, pk in found.items()]
 
@@ -200,13 +204,13 @@ class GameComparison:
 
     def on_days(self, days: set[dt.date]) -> list[int]:
         span = self.league.start_of(min(days)), self.league.start_of(max(days) + dt.timedelta(days=1))
-        games = self.league.games.filter(played_at__range=span).values_list("id", "played_at")
+        games = self.games.filter(played_at__range=span).values_list("id", "played_at")
         return [pk for pk, time in games.iterator(10_000) if time.astimezone(self.zone).date() in days]
 
     def referred_to(self, references: set[str]) -> list[int]:
         if not (references := references - {""}):
             return []
-        games = self.league.games.filter(reference__in=references) if len(references) <= FEW else self.league.games
+        games = self.games.filter(reference__in=references) if len(references) <= FEW else self.games
         rows = games.values_list("id", "reference").iterator(10_000)
         return [pk for pk, reference in rows if reference in references]
 

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any, TypeAlias
 
 from django.utils.translation import gettext as _
 
+from laurels.importer.confines import Confines
 from laurels.importer.keys import ids_by
-from laurels.web.namesakes import all_results_of
+from laurels.web.namesakes import all_results_of, results_of
 from leagues import text
 from leagues.db import Query, raw_rows
 from leagues.files.contents import Name, Roster
@@ -31,19 +33,22 @@ class Matches:
         model: type[Named],
         roster: Roster,
         findings: Findings,
+        confines: Confines | None,
         as_imported: Callable[[Collection[int]], dict[int, set[int | None]]] = lambda wanted: {},
     ) -> None:
         self.as_imported = as_imported
         self.league, self.model, self.names, self.findings = league, model, roster.names, findings
         self.kind = str(model._meta.model_name)
-        self.records: Query = model._default_manager.filter(league=league)
+        self.confines = confines
+        self.records: Query = confines.records(model) if confines else model._default_manager.filter(league=league)
+        self.find: matching.Find = confines.find if confines else partial(matching.find, league)
         self.answers = findings.options.under(f"{self.kind}:")
         # From the file's id to the league's. One that is new keeps a negative id until it is saved.
         self.ids: Ids = {}
         self.fields: dict[int, dict[str, int]] = {}  # Of new ones.
         self.by_uid = self.known_uids() if model is Player else {}
         without_ids = {name.name for name in self.names.values() if name.uid not in self.by_uid}
-        self.found = matching.find(league, model, without_ids)
+        self.found = self.find(model, without_ids)
         self.match()
         self.note_other_names()
 
@@ -119,7 +124,7 @@ class Matches:
         answered = {pk: answer for pk, answer in answers.items() if answer not in ("", NEW)}
         targets = set(answered.values())
         by_slug = ids_by(self.records, "slug", targets)
-        by_name = matching.find(self.league, self.model, targets - by_slug.keys()) if targets else {}
+        by_name = self.find(self.model, targets - by_slug.keys()) if targets else {}
         in_file = {name.key: pk for pk, name in self.names.items() if pk not in answered}
         for pk, answer in answered.items():
             in_file.setdefault(self.names[pk].key, pk)
@@ -185,9 +190,14 @@ class Matches:
         labels = {pk: (self.names[pk].name, self.names[pk].name) for pk in ids if pk < 0}
         labels |= {pk: (slug, name) for pk, slug, name in stored}
         if in_detail and self.model is Player:
-            results = all_results_of(self.league, ids)
+            results = self.results_of(ids)
             labels |= {pk: (slug, f"{name} ({'; '.join([slug, *results[pk]])})") for pk, slug, name in stored}
         return labels
+
+    def results_of(self, ids: Collection[int]) -> dict[int, list[str]]:
+        if self.confines and self.confines.is_outsider:
+            return results_of(ids, {}, self.confines.placings)
+        return all_results_of(self.league, ids)
 
     def ask(self, name: Name, question: str, choices: list[tuple[str, str]], default: str) -> None:
         option = "--match" if self.model is Player else f"--match-{self.kind}"
@@ -202,6 +212,8 @@ class Matches:
         new = {pk: self.record(pk) for pk in self.new if pk in wanted}
         matching.add_all(edit, list(new.values()))
         made = {pk: record.pk for pk, record in new.items()}
+        if self.confines and not edit.actor.is_staff:  # An alias would reach beyond the one event.
+            return made
         aliases = {
             (alias.uid, alias.key): alias
             for pk, match in self.ids.items()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from laurels.importer.confines import Confines
 from laurels.importer.plan import Plan
 from laurels.importer.report import Report, report_of
 from leagues import limits, text
@@ -42,14 +43,16 @@ class Import:
     name: str = ""
     most_unpacked: int = limits.UNPACKED
     stage: Stage = unwatched
+    confines: Confines | None = None
 
     def contents(self) -> Contents:
         with self.stage(_("Reading"), _("lines")) as progress:
-            return read(self.data, self.league, self.options, progress, self.most_unpacked)
+            find, assumed = (self.confines.find, self.confines.facts) if self.confines else (None, {})
+            return read(self.data, self.league, self.options, progress, self.most_unpacked, find, assumed)
 
     def plan(self, league: League, contents: Contents) -> Plan:
         with self.stage(_("Checking"), _("games")) as progress:
-            return Plan(league, self.actor, contents, zlib.crc32(self.data), progress)
+            return Plan(league, self.actor, contents, zlib.crc32(self.data), progress, self.confines)
 
     def preview(self) -> Report:
         with collector_paused():
@@ -62,10 +65,11 @@ class Import:
         self,
         objections: Callable[[Plan, Report], list[str]] = lambda plan, report: [],
         finish: Callable[[Report, int | None], None] = lambda report, change: None,
+        save: Callable[[Edit, Plan, Progress], None] | None = None,
     ) -> Report:
         """Saves nothing if the report is blocked or outdated, and is then a new preview.
 
-        Both hooks run in the transaction; `finish` gets the change's id.
+        The hooks run in the transaction; `finish` gets the change's id. `save` stands in for `commit`.
         """
         with collector_paused():
             contents = self.contents()
@@ -81,7 +85,7 @@ class Import:
                     transaction.set_rollback(True)
                 else:
                     with self.stage(_("Saving"), _("games")) as progress:
-                        commit(edit, plan, progress)
+                        (save or commit)(edit, plan, progress)
                     finish(report, edit.change.pk)
         return report
 
@@ -108,7 +112,8 @@ def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
         games.add_games(edit, [each.source.entry for each in batch if not each.pk])
     for ids in batches(list(plan.filled)):
         games.restate_games(edit, {pk: plan.filled[pk] for pk in ids})
-    remember_mapping(edit.league, plan.contents.mapping_to_remember)
+    if not plan.confines:
+        remember_mapping(edit.league, plan.contents.mapping_to_remember)
 
 
 def save_names(edit: Edit, plan: Plan, played: list[GameEntry], held: list[EventEntry]) -> None:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.importer import doubles, keys, placing
+from laurels.importer.confines import Confines
 from laurels.importer.events import (
     Calendar,
     EventComparison,
@@ -41,7 +42,16 @@ from leagues.text import name_key
 class Plan:
     """It uses up the contents, whose entries it completes in place."""
 
-    def __init__(self, league: League, actor: Actor, contents: Contents, checksum: int, progress: Progress) -> None:
+    def __init__(
+        self,
+        league: League,
+        actor: Actor,
+        contents: Contents,
+        checksum: int,
+        progress: Progress,
+        confines: Confines | None,
+    ) -> None:
+        self.confines = confines
         self.league, self.actor, self.contents, self.findings = league, actor, contents, contents.findings
         self.games: list[GameOutcome] = []
         self.events: list[EventOutcome] = []
@@ -53,6 +63,8 @@ class Plan:
         self.is_complete = False
         with suppress(Stop):
             if not contents.is_cut_short:
+                if confines:
+                    confines.apply(contents)
                 self.match_names()
                 self.check(progress)
                 self.compare()
@@ -72,9 +84,9 @@ class Plan:
         league, contents = self.league, self.contents
         keys.give_keys(league, contents)
         as_imported = partial(keys.players_as_imported, league, contents)
-        self.players = Matches(league, Player, contents.players, self.findings, as_imported)
-        self.boards = Matches(league, Board, contents.boards, self.findings)
-        self.factions = Matches(league, Faction, contents.factions, self.findings)
+        self.players = Matches(league, Player, contents.players, self.findings, self.confines, as_imported)
+        self.boards = Matches(league, Board, contents.boards, self.findings, self.confines)
+        self.factions = Matches(league, Faction, contents.factions, self.findings, self.confines)
         if self.findings.options.is_typed:
             self.check_answers()
         players, boards, factions = self.players.ids.get, self.boards.ids.get, self.factions.ids.get
@@ -137,16 +149,20 @@ class Plan:
             doubles.settle_copies(comparison, comparison.copies(), self.findings, self.sentences)
             self.events = comparison.outcomes
         else:
-            comparison = GameComparison(self.league, self.contents, self.players)
+            games = self.confines.games if self.confines else self.league.games.all()
+            comparison = GameComparison(self.league, self.contents, self.players, games)
             doubles.settle_repeats(comparison, self.findings, self.sentences)
             copies, dropped = doubles.CopySearch(comparison, has_dates=bool(self.contents.header_of("date"))).copies()
             doubles.settle_copies(comparison, copies, self.findings, self.sentences)
             self.games, self.dropped = comparison.outcomes, [comparison.stored[pk] for pk in dropped]
+            if self.confines:
+                self.confines.drop_taken_keys([each.source for each in self.games])
         for outcome in (each for each in self.outcomes if each.pk):
             comparison.keep_what_the_file_lacks(outcome)
 
     def compare(self) -> None:
-        self.calendar = Calendar(self.league) if self.contents.fields & {"event", "event_uid"} else None
+        events = self.league.events.filter(pk=self.confines.event.pk) if self.confines else self.league.events.all()
+        self.calendar = Calendar(self.league, events) if self.contents.fields & {"event", "event_uid"} else None
         self.pair()
         known = [each for each in self.outcomes if each.pk]
         for outcome in self.outcomes if self.findings.options.as_drafts else ():
@@ -212,7 +228,7 @@ class Plan:
             *((event, each.source.line) for each in saved for event in (each.source.entry, each.before) if event),
         ]
         with_points = [each.source for each in saved if each.source.has_season_points]
-        days_with_points = (each.entry.date for each in with_points)
+        days_with_points = (each.entry.date for each in with_points if not self.confines)  # They may set its scheme.
         days = [(event.date, line) for event, line in touched]
         for each in self.saved(self.games) if self.league.has_game_seasons else ():
             games = filter(None, (each.source.entry, each.before))

@@ -12,13 +12,17 @@ from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from laurels.handover import sending
+from laurels.handover.links import actor_of
 from laurels.importer.basis import basis_of
+from laurels.importer.confines import Confines
 from laurels.importer.pipeline import Import, Stage, unwatched
 from laurels.importer.plan import Plan
 from laurels.importer.report import Report
 from laurels.jobs import tasks
-from laurels.models import Job, Upload
+from laurels.models import EventLink, Job, SentSheet, Upload
 from leagues import limits, text
+from leagues.errors import Stale
 from leagues.files.findings import Options
 from leagues.files.sheets.rows import unpacked_size
 from leagues.models import League
@@ -39,11 +43,21 @@ def stored_report(upload: Upload) -> Report | None:
     return REPORT.validate_json(upload.report) if upload.report else None
 
 
-def receive(league: League, user: User, name: str, content: bytes, options: Options) -> Upload:
-    older = league.uploads.filter(user=user).order_by("-id").values_list("id", flat=True)[MOST_WAITING - 1 :]
+def receive(
+    league: League,
+    user: User | None,
+    name: str,
+    content: bytes,
+    options: Options,
+    link: EventLink | None = None,
+    sent: SentSheet | None = None,
+) -> Upload:
+    older = league.uploads.filter(user=user, link=link).order_by("-id").values_list("id", flat=True)[MOST_WAITING - 1 :]
     Upload.objects.filter(id__among=list(older)).delete()
     name = text.tidy(name)[: limits.NAME_LENGTH]
-    upload = Upload.objects.create(league=league, user=user, name=name, content=content, is_large=is_large(content))
+    upload = Upload.objects.create(
+        league=league, user=user, link=link, sent=sent, name=name, content=content, is_large=is_large(content)
+    )
     proceed(upload, options, confirmed=False)
     return upload
 
@@ -88,12 +102,28 @@ def work(pk: int, confirmed: bool, basis: str, stage: Stage = unwatched) -> None
     """Safe to repeat: the receipt is written in the import's own transaction."""
     if not (upload := waiting(pk).select_related("league", "user").first()):
         return
-    actor = actor_for(upload.user, upload.league)
-    file = Import(upload.league, actor, bytes(upload.content), options_of(upload), upload.name, stage=stage)
-    shown = stored_report(upload)
-    report = file.run(partial(objections, pk, shown, basis), partial(finish, pk)) if confirmed else file.preview()
+    file, shown = import_of(upload, stage), stored_report(upload)
+    save = partial(sending.send, upload.link, file) if upload.link else None
+    report = (
+        file.run(partial(objections, pk, shown, basis), partial(finish, upload), save) if confirmed else file.preview()
+    )
     report.notes[:0] = newly_ignored(report, shown, file.options)
     waiting(pk).update(report=to_json(report).decode())
+
+
+def import_of(upload: Upload, stage: Stage) -> Import:
+    if upload.link:
+        actor = actor_of(upload.link)
+    else:
+        assert upload.user
+        actor = actor_for(upload.user, upload.league)
+    file = Import(upload.league, actor, bytes(upload.content), options_of(upload), upload.name, stage=stage)
+    if source := upload.link or upload.sent:
+        if not (event := upload.league.events.filter(pk=source.event_id).first()):
+            raise Stale(_("That event has been deleted."))
+        file.confines, file.most_unpacked = Confines(event, is_outsider=bool(upload.link)), sending.MOST_UNPACKED
+        file.name, file.options.as_drafts = _("results sent through a link"), False
+    return file
 
 
 def objections(pk: int, shown: Report | None, basis: str, plan: Plan, report: Report) -> list[str]:
@@ -122,7 +152,7 @@ def newly_ignored(report: Report, shown: Report | None, options: Options) -> lis
     ]
 
 
-def finish(pk: int, report: Report, change: int | None) -> None:
+def finish(upload: Upload, report: Report, change: int | None) -> None:
     receipt = {
         "change": change,
         "added": report.counts["new"],
@@ -131,7 +161,9 @@ def finish(pk: int, report: Report, change: int | None) -> None:
         "season": report.season,
         "as_drafts": report.as_drafts,
     }
-    waiting(pk).update(name="", content=b"", options="", report="", receipt=receipt)
+    waiting(upload.pk).update(name="", content=b"", options="", report="", sent=None, receipt=receipt)
+    if upload.sent_id:
+        SentSheet.objects.filter(pk=upload.sent_id).delete()
 
 
 def discard_stale_uploads() -> None:

@@ -1,7 +1,7 @@
 """What a file holds, before the league has been consulted."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -112,6 +112,7 @@ class Contents:
     findings: Findings
     zone: dt.tzinfo
     layout: Layout | None = None
+    assumed: Mapping[str, str] = field(default_factory=dict)  # An event's name and date, which need not be asked for.
     encoding: str = ""
     is_cut_short: bool = True
     header_line: int = 0

@@ -1,7 +1,9 @@
 """From a file's bytes to its games or events, whatever its format and layout."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
+from functools import partial
 
 from django.utils.translation import gettext as _
 
@@ -24,21 +26,34 @@ from leagues.files.sheets.rows import Sheet, Text, is_workbook, text_sheet, work
 from leagues.files.sheets.table import COUNTS, FieldCounter, Table, glimpse
 from leagues.files.sheets.values import PARSERS, Reader
 from leagues.models import League
+from leagues.names import matching
+from leagues.names.matching import Find
 from leagues.progress import Progress
 
 LINES_SHOWN = 20
 
 
-def read(data: bytes, league: League, options: Options, progress: Progress, most_unpacked: int) -> Contents:
-    """Never raises for a bad file: its findings say what is wrong, or what must be asked."""
-    contents = Contents(Findings(options), league.zone)
+def read(
+    data: bytes,
+    league: League,
+    options: Options,
+    progress: Progress,
+    most_unpacked: int,
+    find: Find | None = None,
+    assumed: Mapping[str, str] = {},
+) -> Contents:
+    """Never raises for a bad file: its findings say what is wrong, or what must be asked.
+
+    `find` is for a reader who may not know all of the league's names.
+    """
+    contents, find = Contents(Findings(options), league.zone, assumed=assumed), find or partial(matching.find, league)
     findings = contents.findings
     with suppress(Stop):
         known = FieldCounter(league.column_mapping, findings)
         if is_workbook(data):
             refuse_unused(findings, _("A workbook"), "encoding")
             sheet = choose_sheet(workbook_sheets(data, most_unpacked, findings), known, findings)
-            read_sheet(sheet, known, league, contents, progress)
+            read_sheet(sheet, known, league, find, contents, progress)
         else:
             refuse_unused(findings, _("A file that is no workbook"), "sheet")
             text = Text.of(data, league.code_page, findings)
@@ -46,7 +61,7 @@ def read(data: bytes, league: League, options: Options, progress: Progress, most
             if text.open().read(1000).lstrip("\ufeff \t\r\n").startswith(("{", "[{", "[\n")):
                 read_json(text, contents)
             else:
-                read_sheet(text_sheet(text, findings, known), known, league, contents, progress)
+                read_sheet(text_sheet(text, findings, known), known, league, find, contents, progress)
         findings.refuse_unasked()
         # A league may have no games, or no events, to export.
         if not (contents.games or contents.events or findings.is_blocked or findings.skipped or contents.is_an_export):
@@ -99,7 +114,9 @@ def choose_sheet(sheets: list[Sheet], known: FieldCounter, findings: Findings) -
     return named[name]
 
 
-def read_sheet(sheet: Sheet, known: FieldCounter, league: League, contents: Contents, progress: Progress) -> None:
+def read_sheet(
+    sheet: Sheet, known: FieldCounter, league: League, find: Find, contents: Contents, progress: Progress
+) -> None:
     findings = contents.findings
     table, given = table_in(sheet, known, contents), given_values(findings)
     layout = map_columns(league, given, contents)
@@ -108,7 +125,7 @@ def read_sheet(sheet: Sheet, known: FieldCounter, league: League, contents: Cont
         raise Stop
     reader = Reader(table, contents, given)
     if not contents.is_an_export:
-        check_names(reader, league)
+        check_names(reader, find)
         contents.cooperative_boards = cooperative_boards(league)
     read_rows = {Layout.LONG: read_long_games, Layout.STANDINGS: read_standings}.get(layout, read_wide_games)
     read_rows(table.rows(progress), reader)
@@ -164,7 +181,10 @@ def complete_given(layout: Layout, given: dict[str, str], contents: Contents) ->
                 _("The file has its own “%(field)s”, so the value given fills only its blanks.") % {"field": field}
             )
     for field in ("event", "date") if layout == Layout.STANDINGS else ("date",):
-        if field not in in_columns:
+        if field not in in_columns and field in contents.assumed:
+            given.setdefault(field, contents.assumed[field])
+            contents.fields.add(field)
+        elif field not in in_columns:
             ask_for(field, given, contents)
     for field in COUNTS if layout == Layout.STANDINGS else ():
         if field in contents.facts and field not in in_columns:

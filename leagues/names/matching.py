@@ -1,8 +1,8 @@
 """Finding and making players, boards and factions by name, and giving each an address."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeAlias, TypeVar
 
 from django.db.models import Model
 from django.utils.translation import gettext as _
@@ -15,6 +15,8 @@ from leagues.results.checks import text_faults
 from leagues.services.editing import Edit
 
 N = TypeVar("N", bound=Named)
+# `find` for one league.
+Find: TypeAlias = Callable[[type[Named], Collection[str]], dict[str, list[int]]]
 NO_PLAYER = ("", "bye")
 # Past this many names, reading all of a league's is quicker than asking for each.
 FEW = 500

@@ -29,6 +29,8 @@ LEAVE_OUT = "leave-out"  # The tick beside a fault.
 
 
 class StartForm(forms.Form):
+    most_bytes = limits.UPLOAD
+    too_large = gettext_lazy("The limit is 20 MB. Split the file, or have it imported by command.")
     token = token_field()
     pasted = forms.CharField(
         label=gettext_lazy("Paste from a spreadsheet"),
@@ -47,9 +49,9 @@ class StartForm(forms.Form):
         pasted, file = self.cleaned_data.get("pasted", ""), self.cleaned_data.get("file")
         if not self.errors and bool(pasted.strip()) == bool(file):
             raise forms.ValidationError(_("Either paste the results or choose a file."))
-        if (file.size if file else len(pasted.encode())) > limits.UPLOAD:
+        if (file.size if file else len(pasted.encode())) > self.most_bytes:
             self.data = QueryDict()  # Or it would all be sent back.
-            raise forms.ValidationError(_("The limit is 20 MB. Split the file, or have it imported by command."))
+            raise forms.ValidationError(self.too_large)
 
     def upload(self) -> tuple[str, bytes, Options]:
         if file := self.cleaned_data["file"]:

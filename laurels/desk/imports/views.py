@@ -1,8 +1,9 @@
 """Importing: paste or upload, look, confirm. And exporting."""
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from laurels.desk.access import DeskRequest, desk_view
@@ -36,29 +37,37 @@ def preview(request: DeskRequest, league: League, upload_id: int) -> HttpRespons
     if not Upload.objects.filter(pk=upload_id).exists():
         messages.info(request, _("That preview has been discarded, or has expired. To import it, send it again."))
         return redirect("desk:import", league.slug)
-    visible = league.uploads.all() if request.actor.is_staff else league.uploads.filter(user=request.user)
+    visible = league.uploads.filter(link=None) if request.actor.is_staff else league.uploads.filter(user=request.user)
     upload = get_object_or_404(visible.defer("content").select_related("job"), pk=upload_id)
+    if request.method == "POST":
+        upload.user = request.user  # Staff may finish an organiser's import, under their own name.
+    template = "desk/handover/review.html" if upload.sent_id else "desk/imports/preview.html"
+    return preview_page(request, upload, reverse("desk:import", args=[league.slug]), template)
+
+
+def preview_page(request: HttpRequest, upload: Upload, back: str, template: str, **context: object) -> HttpResponse:
     is_busy = upload.job is not None and upload.job.finished_at is None
     if request.method == "POST":
-        return act(request, upload, is_busy)
+        return redirect(act(request, upload, is_busy) or back)
     if upload.receipt:
         return render(request, "desk/imports/done.html", upload.receipt)
     if upload.job and is_busy:
         return waiting(request, upload.job, progress_of(upload.job)[0] or _("Waiting for the worker"))
-    context: dict[str, object] = {"upload": upload, "error": upload.job and upload.job.error}
+    context |= {"upload": upload, "error": upload.job and upload.job.error}
     if not upload.name:
         context["pasted"] = bytes(upload.content).decode()
     if report := uploads.stored_report(upload):
         context |= preview_context(upload, report)
-    return render(request, "desk/imports/preview.html", context)
+    return render(request, template, context)
 
 
-def act(request: DeskRequest, upload: Upload, is_busy: bool) -> HttpResponse:
-    action, slug = request.POST.get("action"), request.league.slug
+def act(request: HttpRequest, upload: Upload, is_busy: bool) -> str:
+    """Returns the preview's address, or nothing once it is discarded."""
+    action = request.POST.get("action")
     if action == "discard" and not is_busy:
         upload.delete()
         messages.info(request, _("The preview is discarded.") if upload.receipt else _("Discarded. Nothing was saved."))
-        return redirect("desk:import", slug)
+        return ""
     if not is_busy and not upload.receipt:
         shown, report = uploads.options_of(upload), uploads.stored_report(upload)
         options = forms.answered(request.POST, report, shown) if report else shown
@@ -68,13 +77,12 @@ def act(request: DeskRequest, upload: Upload, is_busy: bool) -> HttpResponse:
         is_confirmed = action in ("publish", "draft") and not is_edited
         if action in ("publish", "draft") and is_edited:
             messages.warning(request, _("Nothing is saved yet. You have edited the paste, so look once more."))
-        upload.user = request.user  # Staff may finish an organiser's import, under their own name.
         options.as_drafts = is_confirmed and action == "draft"
         uploads.proceed(upload, options, is_confirmed, request.POST.get("basis") or (report.basis if report else ""))
-    return redirect("desk:import_preview", slug, upload.pk)
+    return request.path
 
 
-def take_edit(request: DeskRequest, upload: Upload, options: Options) -> bool:
+def take_edit(request: HttpRequest, upload: Upload, options: Options) -> bool:
     """Returns whether the paste was edited, even if the edit had to be refused."""
     if "pasted" not in request.POST:
         return False
@@ -93,6 +101,8 @@ def take_edit(request: DeskRequest, upload: Upload, options: Options) -> bool:
 def preview_context(upload: Upload, report: Report) -> dict[str, object]:
     options, choices = uploads.options_of(upload), [each for each in report.questions if each.choices]
     typed = forms.typed_fields(report, options)
+    if upload.link_id or upload.sent_id:
+        typed = [each for each in typed if each.key not in ("set:event", "set:weight")]
     return {
         "report": report,
         "basis": report.basis,

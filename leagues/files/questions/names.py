@@ -14,8 +14,8 @@ from leagues.files.layouts.mapping import Column, Layout, columns_for, unchosen
 from leagues.files.layouts.sides import words_of
 from leagues.files.sheets import cells, dates
 from leagues.files.sheets.values import Reader, examples, shortened
-from leagues.models import League, Player
-from leagues.names.matching import find
+from leagues.models import Player
+from leagues.names.matching import Find
 
 NOBODY = re.compile(
     r"(?<![^\W\d_])(bye|byes|spielfrei|freilos)(?![^\W\d_])|^\W*(no opponent|not paired|unpaired|no player|"
@@ -34,17 +34,17 @@ HELPERS = vocabulary(
 MOST_SHOWN = 5
 
 
-def check_names(reader: Reader, league: League) -> None:
+def check_names(reader: Reader, find: Find) -> None:
     lines = {text.tidy(cell): line for cell, line in reversed(reader.names.items()) if cell.strip()}
-    ask_about_figures(reader, league)
-    ask_about_byes(lines, reader, league)
-    ask_about_lists(lines, reader, league)
+    ask_about_figures(reader, find)
+    ask_about_byes(lines, reader, find)
+    ask_about_lists(lines, reader, find)
     if reader.contents.layout == Layout.WIDE:
         ask_about_unread(lines, reader)
 
 
-def new_among(names: Collection[str], league: League) -> list[str]:
-    return [name for name, ids in find(league, Player, names).items() if not ids] if names else []
+def new_among(names: Collection[str], find: Find) -> list[str]:
+    return [name for name, ids in find(Player, names).items() if not ids] if names else []
 
 
 def is_figure(cell: str) -> bool:
@@ -54,11 +54,11 @@ def is_figure(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+]?\d[\d.,:/½ -]*(st|nd|rd|th|%)?", word)) or is_outcome or dates.is_date(cell)
 
 
-def ask_about_figures(reader: Reader, league: League) -> None:
+def ask_about_figures(reader: Reader, find: Find) -> None:
     columns = [
         column
         for column in columns_for(reader.table.columns, *NAME_FIELDS)
-        if column.mostly(is_figure) and len(new_among(set(column.samples), league)) * 2 > len(set(column.samples))
+        if column.mostly(is_figure) and len(new_among(set(column.samples), find)) * 2 > len(set(column.samples))
     ]
     if columns:
         question = _("A column that is read as players holds numbers or results, not names. Are they players?")
@@ -68,8 +68,8 @@ def ask_about_figures(reader: Reader, league: League) -> None:
         reader.findings.choose("names", question, {"keep": _("Yes: that is what the players are called")}, details)
 
 
-def ask_about_byes(lines: dict[str, int], reader: Reader, league: League) -> None:
-    names = new_among([name for name in lines if NOBODY.search(name) and text.name_key(name) not in BYES], league)
+def ask_about_byes(lines: dict[str, int], reader: Reader, find: Find) -> None:
+    names = new_among([name for name in lines if NOBODY.search(name) and text.name_key(name) not in BYES], find)
     if names:
         choices = {"skip": _("Nobody: it is a bye"), "keep": _("A player")}
         question = _("Is “%(name)s” a player, or does it stand for nobody?") % {"name": shortened(names[-1])}
@@ -108,9 +108,9 @@ def commas_join(lists: list[list[str]]) -> bool:
     return 2 * long >= len(lists) or 3 * len(firsts & lasts) >= len(firsts)
 
 
-def ask_about_lists(lines: dict[str, int], reader: Reader, league: League) -> None:
+def ask_about_lists(lines: dict[str, int], reader: Reader, find: Find) -> None:
     contents, lists = reader.contents, listed_names(lines)
-    if names := new_among(lists, league):
+    if names := new_among(lists, find):
         choices = {
             "team": _("Partners: they played as a team"),
             "rivals": _("Several players, each for themselves"),

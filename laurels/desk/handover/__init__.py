@@ -1,0 +1,1 @@
+"""Handing an event over: staff's side of it, and the pages that its link opens."""
