@@ -151,7 +151,7 @@ def write(edit: Edit, games: Mapping[int, GameEntry]) -> None:
 
 def what_is_rated(edit: Edit, game: GameEntry) -> object:
     """Leaves out what no rating reads, so that correcting a note replays nothing."""
-    scores = edit.league.uses_league_table and [seat.score for seat in game.seats]
+    scores = edit.league.uses_league_table and [game.places_from, *(seat.score for seat in game.seats)]
     return not game.why_uncounted() and (rated_facts(game), list(map(rated_seat, game.seats)), scores)
 
 

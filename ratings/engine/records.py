@@ -37,6 +37,7 @@ SEAT = np.dtype(
         # These are read only for a system that asks for them.
         ("side", "u1"),  # The number, in its game, of the first seat of its team; or its own.
         ("score", "<i8"),  # In hundredths. NO_SCORE where there is none, or the lowest wins.
+        ("by_scores", "?"),  # Its game has no board to say which score wins, and took its places from the scores.
     ]
 )
 

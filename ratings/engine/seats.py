@@ -8,7 +8,7 @@ from django.db.models.functions import Cast, Coalesce, Greatest, Least, Round
 
 from leagues import limits
 from leagues.db import whole_numbers
-from leagues.models import Game, League, Seat, Status
+from leagues.models import Game, League, PlacesFrom, Seat, Status
 from ratings.engine.arrays import first_of_run
 from ratings.engine.records import NO_SCORE, SEAT, Array
 from ratings.moments import ROUNDS_IN_A_SECOND, START, Point, Seconds, time_of
@@ -23,6 +23,7 @@ SCORE = Cast(Round(Greatest(Least("score", HIGHEST_SCORE), -HIGHEST_SCORE) * 100
 # What a system may ask for besides. A side is read as a number that its seats share.
 FURTHER = {
     "side": Case(When(team="", then="id"), default=Subquery(TEAM_MATES.values("id")[:1])),
+    "by_scores": Case(When(game__board=None, game__places_from=PlacesFrom.SCORES, then=1), default=0),
     "score": Case(
         When(Q(score=None) | Q(game__board__lowest_wins=True), then=NO_SCORE),
         default=SCORE,
@@ -92,4 +93,5 @@ def as_records(games: Array, rows: Array, further: Collection[str] = ()) -> Arra
     seats["difficulty"], seats["turns"] = difficulties[game], turns[game]
     seats["submitted"] = np.where(submitted < 0, turns[game], submitted)
     seats["side"], seats["score"] = side - first, read.get("score", NO_SCORE)
+    seats["by_scores"] = read.get("by_scores", False)
     return seats

@@ -21,11 +21,13 @@ def side_places(seats: Array) -> Array:
 
 
 def scores_for_and_against(seats: Array) -> tuple[Array, Array]:
-    """Both are 0 unless the game has two sides. Team-mates share their best score, as they do for their place."""
+    """Both are 0 unless the game has two sides and the highest score wins. Team-mates share their best score."""
     game, side, is_first = side_rows(seats)
     best, both = np.full(len(seats), NO_SCORE), np.zeros(len(seats), np.int64)
     np.maximum.at(best, side, seats["score"])
+    # With no board, all that shows an import's "lowest wins" is a higher score that was placed lower.
+    lost_with_more = seats["by_scores"] & seats["finished"] & (seats["place"] > 1) & (best[side] > best[game])
     best[best == NO_SCORE] = 0
     np.add.at(both, game, best)
-    is_two_sided = np.bincount(game, is_first)[game] == 2
-    return best[side] * is_two_sided, (both[game] - best[side]) * is_two_sided
+    counts = ((np.bincount(game, is_first) == 2) & (np.bincount(game, lost_with_more) == 0))[game]
+    return best[side] * counts, (both[game] - best[side]) * counts

@@ -93,7 +93,7 @@ class System:
     counted: Counted = EVERY_GAME
     needs: tuple["System", ...] = ()  # Replayed along with it, even while they are hidden.
     settings: tuple[str, ...] = ()  # The league's fields that `step` reads. A date may matter only to games before it.
-    reads: tuple[str, ...] = ()  # Of a seat's further fields, "side" and "score", which cost more to read.
+    reads: tuple[str, ...] = ()  # Of a seat's further fields, such as its side, which cost more to read.
     # Pages of its own, drawn from other systems' standings.
     summary: Summary | None = None
     history: type[Follower] | None = None

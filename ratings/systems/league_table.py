@@ -51,7 +51,7 @@ class LeagueTable(System):
         Field("table_against", "<i8"),
     )
     scopes, by_season = (BY_SEASON,), True
-    reads = ("side", "score")
+    reads = ("side", "score", "by_scores")
     settings = ("table_points", "place_points")
     called, short_label = gettext_lazy("the league table"), gettext_lazy("Points")
     has_peak = False

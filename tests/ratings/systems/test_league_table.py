@@ -98,6 +98,12 @@ def test_a_new_score_or_a_boards_direction_changes_for_and_against():
     assert table(league)[0] == "1,Ann,3,1,1,0,0,0,0"
 
 
+def test_scores_add_nothing_where_an_import_with_no_boards_says_that_the_lowest_wins():
+    league = division()
+    run(league, "date,home,away,home_score,away_score\n2025-03-01,Ann,Bob,70,75\n", "--lowest-wins", "")
+    assert table(league) == ["1,Ann,3,1,1,0,0,0,0", "2,Bob,0,1,0,0,1,0,0"]
+
+
 def test_a_huge_score_breaks_nothing():
     league = division()
     match(league, "Ann", 1e300, -1e300, "Bob")
