@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import requests
 from django.conf import settings
 from django.utils.translation import gettext as _
-from requests_hardened import Config, Manager
-from requests_hardened.ip_filter import InvalidIPAddress
+from requests_hardened import Config, Manager  # type: ignore[import-untyped]
+from requests_hardened.ip_filter import InvalidIPAddress  # type: ignore[import-untyped]
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 5, 15
 MOST_BYTES = 65_536

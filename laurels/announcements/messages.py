@@ -81,7 +81,7 @@ def game(league: League, delivery: Delivery) -> Message | None:
         "cooperative": found.cooperative,
         "seats": list(map(seat_data, seats, changes)),
     }
-    title = " · ".join(filter(None, [outcome(found, seats), found.board and found.board.name, wording.day(time)]))
+    title = " · ".join(filter(None, [outcome(found, seats), str(found.board or ""), wording.day(time)]))
     players = [seat.player_id for seat in seats if seat.player_id]
     return Message(title, list(map(seat_line, seats, changes)), url("game", league.slug, found.pk), data, players)
 

@@ -16,7 +16,7 @@ class Pool(BasePool):
 
     def on_apply(self, target: object, args: tuple[object, ...], *rest: object, **options: object) -> object:
         task_name = args[0]
-        return self.pools[task_name].on_apply(target, args, *rest, **options)
+        return self.pools[task_name].on_apply(target, args, *rest, **options)  # type: ignore[arg-type]
 
     def on_stop(self) -> None:
         for pool in self.pools.values():

@@ -66,7 +66,7 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_address(self) -> str:
         if not (address := self.cleaned_data["address"]):
-            return self.instance.address
+            return str(self.instance.address)
         url, service = urlsplit(checked(address)), self.cleaned_data.get("service", self.instance.service)
         for other, hosts in HOSTS.items():
             if other != service and hosts.fullmatch(url.hostname or ""):
