@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 from laurels.importer.names import Matches
 from laurels.importer.outcomes import AnyOutcome, State
 from laurels.importer.plan import Plan
-from leagues.models import Board, Event, Faction, Game, Player
+from leagues.history.kinds import KINDS
 from leagues.services.basis import Basis
 from ratings.seasons.totals import rules_of
 
 # These answers say what to do with the rows as shown. Any other changes what the rows are taken to say.
-CHOICES = ("player:", "board:", "faction:", "changes", "copies", "direction:")
+CHOICES = ("player:", "board:", "faction:", "club:", "region:", "moves", "changes", "copies", "direction:")
 
 
 class Horizon(NamedTuple):
@@ -25,10 +25,12 @@ class Horizon(NamedTuple):
     player: int = 0
     board: int = 0
     faction: int = 0
+    club: int = 0
+    region: int = 0
 
     @classmethod
     def now(cls) -> "Horizon":
-        tables = Game.objects, Event.objects, Player.objects, Board.objects, Faction.objects
+        tables = (KINDS[kind].model._default_manager for kind in cls._fields)
         return cls(*(rows.aggregate(last=Max("id", default=0))["last"] for rows in tables))
 
 
@@ -45,9 +47,13 @@ def basis_of(plan: Plan, horizon: Horizon) -> Basis:
     basis.add("changed", _("the league's results that this would change"), overwritten, len(changed))
     copies = [each.details for each in plan.findings.questions if each.key == "copies"]
     basis.add("copies", _("the results that look like corrected copies"), copies)
-    for matches in plan.players, plan.boards, plan.factions:
+    for matches in plan.matches:
         label = _("which %(kind)s each name means") % {"kind": matches.model._meta.verbose_name}
         basis.add(matches.kind, label, meanings(matches, getattr(horizon, matches.kind)))
+    if plan.moves.matches:
+        known = [pk for ids in meanings(plan.players, horizon.player) for pk in ids]
+        where = plan.league.players.filter(id__among=known).order_by("id").values_list("id", *plan.moves.matches)
+        basis.add("belonging", _("the players' clubs and regions"), list(where))
     if plan.events:
         add_seasons(basis, plan, [*new, *changed])
     elif plan.calendar:

@@ -118,7 +118,9 @@ def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
 
 def save_names(edit: Edit, plan: Plan, played: list[GameEntry], held: list[EventEntry]) -> None:
     entrants = [each for results in (played, held) for result in results for each in entrants_of(result)]
-    players = plan.players.save(edit, (each.player_id for each in entrants)).get
+    new_players = plan.players.save(edit, (each.player_id for each in entrants))
+    plan.moves.save(edit, new_players)
+    players = new_players.get
     factions = plan.factions.save(edit, (each.faction_id for each in entrants)).get
     boards = plan.boards.save(edit, (game.board_id for game in played)).get
     for each in entrants:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.importer import doubles, keys, placing
+from laurels.importer.clubs import Moves
 from laurels.importer.confines import Confines
 from laurels.importer.events import (
     Calendar,
@@ -74,6 +75,10 @@ class Plan:
     def outcomes(self) -> Sequence[AnyOutcome]:
         return self.games or self.events
 
+    @property
+    def matches(self) -> list[Matches]:
+        return [self.players, self.boards, self.factions, *self.moves.matches.values()]
+
     def saved(self, outcomes: Sequence[Outcome[Source]]) -> list[Outcome[Source]]:
         return [each for each in outcomes if each.is_saved(self.update)]
 
@@ -87,6 +92,10 @@ class Plan:
         self.players = Matches(league, Player, contents.players, self.findings, self.confines, as_imported)
         self.boards = Matches(league, Board, contents.boards, self.findings, self.confines)
         self.factions = Matches(league, Faction, contents.factions, self.findings, self.confines)
+        if contents.groups and self.confines and (self.confines.is_outsider or not self.actor.is_staff):
+            contents.groups.clear()
+            self.findings.notes.append(_("Clubs and regions are ignored: they would reach beyond this event."))
+        self.moves = Moves(league, contents, self.players)
         if self.findings.options.is_typed:
             self.check_answers()
         players, boards, factions = self.players.ids.get, self.boards.ids.get, self.factions.ids.get
@@ -98,7 +107,7 @@ class Plan:
             each.player_id, each.faction_id = self.players.ids[each.player_id], factions(each.faction_id)
 
     def check_answers(self) -> None:
-        by_prefix = {each.kind: each for each in (self.players, self.boards, self.factions)}
+        by_prefix = {each.kind: each for each in self.matches}
         for prefix, matches in (by_prefix | {"direction": self.boards}).items():
             if asked := self.findings.options.under(f"{prefix}:").keys() - {""}:
                 known = {key for name in matches.names.values() for key in (name.key, name_key(name.uid))}
@@ -119,7 +128,7 @@ class Plan:
         for event in contents.events:
             for fault in event_faults(event.entry):
                 contents.locate(fault, event)
-        for matches in self.players, self.boards, self.factions:
+        for matches in self.matches:
             self.check_new(matches)
         # Comparing on a guess at the dates or the players would only raise false questions.
         if self.findings.is_blocked:
@@ -180,6 +189,7 @@ class Plan:
         self.check_replacements(self.saved(known))
         self.check_dates((each.source, each.before) for each in self.saved(self.outcomes))
         self.check_seasons()
+        self.moves.work_out(self.outcomes)
 
     def label(self, result: Entry) -> str:
         if isinstance(result, EventEntry):

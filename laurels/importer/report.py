@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.importer.basis import Horizon, basis_of
+from laurels.importer.clubs import Moves
 from laurels.importer.events import EventOutcome
 from laurels.importer.games import GameOutcome
 from laurels.importer.names import Matches
@@ -187,6 +188,9 @@ class Report:
     new_players: Listing = field(default_factory=Listing)
     new_boards: Listing = field(default_factory=Listing)
     new_factions: Listing = field(default_factory=Listing)
+    new_groups: Listing = field(default_factory=Listing)
+    moves: Listing = field(default_factory=Listing)  # Of players whom the league has, to another club or region.
+    moves_left: Listing = field(default_factory=Listing)
     grouping: Listing = field(default_factory=Listing)
     uncounted: Listing = field(default_factory=Listing)
     skipped: Listing = field(default_factory=Listing)
@@ -225,6 +229,9 @@ class Report:
             (_("New players"), self.new_players),
             (_("New boards"), self.new_boards),
             (_("New factions"), self.new_factions),
+            (_("New clubs and regions"), self.new_groups),
+            (_("Players who join a club or region"), self.moves),
+            (_("Left in their club or region, as the row is old, a draft or not applied"), self.moves_left),
         ]
         return [(title, listing) for title, listing in titled if listing.count]
 
@@ -262,6 +269,7 @@ def report_of(plan: Plan) -> Report:
     if plan.is_complete:
         read_out(report, plan)
         describe_results(report, plan)
+        describe_moves(report, plan.moves)
     return report
 
 
@@ -311,6 +319,14 @@ def describe_results(report: Report, plan: Plan) -> None:
     report.new_players = new_names(plan.players, {each.player_id for each in entrants})
     report.new_factions = new_names(plan.factions, {each.faction_id for each in entrants})
     report.new_boards = new_names(plan.boards, {each.source.entry.board_id for each in plan.saved(plan.games)})
+
+
+def describe_moves(report: Report, moves: Moves) -> None:
+    known = [move for move in moves.taken if move.player > 0]
+    report.moves = Listing(moves.in_words(known[:MOST_LISTED]), len(known))
+    report.moves_left = Listing(moves.in_words(moves.left[:MOST_LISTED]), len(moves.left))
+    new = sorted({(move.kind, moves.matches[move.kind].names[move.new].name) for move in moves.taken if move.new < 0})
+    report.new_groups = Listing.of(new, lambda group: group[1])
 
 
 def within_budget(events: list[EventOutcome]) -> list[EventOutcome]:

@@ -134,6 +134,9 @@ class Contents:
     players: Roster = field(default_factory=Roster)
     boards: Roster = field(default_factory=Roster)
     factions: Roster = field(default_factory=Roster)
+    groups: dict[str, Roster] = field(default_factory=dict)  # Clubs and regions, by kind.
+    # The lines, in order, on which a player has a club or a region: by its kind, the player and which it is.
+    belongings: dict[tuple[str, int, int], list[int]] = field(default_factory=dict)
     board_difficulty: dict[int, int] = field(default_factory=dict)
     cooperative_boards: set[str] = field(default_factory=set)  # Keys of those that the league or the file marks so.
 

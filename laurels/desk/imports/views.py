@@ -19,7 +19,7 @@ from leagues.files.export import FILES
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
 from leagues.models import League, Role
 
-NAMES = ("player:", "board:", "faction:")
+NAMES = ("player:", "board:", "faction:", "club:", "region:")
 
 
 @desk_view(Role.ORGANISER)

@@ -21,6 +21,7 @@ from ratings.engine.recompute import catch_up
 
 # A real import's report is short. A dry run lists all that the preview page does.
 SHORT = 10
+OTHER_NAMES = ("board", "faction", "club", "region")
 
 
 def pair(argument: str) -> tuple[str, str]:
@@ -68,8 +69,8 @@ class Command(LaurelsCommand):
         parser.add_argument("--teams", action="store_true", help="give team-mates their best place")
         repeated("--lowest-wins", metavar="BOARD", help='for a new board; "" for games on none')
         repeated("--match", type=match, metavar="NAME=PLAYER", help="who a name is: a name, an address, or new")
-        repeated("--match-board", type=match, metavar="NAME=BOARD")
-        repeated("--match-faction", type=match, metavar="NAME=FACTION")
+        for kind in OTHER_NAMES:
+            repeated(f"--match-{kind}", type=match, metavar=f"NAME={kind.upper()}")
 
     def handle(self, *args: str, slug: str, file: str, dry_run: bool, **options: object) -> None:
         league = league_named(slug)
@@ -112,7 +113,7 @@ def options_from(given: Values) -> Options:
     answers |= {READING + topic: choice for topic, choice in given["answer"]}
     answers |= {f"set:{field}": value for field, value in given["set"]}
     answers |= {f"direction:{text.name_key(board)}": "lowest" for board in given["lowest_wins"]}
-    for kind, option in ("player", "match"), ("board", "match_board"), ("faction", "match_faction"):
+    for kind, option in ("player", "match"), *((kind, f"match_{kind}") for kind in OTHER_NAMES):
         answers |= {f"{kind}:{name}": target for name, target in given[option]}
     for option, meaning in [
         ("teams", {"teams": "share"}),

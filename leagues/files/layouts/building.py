@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from leagues import limits, text
-from leagues.files.contents import NO_DATE, Contents, EventName, FileGame
+from leagues.files.contents import NO_DATE, Contents, EventName, FileGame, Roster
 from leagues.files.layouts import cooperative
 from leagues.files.layouts.byes import keep_bye, keep_walkover
+from leagues.files.layouts.headers import GROUP_FIELDS
 from leagues.files.sheets import cells
 from leagues.files.sheets.values import FAULTY, Values, name_in, when_in
 from leagues.models import Bye
@@ -89,6 +90,15 @@ def take_ending(values: Values) -> None:
         values |= {"player": name, "status": cells.status_word(ending)}
 
 
+def note_groups(player: int, values: Values, line: int, contents: Contents) -> None:
+    for kind in GROUP_FIELDS:
+        if kind in values and (contents.is_an_export or values[kind].lower() not in cells.NOTHING):
+            if kind not in contents.groups:
+                contents.groups[kind] = Roster()
+            group = contents.groups[kind].id_of(values[kind], line)
+            contents.belongings.setdefault((kind, player, group), []).append(line)
+
+
 def seat_from(values: Values, line: int, contents: Contents) -> SeatEntry | None:
     """Called for every row of a large file, so a name that has been seen before takes the short way."""
     get, guest_name = values.get, ""
@@ -108,6 +118,8 @@ def seat_from(values: Values, line: int, contents: Contents) -> SeatEntry | None
             player, guest_name = None, name
         else:
             player = contents.players.id_of(name, line, get("player_uid", ""), get("namesake", False))
+    if player and ("club" in values or "region" in values):
+        note_groups(player, values, line, contents)
     faction = contents.factions.id_of(values["faction"], line) if "faction" in values else None
     team, turns, second_score = get("team", ""), get("turns_submitted"), get("second_score")
     return SeatEntry(player, place, score, status, faction, team, turns, guest_name, second_score)

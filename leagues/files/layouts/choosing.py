@@ -94,7 +94,7 @@ def read_in_context(columns: list[Column]) -> None:
         name, label = squeezed(column.header), label_of(column.title)
         if name == "game" and not fields["board"] and column.holds_words and (fields["game"] > 1 or is_a_row_per_game):
             column.field = "board"
-        elif column.stem == "team" and column.seat and not has_players:
+        elif column.stem in ("team", "club") and column.seat and not has_players:
             column.field = f"player_{column.seat}"
         elif column.stem == "players" and not has_players and column.holds_words:
             column.field = "player"

@@ -37,6 +37,8 @@ USUAL_NAMES = {
     "faction": "faction, faction name, army, army name, race, corporation, corp, civilization, civilisation, civ, "
     "character, role, constructor, deck",
     "team": "team, team name",
+    "club": "club, club name, gaming club, verein",
+    "region": "region, region name",
     "guest": "guest, is guest",
     "board": "board, board name, map, map name, board game, game name, game title, game played, scenario, mission, "
     "circuit, track",
@@ -104,6 +106,8 @@ LABELS = {
     "remark": _("Remark, such as postponed"),
     "partner": _("Partner"),
     "team": _("Team"),
+    "club": _("Club"),
+    "region": _("Region"),
     "guest": _("Guest"),
     "private": _("Private"),
     "draft": _("Draft"),
@@ -126,7 +130,9 @@ LABELS = {
     "list_link": _("Link to an army list"),
     "note": _("Note"),
 }
+GROUP_FIELDS = ("club", "region")  # They are the player's, and no part of the result.
 SEAT_FIELDS = (
+    *GROUP_FIELDS,
     *("player", "first_name", "last_name", "place", "winner", "result", "score", "status", "faction", "team", "guest"),
     *("turns_submitted", "player_uid", "namesake", "partner", "second_score"),
 )
@@ -143,6 +149,7 @@ GAME_FIELDS = (
 # A placing's further figures, which may also be chosen to decide the order.
 FIGURE_FIELDS = ("wins", "draws", "losses", "second_score")
 PLACING_FIELDS = (
+    *GROUP_FIELDS,
     *("team", "partner", "list_link", *FIGURE_FIELDS),
     *("player", "first_name", "last_name", "place", "faction", "score", "season_points", "award", "status"),
     *("player_uid", "namesake"),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from leagues import limits, text
 from leagues.files.contents import NO_DATE, Contents, FileEvent
-from leagues.files.layouts.building import NO_FIGURE, is_absent, take_ending
+from leagues.files.layouts.building import NO_FIGURE, is_absent, note_groups, take_ending
 from leagues.files.layouts.headers import EVENT_FIELDS, FIGURE_FIELDS, PLACING_FIELDS, TIE_BREAK
 from leagues.files.questions.ordering import check_standings, order_placings
 from leagues.files.questions.remarks import entrant_status, remark_reader
@@ -72,7 +72,8 @@ def members_in(values: Values, partners: list[str | None], line: int, contents: 
     if len(names) < 2:
         return [values]
     team = {"team": str(line)} if len(written) > 1 or contents.lists_are_teams else {}
-    shared = {name: value for name, value in values.items() if name not in ("faction", "list_link", "player_uid")}
+    own = ("faction", "list_link", "player_uid", "club", "region")
+    shared = {name: value for name, value in values.items() if name not in own}
     return [team | (shared if at else values) | {"player": name} for at, name in enumerate(names)]
 
 
@@ -108,6 +109,7 @@ def add_placing(event: EventRows, values: Values, line: int, contents: Contents)
         list_link=get("list_link", ""),
         **{name: values[name] for name in FIGURE_FIELDS if name in values},
     )
+    note_groups(placing.player_id, values, line, contents)
     event.placings.append(placing)
     event.lines.append(line)
 
