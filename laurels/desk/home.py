@@ -7,6 +7,7 @@ from django.shortcuts import render
 from laurels.announcements.models import Webhook
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.announcements.views import with_health
+from laurels.desk.handover.staff import on_the_front_page
 from laurels.desk.history.headlines import headlines
 from laurels.desk.reports.cards import front_page_queue
 from laurels.desk.results.lines import Line, lines_of
@@ -44,6 +45,7 @@ def home(request: DeskRequest, league: League) -> HttpResponse:
         "drafts": first_lines(league, league.games.filter(is_draft=True), league.events.filter(is_draft=True)),
         "future": first_lines(league, dates.future_games(), dates.future_events()),
         "changes": headlines(league, list(league.changes.order_by("-pk")[:MOST_LISTED])),
+        "handover": on_the_front_page(league, request.actor),
         "queue": front_page_queue(league, request.actor),
         "overdue_seasons": overdue_seasons(league) if request.actor.is_staff else (),
     }

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from laurels.desk import home, joining, leagues, logo, members, player_accounts, tokens, typed_names, waiting
+from laurels.desk.handover import urls as handover
 from laurels.desk.history import views as history
 from laurels.desk.names import lists as names
 from laurels.desk.names import records, removing
@@ -24,6 +25,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("players/accounts/links/<int:pk>/", player_accounts.link, name="player_link"),
     path("reports/claims/<int:pk>/", player_accounts.answer_claim, name="answer_claim"),
     path("events/<int:pk>/standings/", placings.standings, name="event_standings"),
+    *handover.league_patterns,
     path("history/", history.history, name="history"),
     path("history/<int:pk>/", history.change, name="change"),
     path("working/<int:pk>/", waiting.large_change, name="large_change"),
@@ -67,6 +69,7 @@ desk_patterns: list[URLPattern | URLResolver] = [
     path("new-league/", leagues.league_add, name="league_add"),
     path("deleting/<int:job_id>/", leagues.league_deleting, name="league_deleting"),
     path("join/<slug:secret>/", joining.join, name="join"),
+    path("event/<slug:secret>/", include(handover.link_patterns)),
     path("leagues/<slug:slug>/", include(league_patterns)),
 ]
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.cache import never_cache
 
 from laurels.accounts.visibility import leagues_seen_by
+from laurels.handover.calendar import missing_results
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import latest_events, latest_games
 from laurels.public.seasons.events import is_ahead
@@ -73,5 +74,6 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
         movers=moving and Top(moving, None, movers(league, moving, rankings[moving], RISERS, FALLERS)),
         games=latest_games(league, league.games.all(), GAMES),
         held=latest_events(league, room * EVENTS),
+        missing=missing_results(league)[:EVENTS] if contents(request).has_events else (),
         upcoming=league.events.public().filter(is_ahead(league.today())).order_by("date", "id")[:EVENTS],
     )

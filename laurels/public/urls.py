@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from laurels.public import feed, home, look, profile, search
 from laurels.public.leaderboards import views as leaderboards
-from laurels.public.reports import mistakes, submitting
+from laurels.public.reports import mistakes, proposing, submitting
 
 # Everything under /leagues/<league>/.
 league_pages: list[URLPattern | URLResolver] = [
@@ -15,6 +15,7 @@ league_pages: list[URLPattern | URLResolver] = [
     path("search/names/", search.suggest, name="suggest"),
     path("feed.atom", feed.feed, name="feed"),
     path("report/", mistakes.report, name="report"),
+    path("propose/", proposing.propose, name="propose"),
     path("submit/", submitting.submit, name="submit"),
     path("", include("laurels.public.seasons.urls")),
     path("", include("laurels.public.games.urls")),

@@ -11,12 +11,13 @@ from laurels.desk import typed_names
 from laurels.desk.player_accounts import waiting_claims
 from laurels.desk.results.lines import LINES, Line, basis_of
 from laurels.desk.results.rows import cell_of, finishing_order
+from laurels.handover.calendar import proposed
 from laurels.models import Report
 from laurels.reports.submissions import unknown_names
 from leagues import text
 from leagues.history.log import names_of
 from leagues.models import Dispute, League, Placing, Player, Seat
-from leagues.results.entries import GameEntry, game_entries
+from leagues.results.entries import EventEntry, GameEntry, game_entries
 from leagues.services.basis import Basis
 from leagues.services.editing import Actor
 from leagues.words import gettext as _
@@ -49,6 +50,7 @@ class Card:
     details: Details | None = None
     logger: Player | None = None
     disputes: Sequence[Dispute] = ()
+    event: EventEntry | None = None  # As it is proposed.
 
     def basis(self) -> Basis:
         return basis_of([self.line] if self.line else [])
@@ -63,6 +65,8 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
     for_staff = "" if actor.is_staff else _("This report waits for the league's staff, who can change anything.")
 
     def card(report: Report) -> Card:
+        if report.proposal:
+            return Card(report, proposed(report).name, event=proposed(report))
         for kind in lines:
             if line := lines[kind].get(getattr(report, f"{kind}_id")):
                 url = reverse(f"desk:{kind}_edit", args=[league.slug, line.id])

@@ -14,6 +14,8 @@ from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.player_accounts import waiting_claims
 from laurels.desk.reports.cards import MOST_SHOWN, cards_of
 from laurels.desk.results.lines import basis_of, lines_of, require_as_shown
+from laurels.handover import calendar
+from laurels.handover.sending import waiting_sheets
 from laurels.models import Report, Verdict
 from laurels.reports import submissions
 from leagues.db import snapshot
@@ -34,6 +36,8 @@ def queue(request: DeskRequest, league: League) -> HttpResponse:
     with snapshot():
         page = Paginator(reports, PER_PAGE).get_page(request.GET.get("page"))
         context = {"cards": cards_of(league, request.actor, list(page)), "page": page, "shows_past": shows_past}
+    if request.actor.is_staff and not shows_past:
+        context["sheets"] = waiting_sheets(league)
     return render(request, "desk/queue/list.html", context | {"claims": not shows_past and waiting_claims(league)})
 
 
@@ -51,7 +55,7 @@ def answer(request: DeskRequest, league: League, pk: int) -> HttpResponse:
 
 def act_on(request: DeskRequest, report: Report) -> HttpResponse | None:
     """The page to go on to, or None for the queue."""
-    answers = OF_A_SUBMISSION if report.is_submission else OF_A_MISTAKE
+    answers = OF_A_SUBMISSION if report.is_submission else OF_A_PROPOSAL if report.proposal else OF_A_MISTAKE
     if "reopen" in request.POST:
         reopen(request, report)
         return None
@@ -81,6 +85,13 @@ def accept_mistake(request: DeskRequest, report: Report) -> HttpResponse | None:
     links = format_html_join("", ' · <a href="{}">{}</a>', (link for link in card.links if link.url != card.url))
     messages.add_message(request, level, format_html("{} <q>{}</q>{}", words, report.message, links))
     return redirect(card.url) if card.url else None
+
+
+def accept_proposal(request: DeskRequest, report: Report) -> HttpResponse:
+    with editing(request.league, request.actor, Action.ADD) as edit:
+        event = calendar.accept_proposal(edit, report)
+    messages.success(request, _("The event is in the calendar. You can correct its details here."))
+    return redirect("desk:event_edit", request.league.slug, event.pk)
 
 
 def reopen(request: DeskRequest, report: Report) -> None:
@@ -131,3 +142,4 @@ def accept_submission(request: DeskRequest, report: Report) -> HttpResponse | No
 Answers = dict[str, Callable[[DeskRequest, Report], HttpResponse | None]]
 OF_A_MISTAKE: Answers = {"accept": accept_mistake, "dismiss": dismiss_mistake}
 OF_A_SUBMISSION: Answers = {"accept": accept_submission, "dismiss": dismiss_submission, "correct": correct_submission}
+OF_A_PROPOSAL = {**OF_A_MISTAKE, "accept": accept_proposal}

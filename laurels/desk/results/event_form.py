@@ -1,6 +1,7 @@
 """The form for an event and its placings."""
 
 from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -94,7 +95,7 @@ class EventForm(ResultForm[EventEntry]):
         if not lines or is_table(self.posted.get("pasted", "")):
             return
         used = max((number for number, row in enumerate(self.rows, 1) if not is_blank(row)), default=0)
-        known = {name for name, ids in matching.find(self.league, Player, lines).items() if ids}
+        known = {name for name, ids in self.players_called(lines).items() if ids}
         before = {row.get("team") or at for at, row in enumerate(self.rows[:used])}
         pasted = pasted_rows(lines, known, len(before) + 1)
         if used + len(pasted) <= self.most_rows and len(typed) <= 2 * self.most_rows:
@@ -103,6 +104,9 @@ class EventForm(ResultForm[EventEntry]):
             self.posted["pasted"] = ""
             message = gettext("This line had no number. Give it a place, clear it, or save again to leave it unplaced.")
             self.remarks.faults |= {f"place-{at}": [message] for at, row in enumerate(pasted, used) if not row["place"]}
+
+    def players_called(self, names: Sequence[str]) -> Mapping[str, list[int]]:
+        return matching.find(self.league, Player, names)
 
     def clean_pasted(self) -> None:
         if is_table(self.cleaned_data["pasted"]):

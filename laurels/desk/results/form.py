@@ -1,6 +1,6 @@
 """What the game form and the event form share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, ClassVar, Generic, TypeVar
@@ -152,10 +152,7 @@ class ResultForm(forms.Form, Generic[E]):
             raise forms.ValidationError(_("There can be at most %(most)s players.") % {"most": self.most_rows})
         self.values = {index: values[index] for index in self.in_stored_order(list(values))}
         cells = {index: self.shown_rows[index] for index in values}
-        players = {f"player-{index}": row["player"] for index, row in cells.items() if not row.get("guest")}
-        factions = {f"faction-{index}": row.get("faction", "") for index, row in cells.items()}
-        self.names = [TypedNames(self.league, Player, players), TypedNames(self.league, Faction, factions)]
-        self.names += self.other_names()
+        self.names = self.typed_names(cells)
         for each in self.names:
             each.check(self.remarks)
         if not self.errors and not self.remarks.faults:
@@ -170,6 +167,12 @@ class ResultForm(forms.Form, Generic[E]):
         entered = dict(zip(who_is_in(self.stored_rows), self.order, strict=True))
         who = dict(zip(indexes, who_is_in([self.rows[index] for index in indexes]), strict=True))
         return sorted(indexes, key=lambda index: entered.get(who[index], len(entered)))
+
+    def typed_names(self, cells: Mapping[int, rows.Row]) -> list[TypedNames]:
+        players = {f"player-{index}": row["player"] for index, row in cells.items() if not row.get("guest")}
+        factions = {f"faction-{index}": row.get("faction", "") for index, row in cells.items()}
+        names = [TypedNames(self.league, Player, players), TypedNames(self.league, Faction, factions)]
+        return names + self.other_names()
 
     def other_names(self) -> list[TypedNames]:
         return []
@@ -214,6 +217,9 @@ class ResultForm(forms.Form, Generic[E]):
     def is_unfolded(self) -> bool:
         return any(each.errors or each.value() not in (None, "", False) for each in self.rare_fields())
 
+    def name_sources(self) -> dict[str, str]:
+        return {kind: reverse("desk:names", args=[self.league.slug, kind]) for kind in ("player", "faction")}
+
     def rows_html(self) -> SafeString:
         """Through Jinja, which is several times quicker than Django's templates."""
         context = {
@@ -222,6 +228,6 @@ class ResultForm(forms.Form, Generic[E]):
             "most": self.most_rows,
             "shown": self.switched_on,
             "remarks": self.remarks,
-            "sources": {kind: reverse("desk:names", args=[self.league.slug, kind]) for kind in ("player", "faction")},
+            "sources": self.name_sources(),
         }
         return mark_safe(render_to_string("desk/rows.html", context, using="jinja2"))

@@ -14,9 +14,10 @@ from laurels.accounts.player_links import league_link
 from laurels.desk import waiting
 from laurels.desk.seasons.rollover import close_season
 from laurels.desk.seasons.settings import try_settings
+from laurels.handover.links import make_link
 from laurels.jobs import tasks
 from laurels.models import Token
-from leagues.services.editing import actor_for
+from leagues.services.editing import actor_for, editing
 from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_league, make_user, play
 from tests.laurels.accounts.players import link, player_client
@@ -37,6 +38,11 @@ ROWS = {
     "admin:auth_user_changelist": [OWNER],
     "admin:auth_user_change": [OWNER, "account"],
     "desk:join": [ANYONE, "secret"],
+    **{f"desk:{name}": [ANYONE, "event_link"] for name in ("event_link", "link_placings", "link_round")},
+    "desk:link_names": [ANYONE, "event_link", "=player"],
+    "desk:link_preview": [ANYONE, "event_link", "upload"],
+    "desk:hand_over": [STAFF, "event"],
+    "desk:answer_sheet": [STAFF, "sheet"],
     "desk:leagues": [SIGNED_IN],
     "desk:league_add": [OWNER],
     "desk:league_delete": [OWNER],
@@ -125,7 +131,11 @@ def records(league, organiser, staff):
     event = hold_event(league, "Ann", "Bob", actor=actor)
     secret = invite(league, "organiser", staff).split("/")[-2]
     bearer = Token.issue(league, "Bot", "command line")
+    with editing(league, actor_for(staff, league)) as edit:
+        make_link(edit, event, f"{league.slug}-link", league.today())
     return {
+        "event_link": f"{league.slug}-link",
+        "sheet": league.sent_sheets.create(event=event, text="Place,Player", options="{}", placings=1, games=0).pk,
         "bearer": bearer,
         "game": game.pk,
         "event": event.pk,

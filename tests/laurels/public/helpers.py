@@ -89,7 +89,7 @@ def every_page(league):
 
     for name in ("league", "feed", "games", "boards", "factions", "forecasts", "how", "what_if", "head_to_head"):
         add(name)
-    for name in ("events", "upcoming", "calendar", "seasons", "hall_of_fame", "calculator", "submit"):
+    for name in ("events", "upcoming", "calendar", "seasons", "hall_of_fame", "calculator", "propose", "submit"):
         add(name)
     for table in (system.name for system in shown_by(league)):
         add("ranking", table)
