@@ -256,6 +256,7 @@ def test_a_rollover_previews_the_tables_and_crowns_their_champions(league, staff
     catch_up(league)
     assert ["2024", "Ann", "1039"] in read(client, f"{SITE}/hall-of-fame/").rows
     assert ["3", "Di", "980"] in read(client, f"{SITE}/seasons/").rows
+    assert "calculator" not in read(client, f"{SITE}/seasons/").text
     assert "Elo champion 2024" in read(client, f"{SITE}/players/ann/").text
     assert "Final" in read(client, f"{SITE}/rankings/score/?season=2024").text
 
