@@ -12,25 +12,32 @@ from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
 from leagues.errors import Fault, Refused
 from leagues.history import log
-from leagues.models import Board, Faction, League, Season
+from leagues.models import Board, Faction, League, Region, Season
 from leagues.names import matching, search
 from ratings.engine.seasons import seasons_of
 from ratings.models import SeasonStanding
 from ratings.systems.base import System
 from ratings.tables import Choice
 
-N = TypeVar("N", Board, Faction)
+N = TypeVar("N", Board, Faction, Region)
 MOST_ALIKE = 10
 
 
 def choose(
-    league: League, table: System, board: str = "", season: str = "", faction: str = "", as_of: dt.date | None = None
+    league: League,
+    table: System,
+    board: str = "",
+    season: str = "",
+    faction: str = "",
+    as_of: dt.date | None = None,
+    region: str = "",
 ) -> Choice:
-    """Boards and factions go by name, alias or slug. With no season named, the one current at `as_of` is meant."""
+    """Boards, factions and regions go by name, alias or slug. No season means the one current at `as_of`."""
     for field, given, fits in (
         ("board", board, table.by_board),
         ("season", season, table.has_seasons_in(league)),
         ("faction", faction, table.by_faction),
+        ("region", region, table.by_faction),
     ):
         if given and not fits:
             message = _("The %(table)s table is not kept by %(field)s.") % {"table": table.name, "field": field}
@@ -41,6 +48,7 @@ def choose(
         board=named(league, Board, board) if board else None,
         season=season_named(league, season, as_of, table) if season or table.by_season else None,
         faction=named(league, Faction, faction) if faction else None,
+        region=named(league, Region, region) if region else None,
     )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from leagues.models import Board, Faction, Season
+from leagues.models import Board, Faction, Region, Season
 from leagues.words import gettext_lazy as _
 from ratings.engine.arrays import pick
 from ratings.engine.records import Array
@@ -32,6 +32,7 @@ class Choice(NamedTuple):
     board: Board | None = None
     season: Season | None = None
     faction: Faction | None = None
+    region: Region | None = None
 
     @property
     def group(self) -> tuple[Scope, int]:

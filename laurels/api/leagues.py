@@ -9,6 +9,7 @@ from django.utils.text import capfirst, get_text_list
 from ninja import Query
 
 from laurels.api import schemas
+from laurels.api.clubs import belonging_shown  # This also puts tables/clubs ahead of the address for any table.
 from laurels.api.reading import USUAL, After, Limit, Offset, Search, Text, by_slug, league_at, page, player_at, reads
 from laurels.api.showing import Shown, games_shown
 from laurels.hosting.throttle import count_as_costly
@@ -70,6 +71,7 @@ def get_table(
     board: Text = "",
     season: Text = "",
     faction: Text = "",
+    region: Text = "",
     as_of: Annotated[str, Query(max_length=20, description="A date, as YYYY-MM-DD; that day is included.")] = "",
     offset: Offset = 0,
     limit: Limit = USUAL,
@@ -77,7 +79,7 @@ def get_table(
     found, system, day = league_at(league), SYSTEMS[table], past_day(as_of)
     if not system.is_used_by(found):
         raise Http404
-    choice, ratings = choose(found, system, board, season, faction, day), Ratings(found, day)
+    choice, ratings = choose(found, system, board, season, faction, day, region), Ratings(found, day)
     if day:
         count_as_costly(request)
     ranking = system.rank(ratings, choice)
@@ -145,7 +147,7 @@ def get_player(request: HttpRequest, league: str, player: str, season: Text = ""
         has_table = system.has_seasons_in(found) if chosen else not system.by_season
         if has_table and (line := system.rank(ratings, Choice(season=chosen)).line_of(who)):
             standings[system.name] = standing_shown(system, line)
-    return {**name_shown(who), "standings": standings}
+    return {**name_shown(who), "standings": standings, **belonging_shown(who)}
 
 
 @reads("/leagues/{slug:league}/players/{slug:player}/history", schemas.Page[schemas.Played], "Players")

@@ -262,6 +262,8 @@ class Line(Standing):
 
 
 class Player(Name):
+    club: Name | None
+    region: Name | None
     standings: Annotated[dict[str, Standing], Field(description="By table. The season is the latest that has a table.")]
 
 
@@ -285,6 +287,7 @@ class Table(Page[Line]):
     board: str | None
     season: str | None
     faction: str | None
+    region: str | None
     updating: bool = Field(description="True while the newest changes are not yet in the table.")
 
 

@@ -8,9 +8,11 @@ from django.http import Http404
 
 from leagues.db.planning import has_first
 from leagues.db.prepared import prepared
-from leagues.models import Board, Event, Faction, Game, League, PendingWork
+from leagues.models import Board, Club, Event, Faction, Game, League, PendingWork, Region
 from ratings.systems import SYSTEMS, shown_by
 from ratings.systems.base import System
+
+LISTED = (Event, Board, Faction, Club, Region)
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Contents:
     has_events: bool
     has_boards: bool
     has_factions: bool
+    has_clubs: bool
+    has_regions: bool
     has_cooperative: bool = False
     is_shown: bool = True  # Whether its name and menus stand around the page.
 
@@ -40,7 +44,7 @@ def facts_of(league_id: int) -> QuerySet[League, object]:
     facts = (
         PendingWork.objects.filter(league=league_id),
         Game.objects.public().filter(league=league_id).in_order(),
-        *(model.objects.public().filter(league=league_id).order_by("slug") for model in (Event, Board, Faction)),
+        *(model.objects.public().filter(league=league_id).order_by("slug") for model in LISTED),
         Game.objects.public().cooperative().filter(league=league_id).in_order(),
         *(system.results(league_id) for system in SYSTEMS.values()),
     )

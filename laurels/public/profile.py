@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from laurels.public import feats
 from laurels.public.charts import rating_chart
+from laurels.public.clubs import titles_shared_by
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.results import names_of
@@ -82,6 +83,7 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         seasons=seasons,
         seasons_played=seasons_played(ratings, player, career, most + 1),
         crowns=crowns,
+        shared_titles=titles_shared_by(request, player),
         events=events,
         badges=badges + feats.game_badges(ratings, player, career),
         together=contents(request).has_cooperative and feats.played_together(league, player),

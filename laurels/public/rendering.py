@@ -32,10 +32,10 @@ from leagues import text, words
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
 from leagues.errors import Refused
-from leagues.models import Board, Faction, League, Named, Player
+from leagues.models import Board, Club, Faction, League, Named, Player, Region
 
 View: TypeAlias = Callable[..., HttpResponseBase]
-N = TypeVar("N", Player, Board, Faction)
+N = TypeVar("N", Player, Board, Faction, Club, Region)
 LONGEST_PARAMETER = 300
 
 
@@ -135,12 +135,12 @@ def show(request: HttpRequest, template: str, /, *, status: int = 200, **context
 
 
 @prepared
-def public_at(league_id: int, slug: str, *, model: type[Player | Board | Faction]) -> QuerySet[Named]:
+def public_at(league_id: int, slug: str, *, model: type[Player | Board | Faction | Club | Region]) -> QuerySet[Named]:
     return model.objects.public().filter(league=league_id, slug=slug)
 
 
 def at_address(league: League, model: type[N], slug: str) -> N:
-    """The public player, board or faction with this slug. An address left behind by a merge redirects."""
+    """The public record with this slug. An address left behind by a merge redirects."""
     here: list[N] = public_at.records(league.pk, slug, model=model)
     if here:
         return here[0]

@@ -1,12 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laurels.public import feed, home, look, profile, search
+from laurels.public import clubs, feed, home, look, profile, search
 from laurels.public.leaderboards import views as leaderboards
 from laurels.public.reports import mistakes, proposing, submitting
 
 # Everything under /leagues/<league>/.
 league_pages: list[URLPattern | URLResolver] = [
     path("", home.home, name="league"),
+    path("rankings/clubs/", clubs.club_table, name="clubs"),
+    path("rankings/clubs.csv", clubs.download, name="clubs_csv"),
+    path("clubs/<slug:slug>/", clubs.club, name="club"),
+    path("regions/", clubs.regions, name="regions"),
+    path("regions/<slug:slug>/", clubs.region, name="region"),
     path("rankings/<slug:name>/", leaderboards.ranking, name="ranking"),
     path("rankings/<slug:name>.csv", leaderboards.download, name="ranking_csv"),
     path("rankings/<slug:name>/embed/", leaderboards.embed, name="ranking_embed"),

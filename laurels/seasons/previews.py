@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.web.wording import day, figure
-from leagues.models import Faction, Player, Reopening, Scheme, Season, SeasonRules
+from leagues.models import Club, Faction, Player, Region, Reopening, Scheme, Season, SeasonRules
 from leagues.seasons.plans import Plan
 from leagues.services.basis import Basis
 from ratings.previews import Differences, current_outcome, planned_outcome, standings_of
@@ -17,7 +17,7 @@ MOST_LISTED = 50
 SEASON_FIELDS = ["name", "first_day", "last_day", *(field.name for field in SeasonRules._meta.fields)]
 
 
-def names_of(model: type[Player] | type[Faction], ids: Iterable[int | None]) -> dict[int | None, str]:
+def names_of(model: type[Player | Faction | Club | Region], ids: Iterable[int | None]) -> dict[int | None, str]:
     wanted = {pk for pk in ids if pk}
     found = dict(model.objects.filter(id__among=wanted).values_list("id", "name"))
     return {pk: found.get(pk) or _("(since merged or deleted)") for pk in wanted}

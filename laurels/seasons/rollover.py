@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from laurels.seasons.previews import MOST_LISTED, SEASON_FIELDS, Comparison, PlannedTables, figures_of, listed, names_of
 from laurels.web.wording import day, figure
-from leagues.models import Event, Faction, League, Player, Season
+from leagues.models import Belonging, Club, Event, Faction, League, Player, Region, Season
 from leagues.seasons.dates import games_in
 from leagues.seasons.next_season import Rollover
 from leagues.services.basis import Basis
@@ -17,6 +17,7 @@ from leagues.services.editing import Actor
 from ratings.engine.recompute import catch_up
 from ratings.previews import Differences, planned_outcome, ranked
 from ratings.ranking import Ranking
+from ratings.seasons.clubs import belongings_in
 from ratings.seasons.honours import Position
 from ratings.seasons.ladders import FinalTables, as_last_closed
 from ratings.seasons.rollover import roll_over
@@ -52,6 +53,17 @@ def game_table(system: System, ranking: Ranking) -> GameTable:
     return GameTable(system, rows[:IN_A_GAME_TABLE], len(ranking), listed(first))
 
 
+def champions_among(belongings: list[Belonging]) -> list[tuple[str, str]]:
+    """Each title and who takes it: the champion club, then each region's champion."""
+    clubs = names_of(Club, (each.club_id for each in belongings if each.is_club_champion))
+    won = [each for each in belongings if each.is_region_champion]
+    regions = names_of(Region, (each.region_id for each in won))
+    players = names_of(Player, (each.player_id for each in won))
+    title = _("Champion of %(region)s")
+    regional = sorted((title % {"region": regions[each.region_id]}, players[each.player_id]) for each in won)
+    return [*((_("Champion club"), name) for name in sorted(clubs.values())), *regional]
+
+
 class Preview:
     """What a rollover would put on record."""
 
@@ -74,6 +86,8 @@ class Preview:
         self.champions = listed(sorted(players[each.player_id] for each in outcome.champions))
         self.faction_winners = sorted(map(row, outcome.faction_leaders), key=lambda each: (each.faction, each.player))
         self.qualifiers = listed(players[pk] for pk in outcome.qualified)
+        self.belongings = belongings_in(season, outcome.table)
+        self.clubs_and_regions = champions_among(self.belongings)
         league = rollover.plan.league
         self.games = FinalTables(rollover.plan, season) if season_tables(league) else None
         self.game_tables = [game_table(*each) for each in self.games.rankings.items()] if self.games else []
@@ -109,6 +123,9 @@ class Preview:
             basis.add(f"champion-{table.system.name}", label, table.champions, table.champions or _("nobody"))
         if self.games:
             basis.add("games", _("The final tables of the games"), self.games.digest)
+        if self.belongings:
+            places = [(each.player_id, each.club_id, each.region_id) for each in self.belongings]
+            basis.add("belongings", _("Who belongs to which club and region"), places)
         basis.add_fields(rollover.closing, SEASON_FIELDS, "closing-", _("This season"))
         basis.add_fields(rollover.following, SEASON_FIELDS, "next-", _("The next season"))
         return self.others.add_to(basis)

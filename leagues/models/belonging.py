@@ -22,3 +22,6 @@ class Belonging(models.Model):
         verbose_name = _("place in a club or region")
         constraints = [models.UniqueConstraint(name="belongs_once_a_season", fields=["season", "player"])]
         indexes = [models.Index(name="belonging_with_a_title", fields=["season"], condition=HAS_A_TITLE)]
+
+    def __str__(self) -> str:
+        return f"{self.player} ({self.season})"

@@ -25,6 +25,10 @@ def who_belongs(season: Season, kind: str) -> dict[int, int]:
     return {player: group for player, group in found.items() if group}
 
 
+def members_of(season: Season, kind: str, group: int) -> list[int]:
+    return [player for player, own in who_belongs(season, kind).items() if own == group]
+
+
 def move(edit: Edit, kind: str, groups: Mapping[int, int | None]) -> None:
     """Put each of these players in a club, or a region, or in none."""
     wanted = {group for group in groups.values() if group}

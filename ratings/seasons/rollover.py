@@ -20,6 +20,7 @@ from leagues.seasons.plans import Plan
 from leagues.services.editing import Actor, editing
 from ratings.engine.recompute import league_lock
 from ratings.models import SeasonStanding
+from ratings.seasons.clubs import record_belongings
 from ratings.seasons.honours import Outcome
 from ratings.seasons.ladders import put_on_record, take_off_record
 from ratings.seasons.totals import season_updates
@@ -49,6 +50,7 @@ def roll_over(
         rollover.plan.carry_out(edit)
         for update in season_updates(edit.league.seasons.filter(id__among={season_id, *edit.seasons})):
             update.save()
+        record_belongings(edit, rollover.closing)
         rollover.closing.closed_at = timezone.now()
         edit.save(rollover.closing)
         Reopening.objects.filter(season=season_id).delete()

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from leagues.db import whole_numbers
 from leagues.db.planning import is_in_any
 from leagues.models import League, Scheme, Season, SeasonRules
+from leagues.names.belonging import members_of
 from ratings.explanations import Passage, day, plainly, sentences
 from ratings.formulas.season import WEEKEND_DAYS, WEEKEND_ROUNDS
 from ratings.models import SeasonStanding
@@ -42,6 +43,8 @@ class SeasonPoints(System):
             assert ratings.as_of
             lines = totals.lines_as_of(choice.season, stored, ratings.as_of)
             rows = np.array([line[1:5] for line in lines], int).reshape(-1, 4).T
+        if choice.region:  # Their order stays, so they are ranked among themselves.
+            rows = rows[:, np.isin(rows[0], members_of(choice.season, "region", choice.region.pk))]
         player, rank, total, events = rows[:, np.argsort(rows[0])]
         return Ranking(ratings.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
 

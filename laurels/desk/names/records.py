@@ -18,7 +18,7 @@ from laurels.web.editing import EditForm
 from laurels.web.forms import Values, refusals_on
 from leagues import limits, text
 from leagues.history.kinds import NAMED, kind_of
-from leagues.models import Action, Board, Faction, League, Named, Player, Role
+from leagues.models import Action, Board, Club, Faction, League, Named, Player, Region, Role
 from leagues.names import changing
 from leagues.progress import collector_paused
 from leagues.services.basis import Basis, Outdated
@@ -99,7 +99,9 @@ def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespon
 
 def is_public(record: Named) -> bool:
     """These are the kinds that have public pages."""
-    return isinstance(record, Player | Board | Faction) and type(record).objects.public().filter(pk=record.pk).exists()
+    if not isinstance(record, Player | Board | Faction | Club | Region):
+        return False
+    return type(record).objects.public().filter(pk=record.pk).exists()
 
 
 def save(request: DeskRequest, record: Named, form: NameForm, carried: str | None) -> HttpResponse:

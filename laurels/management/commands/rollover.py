@@ -81,6 +81,7 @@ def points(final: Preview) -> Iterator[str]:
     yield _("Champion: %(names)s") % {"names": final.champions or _("nobody")}
     for row in final.faction_winners:
         yield _("Best %(faction)s: %(player)s (%(total)s)") % row._asdict()
+    yield from (f"{title}: {name}" for title, name in final.clubs_and_regions)
     yield _("Qualifiers: %(names)s") % {"names": final.qualifiers or _("nobody")}
 
 

@@ -78,7 +78,7 @@ class Selection:
     def of(cls, league: League, table: System, query: QueryDict) -> "Selection":
         ratings = Ratings(league, past_day(query.get("as_of", "")))
         board, season, faction = (query.get(name, "") for name in ("board", "season", "faction"))
-        choice = choose(league, table, board, season, faction, ratings.as_of)
+        choice = choose(league, table, board, season, faction, ratings.as_of, query.get("region", ""))
         filters = filters_for(table)(query, ratings)
         return cls(table, ratings, choice, filters, filters.filter_queryset(table.rank(ratings, choice)))
 

@@ -67,6 +67,8 @@ def why_absent(selection: Selection, player: Match) -> Absent:
 
 
 def what_is_lacking(table: System, choice: Choice) -> str:
+    if choice.region:
+        return _("This table has only the ranked players of %(region)s in season %(season)s.") % choice._asdict()
     if choice.faction:
         return _("They have no ranked event with %(faction)s in season %(season)s.") % choice._asdict()
     if choice.season and table.is_played:

@@ -21,7 +21,7 @@ from leagues import text
 from leagues.db.prepared import prepared
 from leagues.errors import Refused
 from leagues.files.spreadsheet import csv_file
-from leagues.models import Board, Faction, League
+from leagues.models import Board, Faction, League, Region
 from leagues.names.search import matches
 from ratings.choosing import season_after
 from ratings.models import SeasonStanding
@@ -65,8 +65,10 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
         board=board,
         found=found,
         tabs=tabs(request),
-        menus=menus(league, table, selection.choice),
-        season_notes=season and season_notes(selection.ratings, selection.choice, board.lines),
+        menus=menus(league, table, selection.choice, contents(request).has_regions),
+        season_notes=season
+        and not selection.choice.region
+        and season_notes(selection.ratings, selection.choice, board.lines),
         next_season=season_after(league, season) if season and is_usual_season else None,
     )
 
@@ -98,7 +100,7 @@ def tabs(request: HttpRequest) -> list[tuple[System, str]]:
 def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
     names = (
         ["board"] * table.by_board
-        + ["faction"] * table.by_faction
+        + ["faction", "region"] * table.by_faction
         + ["season"] * table.has_seasons_in(contents(request).league)
     )
     names += ["as_of", *filters_for(table).get_filters()]  # type: ignore[no-untyped-call]
@@ -106,7 +108,7 @@ def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
     return {**{name: request.GET.get(name) for name in names}, "sort": None if sort == "rank" else sort}
 
 
-def menus(league: League, table: System, choice: Choice) -> dict[str, list[tuple[str, str]] | None]:
+def menus(league: League, table: System, choice: Choice, has_regions: bool) -> dict[str, list[tuple[str, str]] | None]:
     """Each picker's values and labels. None for boards where there are too many to list."""
     found: dict[str, list[tuple[str, str]] | None] = {}
     if table.by_board and not choice.season:
@@ -116,7 +118,13 @@ def menus(league: League, table: System, choice: Choice) -> dict[str, list[tuple
         found["season"] = [*[("", _("All time"))] * (not table.by_season), *season_options(league.pk)]
     if table.by_faction and choice.season:
         found["faction"] = factions_in(league.pk, choice.season.pk)
+        found["region"] = regions_of(league.pk) if has_regions else []
     return found
+
+
+@prepared
+def regions_of(league_id: int) -> QuerySet[Region, tuple[str, str]]:
+    return Region.objects.public().filter(league=league_id).order_by("plain_name").values_list("slug", "name")
 
 
 @prepared

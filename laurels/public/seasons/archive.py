@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 
+from laurels.public.clubs import titles_by_season
 from laurels.public.paging import page_of
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.seasons.medals import Medallist, podiums
@@ -86,6 +87,7 @@ def seasons(request: HttpRequest, league: League) -> HttpResponse:
         page=page,
         today=today,
         podiums=podiums(league, page),
+        titles=titles_by_season(request, page),
     )
 
 
@@ -129,4 +131,12 @@ def hall_of_fame(request: HttpRequest, league: League) -> HttpResponse:
         ]
         for system in season_tables(league)
     }
-    return show(request, "seasons/hall_of_fame.html", champions=champions, crowned=crowned, players=page, page=page)
+    return show(
+        request,
+        "seasons/hall_of_fame.html",
+        champions=champions,
+        titles=titles_by_season(request, closed),
+        crowned=crowned,
+        players=page,
+        page=page,
+    )

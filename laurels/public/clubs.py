@@ -1,0 +1,141 @@
+"""The season's club table, the list of regions, and a page for each club and region."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.core.paginator import Page
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from laurels.hosting.throttle import costly
+from laurels.public.paging import page_of
+from laurels.public.rendering import at_address, contents, league_page, show
+from laurels.public.seasons.events import season_options
+from leagues import text
+from leagues.files.spreadsheet import csv_file
+from leagues.models import Belonging, Club, League, Player, Region, Season
+from leagues.models.belonging import HAS_A_TITLE
+from leagues.names.belonging import members_of, who_belongs
+from ratings.choosing import current_season, past_day, season_named
+from ratings.engine.reading import Ratings
+from ratings.ranking import Ranking
+from ratings.seasons import clubs
+from ratings.systems.season import SEASON
+from ratings.tables import Choice
+
+PER_PAGE, MOST_LINES = 50, 100
+
+
+class Title(NamedTuple):
+    """A champion club, or a region with its champion."""
+
+    season: Season
+    group: Club | Region
+    player: Player | None = None
+
+
+def titles_among(belongings: QuerySet[Belonging]) -> list[Title]:
+    """Latest season first, and in each its clubs first."""
+    won = belongings.filter(HAS_A_TITLE, season__closed_at__isnull=False)
+    rows = list(won.select_related("season", "club", "region", "player").order_by("region__plain_name", "player"))
+    titles = [Title(each.season, each.club) for each in rows if each.club and each.is_club_champion]
+    titles += [Title(each.season, each.region, each.player) for each in rows if each.region and each.is_region_champion]
+    return sorted(dict.fromkeys(titles), key=lambda title: title.season.first_day, reverse=True)
+
+
+def titles_by_season(request: HttpRequest, seasons: Iterable[Season]) -> dict[Season, list[Title]]:
+    found = defaultdict(list)
+    if contents(request).has_clubs or contents(request).has_regions:
+        for title in titles_among(Belonging.objects.filter(season__id__among=[season.pk for season in seasons])):
+            found[title.season].append(title)
+    return found
+
+
+def titles_shared_by(request: HttpRequest, player: Player) -> list[Title]:
+    has_any = contents(request).has_clubs or contents(request).has_regions
+    return titles_among(player.belongings.all()) if has_any else []
+
+
+class Asked:
+    """The season and day that an address asks for. A league with no season points has no season to show."""
+
+    def __init__(self, request: HttpRequest, league: League) -> None:
+        self.ratings = Ratings(league, past_day(request.GET.get("as_of", "")))
+        self.season: Season | None = None
+        self.options: list[tuple[str, str]] = []
+        if league.uses_season:
+            name, day = request.GET.get("season"), self.ratings.as_of
+            self.season = season_named(league, name) if name else current_season(league, day)
+            self.options = season_options(league.pk)
+
+    @property
+    def is_final(self) -> bool:
+        return bool(self.season and self.ratings.is_final(SEASON, self.season))
+
+    def table(self, region: Region | None = None) -> Ranking:
+        return SEASON.rank(self.ratings, Choice(season=self.season, region=region))
+
+
+@league_page
+@costly
+def club_table(request: HttpRequest, league: League) -> HttpResponse:
+    asked = Asked(request, league)
+    lines = clubs.club_table(asked.season, asked.table()) if asked.season else []
+    others = Club.objects.public().filter(league=league).exclude(id__among=[line.club.pk for line in lines])
+    page = page_of(request, [*lines, *others.order_by("plain_name")], PER_PAGE)
+    return show(request, "clubs/clubs.html", asked=asked, page=page)
+
+
+@league_page
+@costly
+def download(request: HttpRequest, league: League) -> StreamingHttpResponse:
+    asked = Asked(request, league)
+    if not asked.season:
+        raise Http404
+    rows = [clubs.HEADER, *(line.row for line in clubs.club_table(asked.season, asked.table()))]
+    parts = (league.slug, "clubs", asked.season, asked.ratings.as_of)
+    name = "-".join(text.slug_of(str(part)) for part in parts if part)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
+    return StreamingHttpResponse(csv_file(rows), "text/csv; charset=utf-8", headers=headers)
+
+
+@league_page
+@costly
+def regions(request: HttpRequest, league: League) -> HttpResponse:
+    asked, leaders = Asked(request, league), defaultdict(list)
+    page = page_of(request, list(Region.objects.public().filter(league=league).order_by("plain_name")), PER_PAGE)
+    if asked.season:
+        belongs = who_belongs(asked.season, "region")
+        for line in clubs.leading_lines(asked.table(), belongs):
+            leaders[belongs[line.player]].append(line)
+    return show(request, "clubs/regions.html", asked=asked, page=page, leaders=leaders)
+
+
+@league_page
+@costly
+def club(request: HttpRequest, league: League, slug: str) -> HttpResponse:
+    found, asked = at_address(league, Club, slug), Asked(request, league)
+    lines, standing = [], None
+    if asked.season:
+        overall = asked.table()
+        lines = clubs.lines_among(overall, members_of(asked.season, "club", found.pk), MOST_LINES)
+        standing = next((line for line in clubs.club_table(asked.season, overall) if line.club == found), None)
+    titles = [title for title in titles_among(found.belongings.all()) if title.group == found]
+    context = {"lines": lines, "standing": standing, "titles": titles, "members": members_page(request, found)}
+    return show(request, "clubs/club.html", group=found, asked=asked, **context)
+
+
+@league_page
+@costly
+def region(request: HttpRequest, league: League, slug: str) -> HttpResponse:
+    found, asked = at_address(league, Region, slug), Asked(request, league)
+    lines = asked.table(found).lines(0, 10) if asked.season else []
+    titles = [title for title in titles_among(found.belongings.all()) if title.group == found]
+    context = {"lines": lines, "titles": titles, "members": members_page(request, found)}
+    return show(request, "clubs/region.html", group=found, asked=asked, **context)
+
+
+def members_page(request: HttpRequest, group: Club | Region) -> Page[tuple[str, str]]:
+    return page_of(request, list(group.players.public().order_by("plain_name").values_list("name", "slug")), PER_PAGE)
