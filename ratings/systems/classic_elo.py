@@ -68,7 +68,8 @@ class ClassicElo(Elo):
         return Explanation([*steps, Step(words, f"{figure(ratings[seat])} {sign} {k} × {gain.lstrip('−')}", new)])
 
     def strength(self, before: Array) -> Strength:
-        return Strength(_("Mean classic Elo"), int(scaled(elo.table_level(before[self.figure]))), _("Beforehand"))
+        level = elo.table_level(before[self.figure].tolist())
+        return Strength(_("Mean classic Elo"), int(scaled(level)), _("Beforehand"))
 
     def how(self, league: League) -> Iterator[Passage]:
         opening = _(

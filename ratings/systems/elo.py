@@ -35,7 +35,7 @@ class Elo(System):
     name, label = "elo", gettext_lazy("Elo")
     fields = (Field("elo", "<f8", elo.START, in_careers=True),)
     counted = WITHOUT_LEAVERS
-    settings = ("elo_k",)
+    settings: tuple[str, ...] = ("elo_k",)
     precedence, has_minimum = 3, True
     usual_scale = chances.USUAL_SCALE  # For forecasts, until the league's games say otherwise.
     columns = (

@@ -64,7 +64,7 @@ class LeagueTable(System):
         amounts("for", gettext_lazy("For")),
         amounts("against", gettext_lazy("Against")),
     )
-    page_columns = (amounts("difference", gettext_lazy("Difference")),)
+    page_columns = (column("difference", gettext_lazy("Difference"), lambda line: plainly(amount(line["difference"]))),)
     order = ("value", "difference", "for")
 
     def step(self, batch: Batch) -> None:

@@ -23,12 +23,7 @@ from ratings.systems.base import System
 from ratings.tables import Cell, Column
 
 OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
-ON_A_PHONE = (
-    "games",
-    "boards",
-    "played",
-    "difference",
-)  # Besides the value, and the column that the table is sorted by.
+ON_A_PHONE = ("games", "boards", "played")  # Besides the value, and the column that the table is sorted by.
 
 
 class RankingData(TableData):

@@ -1,11 +1,13 @@
 """With a minimum of games, those who have fewer are listed last, with no rank."""
 
 import pytest
+from django.core.management import call_command
 
 from ratings.engine.recompute import catch_up
 from tests.factories import lines, make_league, play
 from tests.laurels.importer.files import standings
 from tests.laurels.public.helpers import body, read
+from tests.laurels.seasons.helpers import close
 
 SITE, API = "/leagues/club/", "/api/leagues/club/"
 
@@ -60,6 +62,15 @@ def test_no_page_gives_a_provisional_player_a_rank(client, ladder):
     for address in (SITE, table, f"{SITE}players/zed/"):
         assert "None" not in client.get(address).text
     assert "fewer than 3 games" in read(client, f"{SITE}how-ranking-works/").text
+
+
+def test_a_provisional_player_is_never_champion_even_if_the_minimum_is_lowered_later(client, ladder):
+    close(ladder, "2025")
+    call_command("configure", "club", "minimum_games=0")
+    assert ranks(ladder, "score")[0] == ("1", "Zed")
+    assert ranks(ladder, "score", "--season", "2025") == [("1", "Ann"), ("2", "Bob"), ("", "Zed")]
+    assert "Score champion 2025" in read(client, f"{SITE}players/ann/").text
+    assert "champion 2025" not in read(client, f"{SITE}players/zed/").text
 
 
 def test_a_profile_says_how_many_games_remain(client, ladder):
