@@ -1,13 +1,13 @@
 """A co-operative or solo game's result, and any game's length and location, on the desk's form and the public one."""
 
 from django import forms
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from laurels.web.forms import Option, Remarks
 from leagues import limits
 from leagues.models import Board, Cooperative, League
 from leagues.results.entries import GameEntry
+from leagues.words import gettext
 
 NEITHER = "neither"
 
@@ -23,6 +23,10 @@ def minutes_field() -> forms.IntegerField:
 
 def location_field() -> forms.CharField:
     return forms.CharField(label=_("Location"), required=False, max_length=limits.NAME_LENGTH)
+
+
+def who_sees_locations(league: League) -> str:
+    return gettext("Shown on its page.") if league.shows_locations else gettext("Only organisers see it.")
 
 
 def plays_together(league: League) -> bool:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from django.utils.functional import Promise
 from django.utils.text import format_lazy
-from django.utils.translation import gettext_lazy as _
 
+from leagues.words import gettext_lazy as _
 from ratings.engine.arrays import first_of_run, stable_order
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array

@@ -70,8 +70,7 @@ class GameForm(ResultForm[GameEntry]):
 
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[GameEntry] | None) -> None:
         super().__init__(league, data, stored)
-        if not league.shows_locations:
-            self.fields["location"].help_text = _("Only organisers see it.")
+        self.fields["location"].help_text = together.who_sees_locations(league)
         self.posted["board"] = answered(self.posted, "board")
         self.fields["board"].widget = typed_names.name_input(league, Board)
         self.fields["event"] = typed_names.NameField(league, Event, label=_("Event"), required=False)

@@ -54,6 +54,7 @@ class SubmissionForm(SenderForm):
             super().__init__(initial={"date": league.today(), **(data.dict() if data else {})})
         else:
             super().__init__(data)
+        self.fields["location"].help_text = together.who_sees_locations(league)
         suggestions = url("suggest", league.slug, kind="board")
         self.fields["board"].widget.attrs |= {"data-suggest": suggestions, "autocomplete": "off"}
 

@@ -57,7 +57,8 @@ COOPERATIVE = FLAGS | meanings(
     no="competitive",
 )
 LENGTH = re.compile(
-    r"(?:(?P<hours>[0-9]{1,5}) ?(?:h|hrs?|hours?) ?)?(?:(?P<minutes>[0-9]{1,7}) ?(?:m|mins?|minutes?)?)?"
+    r"(?:(?P<hours>[0-9]{1,5}) ?(?:h|hrs?|hours?) ?)?"
+    r"(?:(?P<minutes>[0-9]{1,7}|[0-9]{1,3}[., ][0-9]{3}) ?(?:m|mins?|minutes?)?)?"
 )
 NOT_PLAYED = re.compile(
     r"\b(forfeit\w*|walk[ -]?over|w/o|w\.o|by default|postponed|cancell?ed|abandoned|voided|not played|unplayed"
@@ -245,7 +246,7 @@ def minutes(cell: str) -> int | None:
         return None
     if not (found := LENGTH.fullmatch(word(cell))):
         raise BadCell(_("“%(value)s” is not a length. Write it in minutes, such as 90."))
-    return 60 * int(found["hours"] or 0) + int(found["minutes"] or 0) or None
+    return 60 * int(found["hours"] or 0) + int(re.sub("[., ]", "", found["minutes"] or "0")) or None
 
 
 def places_from(cell: str) -> str:

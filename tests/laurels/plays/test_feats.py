@@ -175,7 +175,7 @@ def test_a_title_links_to_its_season_and_a_win_to_its_event(client, league):
     roll_over(league, COMMAND_LINE, overdue_seasons(league)[0].pk)
     catch_up(league)
     page = read(client, url("player", "club", "ann"))
-    assert "2019-20 Champion Won a season." in page.text and "Event winner Won Open." in page.text
+    assert "2019-20 Champion › Won a season." in page.text and "Event winner › Won Open." in page.text
     assert {url("event", "club", event.slug), url("ranking", "club", "season", season="2019-20")} <= set(
         page.values("a", "href")
     )

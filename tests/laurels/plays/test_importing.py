@@ -153,6 +153,7 @@ def test_a_second_attempt_on_the_same_day_is_another_game(league):
         ("Duration,Location", "1h 30,The Crown", "1h 30,", (90, "The Crown")),
         ("Duration,Location", "1:30,Leeds", "1:30,York", (None, "")),
         ("Duration (s),Venue", "600,Hut", "600,hut", (None, "Hut")),
+        ("Play time,Where", "1 200 min,", ",Hut", (1200, "Hut")),
         ("Minutes,Where", "90,", "45,", (None, "")),
     ],
 )
