@@ -84,7 +84,7 @@ def current_outcome(season: Season) -> Outcome:
 
 def worked_out(season: Season, event_ids: Iterable[int]) -> Outcome:
     lines = lines_from(Event.objects.public().filter(id__among=list(event_ids)), season)
-    return Outcome.of((Position(*line[:4]) for line in lines), season)
+    return Outcome.of((line[:5] for line in lines), season)
 
 
 def settings_of(system: System, league: League) -> list[str]:

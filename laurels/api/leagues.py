@@ -20,6 +20,7 @@ from leagues.text import name_key
 from ratings.choosing import choose, current_season, past_day, season_named
 from ratings.engine.reading import Ratings
 from ratings.ranking import Line
+from ratings.seasons.invitations import Field, Place
 from ratings.stats.career import Career
 from ratings.systems import SYSTEMS, shown_by
 from ratings.systems.base import System
@@ -82,14 +83,31 @@ def get_table(
     choice, ratings = choose(found, system, board, season, faction, day, region), Ratings(found, day)
     if day:
         count_as_costly(request)
-    ranking = system.rank(ratings, choice)
+    ranking, marks = system.rank(ratings, choice), system.marks(ratings, choice)
     items = [
         {"player": {"id": line.player, "name": line.name, "slug": line.slug}, **standing_shown(system, line)}
+        | {name: each.get(line.player) or None for name, each in marks.items()}
         for line in ranking.lines(offset, offset + limit)
     ]
     chosen = {name: each and each.name for name, each in choice._asdict().items()}
     facts = {"count": len(ranking), "updating": ratings.is_updating, **chosen}
     return {**facts, **page(request, items, offset + limit < len(ranking), offset=offset + limit)}
+
+
+@reads("/leagues/{slug:league}/field", schemas.SeasonField, "Leagues")
+def get_field(request: HttpRequest, league: str, season: Text = "") -> Shown:
+    """Who is offered a place in a season's final, with their answers, and who is next in line."""
+    found = league_at(league)
+    if not found.uses_season:
+        raise Http404
+    field = Field.of(season_named(found, season))
+    places, waiting = ([place_shown(each) for each in part] for part in (field.offered(), field.next_in_line()))
+    return {"season": field.season.name, "places": places, "next_in_line": waiting}
+
+
+def place_shown(place: Place) -> Shown:
+    player = {"id": place.player, "name": place.name, "slug": place.slug}
+    return {"player": player, "rank": place.rank, "qualified": place.route or None, "invitation": place.answer or None}
 
 
 def league_shown(league: League) -> Shown:

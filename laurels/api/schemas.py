@@ -205,6 +205,7 @@ class EventSummary(BaseModel):
     slug: str
     date: dt.date
     season: str
+    final_of: str | None = Field(description="The season whose final it is. Staff set that in the admin.")
     days: int
     rounds: int | None
     attendance: int | None
@@ -265,6 +266,19 @@ class Player(Name):
     club: Name | None
     region: Name | None
     standings: Annotated[dict[str, Standing], Field(description="By table. The season is the latest that has a table.")]
+
+
+class FieldPlace(BaseModel):
+    player: Name
+    rank: int | None = Field(description="In the season's table. A wildcard may have none.")
+    qualified: Literal["rank", "passed", "faction", "wildcard"] | None
+    invitation: Literal["invited", "accepted", "declined"] | None
+
+
+class SeasonField(BaseModel):
+    season: str
+    places: list[FieldPlace]
+    next_in_line: list[FieldPlace]
 
 
 class Step(TypedDict):

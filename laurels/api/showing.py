@@ -78,7 +78,8 @@ def seats_of(game_ids: Iterable[int]) -> QuerySet[Seat, tuple[object, ...]]:
 
 
 def events_shown(events: QuerySet[Event]) -> list[Shown]:
-    return [row | {"season": row["season__name"]} for row in events.values(*EVENT, "season__name", draft=F("is_draft"))]
+    rows = events.values(*EVENT, "season__name", "final_of__name", draft=F("is_draft"))
+    return [row | {"season": row["season__name"], "final_of": row["final_of__name"]} for row in rows]
 
 
 def with_placings(event: Shown) -> Shown:

@@ -8,7 +8,7 @@ from laurels.desk.names import records, removing
 from laurels.desk.placings import views as placings
 from laurels.desk.reports import views as reports
 from laurels.desk.results import entering, lists, selected
-from laurels.desk.seasons import editor, rollover, settings
+from laurels.desk.seasons import editor, invitations, rollover, settings
 from laurels.desk.site import site
 from leagues.history.kinds import NAMED
 
@@ -35,6 +35,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("seasons/add/", editor.season_add, name="season_add"),
     path("seasons/<int:id>/", editor.season_edit, name="season_edit"),
     path("seasons/<int:id>/delete/", editor.season_delete, name="season_delete"),
+    path("seasons/<int:id>/invitations/", invitations.invitations, name="invitations"),
     path("seasons/<int:id>/reopen/", editor.season_reopen, name="season_reopen"),
     path("seasons/<int:id>/rollover/", rollover.rollover, name="rollover"),
     path("seasons/closing/<int:id>/", rollover.rollover_job, name="rollover_job"),

@@ -75,11 +75,10 @@ class Preview:
         shown = [*top, *outcome.champions, *outcome.faction_leaders]
         players = names_of(Player, [*outcome.qualified, *(position.player_id for position in shown)])
         factions = names_of(Faction, (position.faction_id for position in outcome.faction_leaders))
-        qualified = set(outcome.qualified)
 
         def row(each: Position) -> Row:
             name, faction = players[each.player_id], factions.get(each.faction_id, "")
-            way = "" if each.player_id not in qualified else "rank" if each.qualifies(season) else "faction"
+            way = outcome.routes.get(each.player_id, "")
             return Row(each.rank, name, figure(each.total / 100), "" if faction else way, faction)
 
         self.rows = sorted(map(row, top))

@@ -31,6 +31,7 @@ class Field:
     days: int = 1
     weight: Decimal = Decimal(1)
     is_of_teams: bool = False  # Then its entrants are the teams.
+    is_final: bool = False  # Of a season.
 
     @property
     def is_weekend(self) -> bool:
@@ -46,7 +47,7 @@ def has_too_few_rounds(rules: Rules, field: Field) -> bool:
 
 
 def is_ranked(rules: Rules, field: Field) -> bool:
-    return not has_too_few_players(rules, field) and not has_too_few_rounds(rules, field)
+    return not (field.is_final or has_too_few_players(rules, field) or has_too_few_rounds(rules, field))
 
 
 def attendance_points(rules: Rules, field: Field) -> int:

@@ -23,6 +23,8 @@ class Explanation:
 
     @property
     def why_unranked(self) -> list[str]:
+        if self.field.is_final:
+            return [_("It is a season's final, whose winner enters the hall of fame.")]
         reasons = []
         if formula.has_too_few_players(self.rules, self.field):
             message = _("An event needs at least %(least)s players to be ranked, and this has %(count)s.")
@@ -58,12 +60,16 @@ def team_limit(most: int | None) -> str:
 
 
 def field_in(event: EventEntry) -> formula.Field:
-    return field_of(len(event.placings), event.attendance, event.rounds, event.days, event.weight, event.teams)
+    return field_of(
+        len(event.placings), event.attendance, event.rounds, event.days, event.weight, event.teams, event.final_of_id
+    )
 
 
 def scores_nothing(event: EventEntry, season: Season) -> Iterator[str]:
     """The warning, if one is due, for whoever enters or imports this event."""
-    if not event.placings:
+    if event.placings and event.final_of_id:
+        yield _("It is a season's final, so it scores no points.")
+    if not event.placings or event.final_of_id:
         return
     facts = {"season": season.name, "players": season.minimum_players, "rounds": season.minimum_rounds}
     if not formula.is_ranked(rules_of(season), field_in(event)):

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -77,7 +76,8 @@ def reopen(
             edit.seasons.add(season.pk)
             follow_again(edit, season.events.all())
             take_off_record(edit, season)
-            record = asdict(Outcome.stored(season))
+            outcome = Outcome.stored(season)
+            record = {name: getattr(outcome, name) for name in ("table", "faction_leaders", "qualified")}
             Reopening.objects.update_or_create(season=season, defaults={"change": edit.change, "record": record})
         return season
 

@@ -46,9 +46,15 @@ def rules_of(rules: SeasonRules) -> formula.Rules:
 
 
 def field_of(
-    placings: int, attendance: int | None, rounds: int | None, days: int, weight: Decimal, teams: int
+    placings: int,
+    attendance: int | None,
+    rounds: int | None,
+    days: int,
+    weight: Decimal,
+    teams: int,
+    final_of: int | None,
 ) -> formula.Field:
-    return formula.Field(max(teams or placings, attendance or 0), rounds, days, weight, bool(teams))
+    return formula.Field(max(teams or placings, attendance or 0), rounds, days, weight, bool(teams), bool(final_of))
 
 
 class Counting(NamedTuple):
@@ -84,7 +90,9 @@ class Counting(NamedTuple):
 
 def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
     """Every line of the tables that these events make, under a season's rules or ones being tried out."""
-    facts = list(events.order_by("date", "id").values_list("id", "attendance", "rounds", "days", "weight", "teams"))
+    facts = list(
+        events.order_by("date", "id").values_list("id", "attendance", "rounds", "days", "weight", "teams", "final_of")
+    )
     placings = Placing.objects.filter(event__id__among=[row[0] for row in facts])
     entrants = defaultdict(list)
     for row in placings.values_list("event_id", "player_id", "faction_id", "place", "season_points"):

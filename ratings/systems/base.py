@@ -1,6 +1,7 @@
 """What a ranking system says about itself."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -189,6 +190,16 @@ class System:
 
     def row(self, line: Line) -> list[Cell | None]:
         return [line.rank, line.name, *(column.value(line) for column in self.columns)]
+
+    def marks(self, ratings: "Ratings", choice: Choice) -> dict[str, Mapping[int, str]]:
+        """Columns of words that only its data has, each by player."""
+        return {}
+
+    def sheet(self, ratings: "Ratings", choice: Choice, lines: Sequence[Line]) -> Iterator[Sequence[Cell | None]]:
+        """Its CSV. All that it needs is read at once, so the rows can be streamed afterwards."""
+        marks = self.marks(ratings, choice)
+        rows = ([*self.row(line), *(each.get(line.player) for each in marks.values())] for line in lines)
+        return chain([[*self.header, *marks]], rows)
 
     def title(self, line: Line) -> str:
         return next((str(column.value(line)) for column in self.columns if column.name == "title"), "")

@@ -1,6 +1,6 @@
 """Season points, from events' placings. ratings.seasons works them out; the replay has no part in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +18,8 @@ from ratings.models import SeasonStanding
 from ratings.ranking import Ranking
 from ratings.seasons import totals
 from ratings.seasons.explanation import team_limit
+from ratings.seasons.honours import Outcome
+from ratings.seasons.invitations import Field
 from ratings.systems.base import System
 from ratings.tables import Choice, column, hundredths
 
@@ -47,6 +49,15 @@ class SeasonPoints(System):
             rows = rows[:, np.isin(rows[0], members_of(choice.season, "region", choice.region.pk))]
         player, rank, total, events = rows[:, np.argsort(rows[0])]
         return Ranking(ratings.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
+
+    def marks(self, ratings: "Ratings", choice: Choice) -> dict[str, Mapping[int, str]]:
+        """Staff's marks have no dates, so a table as of a past day has only those who qualified by the rules."""
+        assert choice.season is not None
+        if ratings.as_of and not ratings.has_whole(choice.season):
+            lines = totals.lines_as_of(choice.season, choice.season.standings.all(), ratings.as_of)
+            return {"qualified": Outcome.of((line[:5] for line in lines), choice.season).routes, "invitation": {}}
+        field = Field.of(choice.season)
+        return {"qualified": field.routes, "invitation": field.answers}
 
     def how(self, league: League) -> Iterator[Passage]:
         season = league.seasons.filter(first_day__lte=league.today()).last()
@@ -100,5 +111,7 @@ def totalling(rules: SeasonRules) -> Passage:
 def qualifying(rules: SeasonRules) -> Passage:
     top = _("The top %(count)s qualify. Nobody qualifies on no points.") % {"count": rules.qualifiers}
     leaders = _("Each faction’s leader qualifies with more than %(points)s points.")
+    words = ngettext("Qualifiers need %(num)s event.", "Qualifiers need %(num)s events.", rules.minimum_events)
+    least = rules.minimum_events and words % {"num": rules.minimum_events}
     link = None if rules.scheme == Scheme.PUBLISHED else ("calculator", _("Score calculator"))
-    return Passage(sentences(rules.qualifiers and top, leaders % {"points": rules.faction_threshold}), link=link)
+    return Passage(sentences(rules.qualifiers and top, leaders % {"points": rules.faction_threshold}, least), link=link)

@@ -1,3 +1,5 @@
+from collections.abc import Iterable, Sequence
+
 from django.core.management import CommandParser
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
@@ -39,8 +41,11 @@ class Command(LaurelsCommand):
             choice = choose(league, table, board, season, faction, day, region)
             ranking = table.rank(ratings, choice)
             if is_clubs and choice.season:
-                header, rows = clubs.HEADER, [line.row for line in clubs.club_table(choice.season, ranking)]
+                rows: Iterable[Sequence[object]] = [
+                    clubs.HEADER,
+                    *(line.row for line in clubs.club_table(choice.season, ranking)),
+                ]
             else:
-                header, rows = table.header, [table.row(line) for line in ranking.lines()]
-        for chunk in csv_chunks([header, *rows]):
+                rows = table.sheet(ratings, choice, ranking.lines())
+        for chunk in csv_chunks(rows):
             self.stdout.write(chunk, ending="")

@@ -1,8 +1,5 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
-from collections.abc import Sequence
-from itertools import chain
-
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -146,7 +143,7 @@ def download(request: HttpRequest, league: League, name: str) -> StreamingHttpRe
     table = table_named(league, name)
     selection = Selection.of(league, table, request.GET)
     lines = selection.ranking.lines(sort=sort_in(request, table))
-    rows = chain[Sequence[object]]([table.header], map(table.row, lines))
+    rows = table.sheet(selection.ratings, selection.choice, lines)
     parts = (league.slug, name, *selection.choice, selection.ratings.as_of)
     filename = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{filename}.csv")}

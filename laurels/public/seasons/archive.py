@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from laurels.public.clubs import titles_by_season
 from laurels.public.paging import page_of
 from laurels.public.rendering import contents, league_page, show
+from laurels.public.seasons.field import finals_won
 from laurels.public.seasons.medals import Medallist, podiums
 from leagues.db import raw_rows
 from leagues.models import League, Season
@@ -137,6 +138,7 @@ def hall_of_fame(request: HttpRequest, league: League) -> HttpResponse:
         champions=champions,
         titles=titles_by_season(request, closed),
         crowned=crowned,
+        finals=finals_won(league),
         players=page,
         page=page,
     )

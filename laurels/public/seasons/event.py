@@ -33,7 +33,15 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     entrants = [PlacingLine(*row) for row in page]
     explanation = Explanation.of(
         event.season,
-        field_of(page.paginator.count, event.attendance, event.rounds, event.days, event.weight, event.teams),
+        field_of(
+            page.paginator.count,
+            event.attendance,
+            event.rounds,
+            event.days,
+            event.weight,
+            event.teams,
+            event.final_of_id,
+        ),
     )
     worked_out = points_by_formula(explanation, entrants)
     points = points_on_record(event, entrants) if event.season.is_closed else worked_out

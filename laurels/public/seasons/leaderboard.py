@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -14,11 +14,10 @@ from laurels.public.seasons.scores import Scores, event_names, split
 from leagues.db.prepared import prepared
 from leagues.models import Faction, Player, Season
 from ratings.engine.reading import Ratings
-from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
 from ratings.seasons.explanation import team_limit
-from ratings.seasons.honours import Outcome, Position, faction_winners
+from ratings.seasons.honours import STANDING, Outcome, Position, faction_winners
 from ratings.seasons.totals import Counting, lines_as_of
 from ratings.tables import Choice
 
@@ -58,30 +57,29 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
     """For the lines on one page of a season's table, or of a faction's."""
     season = choice.season
     assert season is not None
-    leaders = faction_leaders(ratings, season)
+    outcome = top_of(ratings, season)
+    leaders = faction_leaders(ratings, season, outcome)
     if choice.faction:
         leaders = [leader for leader in leaders if leader.position.faction_id == choice.faction.pk]
     routes = {leader.position.player_id: leader.route for leader in leaders if leader.route}
-    inside = [
-        not choice.faction and formula.qualifies_overall(line["rank"], line["value"], season.qualifiers)
-        for line in lines
-    ]
+    inside = [not choice.faction and outcome.routes.get(line.player) == "rank" for line in lines]
     routes |= {line.player: "rank" for line, is_in in zip(lines, inside, strict=True) if is_in}
     is_in_order = all(above["rank"] <= below["rank"] for above, below in pairwise(lines))
-    last = lines[sum(inside) - 1].player if is_in_order and 0 < sum(inside) < len(lines) else None
+    qualifiers = list(compress(lines, inside))
+    last = qualifiers[-1].player if is_in_order and qualifiers and not inside[-1] else None
     scores, is_final = scores_of(ratings, season, choice.faction, lines), ratings.has_whole(season) and season.is_closed
     return SeasonNotes(season, ratings.as_of, is_final, not choice.faction, scores, routes, last, leaders)
 
 
 @prepared
 def leading_lines(league_id: int, season_id: int) -> QuerySet[SeasonStanding, object]:
-    return faction_winners(league_id).filter(season=season_id).values_list(*Position._fields)
+    return faction_winners(league_id).filter(season=season_id).values_list(*STANDING)
 
 
 @prepared
 def top_lines(season_id: int, qualifiers: int) -> QuerySet[SeasonStanding, object]:
     top = SeasonStanding.objects.filter(season=season_id, faction=None, rank__lte=qualifiers)
-    return top.values_list(*Position._fields)
+    return top.values_list(*STANDING)
 
 
 @prepared
@@ -93,19 +91,23 @@ def stored_scores(
     return (stored if ranks is None else stored.filter(rank__among=ranks)).values_list("player_id", "scores_json")
 
 
-def faction_leaders(ratings: Ratings, season: Season) -> list[Leader]:
+def top_of(ratings: Ratings, season: Season) -> Outcome:
+    """As much of the table as tells who qualifies."""
     if ratings.as_of and not ratings.has_whole(season):
-        lines = lines_as_of(season, season.standings.all(), ratings.as_of)
-    elif lines := leading_lines(season.league_id, season.pk):
-        lines += top_lines(season.pk, season.qualifiers)
-    outcome = Outcome.of((Position(*line[:4]) for line in lines), season)
+        return Outcome.of((line[:5] for line in lines_as_of(season, season.standings.all(), ratings.as_of)), season)
+    if season.minimum_events:
+        return Outcome.stored(season)
+    return Outcome.of(leading_lines(season.league_id, season.pk) + top_lines(season.pk, season.qualifiers), season)
+
+
+def faction_leaders(ratings: Ratings, season: Season, outcome: Outcome) -> list[Leader]:
     players = names_of(Player, [each.player_id for each in outcome.faction_leaders], ratings.is_updating)
     factions = names_of(Faction, [each.faction_id or 0 for each in outcome.faction_leaders], ratings.is_updating)
-    by_rank = {each.player_id for each in outcome.table if each.qualifies(season)}
     leaders = []
     for each in outcome.faction_leaders:
         if each.faction_id in factions and each.player_id in players:
-            route = "rank" if each.player_id in by_rank else "faction" if each.qualifies(season) else ""
+            route = outcome.routes.get(each.player_id, "")
+            route = route if route == "rank" or each.wins_a_place(season) else ""
             leaders.append(Leader(*factions[each.faction_id], *players[each.player_id], each, route))
     return sorted(leaders, key=lambda leader: (-leader.position.total, leader.faction, leader.player))
 

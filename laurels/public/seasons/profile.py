@@ -18,7 +18,7 @@ from ratings.engine.reading import Ratings
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 from ratings.seasons.explanation import team_limit
-from ratings.seasons.honours import Position
+from ratings.seasons.honours import Position, qualifies_by_rank
 from ratings.seasons.totals import Counting, Score, rules_of
 
 USUAL_ENTRANTS = 20
@@ -67,14 +67,21 @@ def own_lines(player: Player) -> list[SeasonResult]:
     return sorted(lines, key=lambda line: (-line.season.first_day.toordinal(), line.faction or ""))
 
 
+def routes_of(lines: Sequence[SeasonResult]) -> dict[int, str]:
+    overall = [line for line in lines if not line.faction and line.events >= line.season.minimum_events]
+    eligible = {line.season.pk for line in overall}
+    led = {line.season.pk for line in lines if line.faction and line.position.wins_a_place(line.season)}
+    by_rank = {line.season.pk: "rank" for line in overall if qualifies_by_rank(line.season, line.position)}
+    return dict.fromkeys(led & eligible, "faction") | by_rank
+
+
 def profile_seasons(ratings: Ratings, player: Player) -> ProfileSeasons | None:
     """None for a player with no season results."""
     lines = own_lines(player)
     if not lines:
         return None
     titles = [line for line in lines if line.season.is_closed and line.position.leads]
-    qualifying = (line for line in reversed(lines) if line.position.qualifies(line.season))
-    routes = {line.season.pk: "faction" if line.faction else "rank" for line in qualifying}
+    routes = routes_of(lines)
     today = ratings.league.today()
     begun = next((line for line in lines if line.season.first_day <= today), None)
     latest, scores = (begun.season, from_json(begun.scores_json)) if begun else (None, [])

@@ -96,6 +96,8 @@ def every_page(league):
     add("ranking", "elo", board=board, as_of="2024-06-02", min_games=1, find=b)
     add("ranking", "season", faction=faction)
     add("ranking_csv", "score")
+    add("field", season="2023-24")
+    add("field_csv", season="2023-24")
     add("ranking_embed", "elo")
     add("player", a)
     add("player", b, board=board, chart="elo", all=1)

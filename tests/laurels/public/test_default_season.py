@@ -51,7 +51,7 @@ def test_results_stored_with_a_future_date_take_over_nothing(client, circuit, cl
         assert "Season · 2025" in read(client, url(name, "club", "season")).text
     assert "Season · 2025" in read(client, url("ranking", "club", "season", as_of="2026-12-01")).text
     assert "1,Ann,10.00" in body(client.get(url("ranking_csv", "club", "season")))
-    assert standings().startswith("rank,player,value,events\n1,Ann,10.00")
+    assert standings().startswith("rank,player,value,events,qualified,invitation\n1,Ann,10.00")
     assert client.get("/api/leagues/club/tables/season").json()["season"] == "2025"
     assert client.get("/api/leagues/club/players/ann").json()["standings"]["season"]["rank"] == 1
     assert "Scores in 2025" in read(client, url("player", "club", "ann")).text
@@ -149,5 +149,5 @@ def test_a_three_day_event_is_coming_up_until_it_is_over(client, circuit, clock,
     clock(f"2025-07-0{day} 12:00")
     assert ("Marathon" in read(client, url("events", "club")).text.partition("Results")[0]) == is_listed
     for name in ("league", "upcoming"):
-        assert ("Marathon" in read(client, url(name, "club")).text) == is_listed
+        assert ("Marathon" in read(client, url(name, "club")).text.partition("Results still to come")[0]) == is_listed
     assert ("Results will appear" in read(client, url("event", "club", event.slug)).text) == is_listed
