@@ -22,7 +22,7 @@ from leagues.names import matching
 from leagues.seasons.dates import require_open
 
 # What a sheet may say of the event itself. The rest, such as its weight, is for the league to decide.
-EVENT_FACTS = ("event", "date", "rounds", "days", "players")
+EVENT_FACTS = ("event", "date", "rounds", "days", "players", "game_points", "bye_points", "tie_breaks")
 SHORTEST_SPAN = 7  # In days, as for any games that name an event.
 
 

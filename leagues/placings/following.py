@@ -20,7 +20,7 @@ from leagues.errors import Fault, Refused
 from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Placing, Seat
 from leagues.placings.method import Method
-from leagues.placings.standings import DRAWN, LOST, WON, Entrant, Number, Seated, Standings
+from leagues.placings.standings import BYE, DRAWN, LOST, WON, Entrant, Number, Seated, Standings
 from leagues.results.entries import EventEntry, PlacingEntry, event_entries
 from leagues.services import storing
 from leagues.services.editing import Edit
@@ -32,7 +32,7 @@ LARGEST = 1e300  # Sums of scores must stay numbers.
 class Working(NamedTuple):
     """Stored with each placing, so that a page reads no games and a closed season keeps its reasons."""
 
-    rounds: int
+    byes: int
     ahead_on: int | None
     tie_breaks: list[float]
 
@@ -117,7 +117,9 @@ def follow(edit: Edit, ids: Collection[int]) -> None:
 
 def save_workings(event_id: int, standings: Standings) -> None:
     workings = {
-        entrant: to_json(Working(entrant.rounds, entrant.ahead_on, list(map(as_float, entrant.tie_breaks)))).decode()
+        entrant: to_json(
+            Working(entrant.count(BYE), entrant.ahead_on, list(map(as_float, entrant.tie_breaks)))
+        ).decode()
         for entrant in standings.entrants
     }
     stored = raw_rows(Placing.objects.filter(event=event_id).values_list("id", "player", "working"))

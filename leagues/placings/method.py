@@ -101,4 +101,4 @@ def tidied(listed: str) -> str:
 
 def exact(number: float | Decimal) -> Fraction | int:
     """As it was typed, so that 0.1 + 0.2 ties with 0.3. Whole numbers stay so, which is far quicker."""
-    return int(number) if number == int(number) and abs(number) < 2**53 else Fraction(str(number))
+    return int(number) if number == int(number) and -(2**53) < number < 2**53 else Fraction(str(number))

@@ -1,10 +1,13 @@
 """Having an event's placings follow its games."""
 
+from collections.abc import Collection
 from dataclasses import asdict, replace
 
 from django.utils.translation import gettext as _
 
+from leagues.db.planning import is_in_any
 from leagues.errors import Refused
+from leagues.models import Event, Game, Placing
 from leagues.placings.following import placings_from, standings_of
 from leagues.placings.method import SCORES, Method
 from leagues.placings.standings import Standings
@@ -31,3 +34,9 @@ def place(edit: Edit, event_id: int, method: Method) -> Standings:
     event, standings = placed(event_id, events.load_own(edit, [event_id])[event_id], method)
     events.change_event(edit, event_id, event)
     return standings
+
+
+def awaiting_placings(ids: Collection[int]) -> set[int]:
+    """Those of the events that have games, and no placings."""
+    unplaced = is_in_any(Game.objects.counted(), "event") & ~is_in_any(Placing.objects.all(), "event")
+    return set(Event.objects.filter(unplaced, id__among=ids).values_list("id", flat=True))

@@ -22,6 +22,7 @@ from laurels.web.forms import DayInput, refusals_on
 from laurels.web.links import in_full
 from leagues import limits, text
 from leagues.models import Action, Event, League, Role
+from leagues.placings.placing import awaiting_placings
 from leagues.services.editing import Actor, editing
 
 LONGEST = dt.timedelta(days=365)
@@ -115,9 +116,12 @@ def answer_sheet(request: DeskRequest, league: League, pk: int) -> HttpResponse:
 
 def on_the_front_page(league: League, actor: Actor) -> dict[str, object]:
     """For desk/handover/front.html."""
-    handed = league.events.filter(id__among=actor.events, season__closed_at=None).order_by("-date")
+    own = league.events.filter(id__among=actor.events, season__closed_at=None).order_by("-date")
+    handed, missing = list(own[:MOST_LISTED]) if actor.events else [], missing_results(league)
+    listed = [each.pk for each in (*handed, *missing) if actor.may_change(each.entered_by_id, each.pk)]
     return {
         "sheets": waiting_sheets(league)[:MOST_LISTED] if actor.is_staff else (),
-        "handed": handed[:MOST_LISTED] if actor.events else (),
-        "missing": missing_results(league),
+        "handed": handed,
+        "missing": missing,
+        "placeable": awaiting_placings(listed) if listed else (),
     }

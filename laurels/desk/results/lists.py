@@ -150,7 +150,7 @@ class ResultTable(tables.Table):
 def listing(request: DeskRequest, league: League, kind: str) -> HttpResponse:
     filter_set, results = (GameFilter, league.games.all()) if kind == "game" else (EventFilter, league.events.all())
     if kind == "game" and not (request.GET.get("event") or request.GET.get("show")):
-        results = results.filter(bye="")  # Those are listed with their event, or when they are asked for.
+        results = league.games.filter(bye="")  # Those are listed with their event, or when they are asked for.
     filters = filter_set(league, request.GET, results)
     with snapshot():
         # Nothing, rather than everything, while a filter is at fault.

@@ -35,7 +35,7 @@ def tell_saved(request: DeskRequest, form: ResultForm[E], pk: int) -> None:
         words = _("The event is saved.")
         warnings = event_warnings(entry, Season.objects.get(events=pk))
         link = "" if entry.is_draft else reverse("event", args=[slug, entry.slug])
-        if form.stored and getattr(form.stored.entry, "game_points", "") and not entry.game_points:
+        if form.stored and form.stored.entry.game_points and not entry.game_points:
             messages.warning(request, _("You typed over the placings, so they no longer follow the games."))
     if form.stored and form.cleaned_data["version"] == stored.version:
         words = _("Nothing was changed.")

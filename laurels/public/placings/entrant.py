@@ -30,8 +30,8 @@ class Sum(NamedTuple):
 @costly
 def entrant(request: HttpRequest, league: League, slug: str, player: str) -> HttpResponse:
     event = get_object_or_404(league.events.public().exclude(game_points="").select_related("season"), slug=slug)
-    line = PlacingLine(*get_object_or_404(event.placings.values_list(*COLUMNS), player__slug=player))
-    if not (working := line.working):
+    line = next(map(PlacingLine._make, event.placings.filter(player__slug=player).values_list(*COLUMNS)), None)
+    if not (line and (working := line.working)):
         raise Http404
     method = Method.of(event)
     own = standings_of(event.pk, method).by_player.get(line.player_id)
@@ -43,8 +43,8 @@ def entrant(request: HttpRequest, league: League, slug: str, player: str) -> Htt
         for name, value in zip(method.ties, working.tie_breaks, strict=False)
     ]
     ids = [player for each in [own, *own.opponents] for player in each.players] if own else []
-    context = {"event": event, "line": line, "own": own, "sums": sums, "names": names_of(Player, ids)}
-    return show(request, "placings/entrant.html", method=method, shown=shown, **context)
+    names, page = names_of(Player, ids), "placings/entrant.html"
+    return show(request, page, event=event, method=method, line=line, own=own, sums=sums, names=names, shown=shown)
 
 
 def shown(number: Number | None) -> str:

@@ -11,6 +11,7 @@ from laurels.public.rendering import league_page, show
 from laurels.public.results import GameLine, game_lines
 from leagues.db import raw_rows
 from leagues.models import Event, League
+from leagues.models.games import GameQuerySet
 from leagues.placings.method import TIE_BREAKS, Method
 from ratings.formulas import season as formula
 from ratings.seasons.explanation import Explanation
@@ -48,6 +49,9 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     factions = event.placings.exclude(faction=None).values_list("faction__name", "faction__slug")
     factions = factions.annotate(count=Count("*"), best=Min("place")).order_by("-count", "faction__plain_name")
     method, is_not_over = Method.of(event), (league.today() - event.date).days < event.days
+    rounds = rounds_of(event)
+    latest = max(rounds) if is_not_over and len(rounds) > 1 else None  # While it is under way, that is all it lists.
+    games = game_lines(league, games_in(event, latest), stop=GAMES_ON_A_PAGE)
     return show(
         request,
         "seasons/event.html",
@@ -64,16 +68,15 @@ def event(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         formula_has_changed=points != worked_out,
         awards=placings.exclude(award="").values_list("award", "player__name", "player__slug")[:MOST_IN_A_LIST],
         factions=factions[:MOST_IN_A_LIST],
-        **rounds_shown(league, event, is_not_over),
+        rounds=rounds,
+        games=games,
+        byes=byes_beside(event, rounds, games, latest),
     )
 
 
-def rounds_shown(league: League, event: Event, is_not_over: bool) -> dict[str, object]:
-    """While it is under way, only its latest round."""
-    rounds, games = rounds_of(event), event.games.order_by("round", "played_at", "id")
-    latest = max(rounds) if is_not_over and len(rounds) > 1 else None
-    lines = game_lines(league, games if latest is None else games.filter(round=latest), stop=GAMES_ON_A_PAGE)
-    return {"rounds": rounds, "games": lines, "byes": byes_beside(event, rounds, lines, latest)}
+def games_in(event: Event, round: int | None) -> GameQuerySet:
+    games = event.games.order_by("round", "played_at", "id")
+    return games if round is None else games.filter(round=round)
 
 
 def byes_beside(event: Event, rounds: dict[int, int], games: list[GameLine], only: int | None) -> dict[int, object]:
@@ -110,11 +113,9 @@ def rounds_of(event: Event) -> dict[int, int]:
 @league_page
 def event_games(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     event = public_event(league, slug)
-    rounds, games = rounds_of(event), event.games.order_by("round", "played_at", "id")
+    rounds = rounds_of(event)
     chosen = next((round for round in rounds if str(round) == request.GET.get("round")), None)
-    if chosen is not None:
-        games = games.filter(round=chosen)
     page = page_of(request, range(sum(rounds.values()) if chosen is None else rounds[chosen]), GAMES_ON_A_PAGE)
-    lines = game_lines(league, games, (page.number - 1) * GAMES_ON_A_PAGE, page.end_index())
-    shown = {"rounds": rounds, "games": lines, "byes": byes_beside(event, rounds, lines, chosen)}
-    return show(request, "seasons/event_games.html", event=event, chosen=chosen, page=page, **shown)
+    lines = game_lines(league, games_in(event, chosen), (page.number - 1) * GAMES_ON_A_PAGE, page.end_index())
+    byes, name = byes_beside(event, rounds, lines, chosen), "seasons/event_games.html"
+    return show(request, name, event=event, rounds=rounds, chosen=chosen, games=lines, byes=byes, page=page)

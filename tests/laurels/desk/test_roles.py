@@ -38,7 +38,10 @@ ROWS = {
     "admin:auth_user_changelist": [OWNER],
     "admin:auth_user_change": [OWNER, "account"],
     "desk:join": [ANYONE, "secret"],
-    **{f"desk:{name}": [ANYONE, "event_link"] for name in ("event_link", "link_placings", "link_round")},
+    **{
+        f"desk:{name}": [ANYONE, "event_link"]
+        for name in ("event_link", "link_placings", "link_round", "link_standings")
+    },
     "desk:link_names": [ANYONE, "event_link", "=player"],
     "desk:link_preview": [ANYONE, "event_link", "upload"],
     "desk:hand_over": [STAFF, "event"],

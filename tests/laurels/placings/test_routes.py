@@ -2,12 +2,15 @@
 
 import pytest
 
+from laurels.handover.links import make_link
 from laurels.models import Token
-from tests.factories import hold_event, play
+from leagues.services.editing import actor_for
+from leagues.services.league import change_settings
+from tests.factories import hold_event, make_user, play
 from tests.laurels.api.conftest import Caller, event, game
 from tests.laurels.desk.filling import fill, send, signed_in
 from tests.laurels.importer.files import run
-from tests.leagues.history.helpers import desk, latest, words
+from tests.leagues.history.helpers import desk, do, latest, words
 from tests.leagues.placings.helpers import ROUNDS, open_with, order, place
 
 PAGE = "/leagues/club/events/open-2025/"
@@ -93,6 +96,7 @@ def test_the_page_explains_every_tie_break(league, client, held):
     place(league, "--bye", "2", "--ties", "sos,score-for")
     page = client.get(PAGE)
     assert "<mark>For 25</mark>" in page.text and "<mark>SoS" not in page.text
+    assert "Ed 0–0–1, 1 bye" in words(page)
     assert "Round 2" in words(page) and "A bye or a walkover earns 2" in words(page)
     working = words(client.get(f"{PAGE}standings/bob/"))
     assert "(6/2 + 2/2) ÷ 2 = 2" in working and "5 + 20 = 25" in working
@@ -160,3 +164,24 @@ def test_a_program_posts_teams_and_figures(league, bot):
         assert [(each["field"], each["row"]) for each in bot.send("post", "events", sent).json()["faults"]] == [
             (field, 1)
         ]
+
+
+def test_the_front_page_offers_it_for_an_event_that_was_handed_over(league, held):
+    organiser = signed_in("mo", league)
+    league.events.update(organiser=organiser.user)
+    assert desk("event_standings", held.pk) in organiser.get(desk("home")).text
+    fill(organiser, desk("event_standings", held.pk), confirm="")
+    assert order(league)["Ann"] == 1
+
+
+def test_an_events_link_places_it_too(league, client, held):
+    do(league, change_settings, approves_links=False)
+    secret, staff = "a-long-secret-for-this-one-event", actor_for(make_user("sam", league, "staff"), league)
+    do(league, make_link, held, secret, league.today(), actor=staff)
+    address = f"/admin/event/{secret}/standings/"
+    assert address in client.get(f"/admin/event/{secret}/").text
+    chosen = fill(client, address, bye_points="2", tie_1="score-for", preview="")
+    send(client, client.get(send(client, chosen, confirm="").url), action="publish")
+    assert order(league) == {"Ann": 1, "Bob": 2, "Di": 3, "Cy": 4, "Ed": 5}
+    play(league, "Ed", "Ann", on="2025-03-01", event_id=held.pk, round=3)
+    assert order(league)["Ed"] == 2
