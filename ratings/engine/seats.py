@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
-from django.db.models import BigIntegerField, Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import BigIntegerField, Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Cast, Coalesce, Greatest, Least, Round
 
 from leagues import limits
@@ -25,9 +25,8 @@ FURTHER = {
     "side": Case(When(team="", then="id"), default=Subquery(TEAM_MATES.values("id")[:1])),
     "by_scores": Case(When(game__board=None, game__places_from=PlacesFrom.SCORES, then=1), default=0),
     "score": Case(
-        When(Q(score=None) | Q(game__board__lowest_wins=True), then=NO_SCORE),
+        When(Q(score=None) | Q(game__board__lowest_wins=True), then=Value(NO_SCORE, BigIntegerField())),
         default=SCORE,
-        output_field=BigIntegerField(),
     ),
 }
 
