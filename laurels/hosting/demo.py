@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from laurels.hosting.demo_circuit import run_circuit
 from laurels.hosting.demo_tournaments import hold_tournaments
 from leagues.models import Action, Board, Faction, League, Named, Player, Status
 from leagues.names import matching
@@ -72,6 +73,7 @@ def make_demo() -> League:
         uses_league_table=True,
         place_points="5,3,2,1",
         qualifiers=8,
+        minimum_events=2,
         best_team_events=1,
         faction_threshold=150,
         accepts_submissions=True,
@@ -82,6 +84,7 @@ def make_demo() -> League:
         Club(edit).play()
     for season in overdue_seasons(league):
         roll_over(league, COMMAND_LINE, season.pk)
+    run_circuit(league)
     return league
 
 

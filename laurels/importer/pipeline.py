@@ -9,18 +9,19 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from laurels.importer.confines import Confines
-from laurels.importer.plan import Plan
+from laurels.importer.plan import NEW_SEASON, Plan
 from laurels.importer.report import Report, report_of
 from leagues import limits, text
 from leagues.db import snapshot
 from leagues.errors import Stale
-from leagues.files.contents import Contents
+from leagues.files.contents import Contents, FileEvent
 from leagues.files.findings import Options
 from leagues.files.reading import read
 from leagues.models import Action, League
 from leagues.names.reassigning import batches
 from leagues.progress import Progress, collector_paused, quietly
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
+from leagues.seasons.dates import season_for
 from leagues.services import events, games
 from leagues.services.editing import Actor, Edit, editing
 
@@ -95,6 +96,7 @@ def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
     played, held = plan.saved(plan.games), plan.saved(plan.events)
     save_names(edit, plan, [each.source.entry for each in played], [each.source.entry for each in held])
     plan.seasons.save(edit)
+    make_finals_seasons(edit, [each.source for each in held])
     if plan.events_of_games:
         made = events.add_events(edit, list(plan.events_of_games.values()))
         ids: dict[int | None, int] = {pk: event.pk for pk, event in zip(plan.events_of_games, made, strict=True)}
@@ -114,6 +116,12 @@ def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
         games.restate_games(edit, {pk: plan.filled[pk] for pk in ids})
     if not plan.confines:
         remember_mapping(edit.league, plan.contents.mapping_to_remember)
+
+
+def make_finals_seasons(edit: Edit, held: list[FileEvent]) -> None:
+    for final in held:
+        if final.final_of and final.entry.final_of_id == NEW_SEASON:
+            final.entry.final_of_id = season_for(edit, final.final_of).pk
 
 
 def save_names(edit: Edit, plan: Plan, played: list[GameEntry], held: list[EventEntry]) -> None:

@@ -32,12 +32,14 @@ from leagues.history.log import items_about
 from leagues.models import Action, Board, Faction, League, Player, Scheme
 from leagues.names.matching import name_faults
 from leagues.progress import Progress
-from leagues.results.checks import DateCheck, event_faults, game_faults, range_faults
+from leagues.results.checks import DateCheck, date_faults, event_faults, game_faults, range_faults
 from leagues.results.entries import Entry, EventEntry, GameEntry
-from leagues.seasons.dates import require_open
+from leagues.seasons.dates import require_open, season_holding
 from leagues.services.editing import Actor
 from leagues.services.guards import owners
 from leagues.text import name_key
+
+NEW_SEASON = -1  # The id of one that is yet to be made.
 
 
 class Plan:
@@ -126,6 +128,7 @@ class Plan:
                 contents.locate(fault, game)
             game.entry.normalise_places()
         for event in contents.events:
+            self.check_final(event)
             for fault in event_faults(event.entry):
                 contents.locate(fault, event)
         for matches in self.matches:
@@ -136,6 +139,16 @@ class Plan:
             raise Stop
         for event in contents.events:
             event.entry.normalise_places()
+
+    def check_final(self, event: FileEvent) -> None:
+        if event.final_of and not self.confines:
+            faults = [fault.message for fault in date_faults(event.final_of)]
+            if not faults:
+                event.entry.final_of_id = season_holding(self.league, event.final_of).pk or NEW_SEASON
+            if not self.actor.is_staff:
+                faults.append(_("Only the league's staff can make an event a final. Ignore the column."))
+            for message in faults:
+                self.findings.fault(message, event.line, self.contents.header_of("final_of"))
 
     def check_new(self, matches: Matches) -> None:
         for pk in matches.new:

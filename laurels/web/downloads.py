@@ -5,7 +5,7 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from leagues.db import snapshot
-from leagues.files.export import FILES, Export, Row
+from leagues.files.export import Export, Row, files_of
 from leagues.files.spreadsheet import csv_file
 from leagues.models import League, Player
 
@@ -18,11 +18,11 @@ PLAYERS_COLUMNS = {
 
 
 def export_response(league: League, name: str, player: Player | None = None) -> StreamingHttpResponse:
-    """One of the export's FILES: the whole league's, or one player's."""
+    """One of the export's files: the whole league's, or one player's."""
 
     def chunks() -> Iterator[str]:
         with snapshot():
-            rows = FILES[name](Export(league, player))
+            rows = files_of(league)[name](Export(league, player))
             yield from csv_file(for_players(rows) if player else rows)
 
     headers = {"Content-Disposition": content_disposition_header(True, f"{(player or league).slug}-{name}")}

@@ -94,6 +94,7 @@ class FileEvent:
     line: int
     lines: list[int] = field(default_factory=list)
     has_season_points: bool = False
+    final_of: dt.date | None = None  # A day in the season whose final it is.
 
 
 def lines_of(results: Sequence[FileGame | FileEvent]) -> str:

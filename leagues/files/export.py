@@ -129,7 +129,11 @@ class Export:
 
     def event_rows(self) -> Iterator[Row]:
         own, placings = Columns(self, EVENT), Columns(self, PLACING)
-        yield (header := tuple(dict.fromkeys([*EVENT_HEADER, *own.header, *placings.header])))
+        # A season is known by a day in it, since another league's may have other names.
+        finals = dict(self.events.exclude(final_of=None).values_list("id", "final_of__first_day"))
+        yield (
+            header := tuple(dict.fromkeys([*EVENT_HEADER, *own.header, *placings.header, *["final_of"] * bool(finals)]))
+        )
         schemes = dict(self.events.order_by("date", "id").values_list("id", "season__scheme"))
         ids, following = list(schemes), set(self.league.events.following().values_list("id", flat=True))
         for start in range(0, len(ids), EVENTS_AT_A_TIME):
@@ -138,10 +142,22 @@ class Export:
             for pk in some:
                 # A closed season's placings must not start to follow their games again in another league.
                 shared = own.cells(events[pk] if pk in following else replace(events[pk], **asdict(Method(""))))
+                shared["final_of"] = finals.get(pk)
                 for placing in events[pk].placings or [PlacingEntry(0)]:  # An event with none still has its row.
                     # Points that their season does not use would make a new league's season use them.
                     points = placing.season_points if schemes[pk] == Scheme.PUBLISHED else None
                     yield tuple(map({**shared, **placings.cells(placing), "season_points": points}.get, header))
 
+    def invitation_rows(self) -> Iterator[Row]:
+        own = Columns(self, KINDS["invitee"])
+        yield (header := ("season", *own.header))
+        for invitee in self.league.invitees.select_related("season").order_by("season__first_day", "id"):
+            yield tuple(map({"season": invitee.season.name, **own.cells(invitee)}.get, header))
+
 
 FILES = {"games.csv": Export.game_rows, "events.csv": Export.event_rows}
+
+
+def files_of(league: League) -> dict[str, Callable[[Export], Iterator[Row]]]:
+    """For staff. Invitations are there to read, and are not imported."""
+    return {**FILES, "invitations.csv": Export.invitation_rows} if league.invitees.exists() else {**FILES}

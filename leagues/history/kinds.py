@@ -275,7 +275,12 @@ declare(
         models.Region, History.UNDONE, plural=_("regions"), is_optional=True, kept=SPELLING, exported={"name": "region"}
     ),
     Kind(models.Season, History.UNDONE, kept=("name", "points_table")),
-    Kind(models.Invitee, History.UNDONE, once_for=("season_id", "player_id")),
+    Kind(
+        models.Invitee,
+        History.UNDONE,
+        once_for=("season_id", "player_id"),
+        exported={"answer": "invitation", "is_wildcard": "wildcard"},
+    ),
     Kind(models.Alias, History.UNDONE, plural=_("aliases"), erased_apart=(*SPELLING, "uid")),
     Kind(models.Dispute, History.UNDONE, plural=_("disputes"), personal={"message": Erasure.passage}),
     Kind(models.Claim, History.UNDONE, plural=_("players' accounts"), unshown=("account", "at")),

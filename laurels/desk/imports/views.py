@@ -15,7 +15,7 @@ from laurels.jobs.tasks import progress_of
 from laurels.models import Upload
 from laurels.web.downloads import export_response
 from laurels.web.forms import mark_saved
-from leagues.files.export import FILES
+from leagues.files.export import files_of
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, SKIP_LINES, Options
 from leagues.models import League, Role
 
@@ -141,6 +141,6 @@ def export(request: DeskRequest, league: League) -> HttpResponse:
 
 @desk_view(Role.STAFF)
 def download(request: DeskRequest, league: League, kind: str) -> StreamingHttpResponse:
-    if (name := f"{kind}.csv") not in FILES:
+    if (name := f"{kind}.csv") not in files_of(league):
         raise Http404
     return export_response(league, name)

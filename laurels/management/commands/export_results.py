@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues.db import snapshot
 from leagues.errors import Refused
-from leagues.files.export import FILES, Export
+from leagues.files.export import Export, files_of
 from leagues.files.spreadsheet import csv_file
 
 
@@ -24,12 +24,12 @@ class Command(LaurelsCommand):
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with snapshot():
-                export = Export(league)
-                for name, rows in FILES.items():
+                export, files = Export(league), files_of(league)
+                for name, rows in files.items():
                     write(folder / name, csv_file(rows(export)))
         except OSError as error:
             raise Refused(f"“{error.filename or folder}” cannot be written: {error.strerror}.") from None
-        self.stderr.write(f"Wrote {' and '.join(FILES)} in {folder}")
+        self.stderr.write(f"Wrote {' and '.join(files)} in {folder}")
 
 
 def write(path: Path, chunks: Iterable[str]) -> None:

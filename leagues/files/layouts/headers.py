@@ -75,6 +75,7 @@ USUAL_NAMES = {
     "board_difficulty": "board difficulty",
     "board_cooperative": "board cooperative",
     "event_first_day": "event first day",
+    "final_of": "final of",
     "event_draft": "event draft",
     "note": "game note, event note",
     "venue": "event venue",
@@ -156,7 +157,7 @@ PLACING_FIELDS = (
 )
 EVENT_FIELDS = (
     *("event", "date", "rounds", "days", "players", "weight", "draft", "event_uid", "note", "venue", "link"),
-    *("game_points", "bye_points", "tie_breaks"),
+    *("game_points", "bye_points", "tie_breaks", "final_of"),
 )
 
 # The words that tell the two seats of a row apart.

@@ -133,4 +133,5 @@ def event_from(rows: EventRows) -> FileEvent:
         tie_breaks=get("tie_breaks", ""),
         uid=get("event_uid", ""),
     )
-    return FileEvent(entry, rows.line, rows.lines, any(each.season_points is not None for each in rows.placings))
+    has_points, final_of = any(each.season_points is not None for each in rows.placings), get("final_of")
+    return FileEvent(entry, rows.line, rows.lines, has_points, final_of and final_of.moment.date())

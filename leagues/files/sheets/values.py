@@ -70,7 +70,7 @@ class Reader:
         self.mark = cells.settle_mark(numbers, table.sheet.separator, table.findings)
         self.parsers: dict[str, Parser] = {
             **PARSERS,
-            **dict.fromkeys(["date", "event_first_day"], partial(dates.when, order=order)),
+            **dict.fromkeys(["date", "event_first_day", "final_of"], partial(dates.when, order=order)),
             "weight": partial(cells.factor, mark=self.mark),
             "season_points": partial(cells.decimal, mark=self.mark),
             TIE_BREAK: partial(cells.tie_break, mark=self.mark),

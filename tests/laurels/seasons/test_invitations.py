@@ -205,3 +205,17 @@ def test_a_season_has_one_final_which_holds_on_to_it(league):
     assert list(empty.finals.all()) == [second]
     with pytest.raises(Refused, match="has a final"):
         do(league, delete_season, empty.pk)
+
+
+def test_a_final_comes_back_from_an_export_and_invitations_are_beside_it(league, tmp_path):
+    final = hold_event(league, "Di", "Bob", name="Masters", on="2025-12-01")
+    do(league, invitations.set_final, season(league).pk, final)
+    mark(league, "Ann", "declined")
+    call_command("export_results", "club", tmp_path)
+    copy = make_league("copy", **RULES)
+    for _again in range(2):
+        call_command("import_results", "copy", tmp_path / "events.csv")
+    assert copy.events.get(name="Masters").final_of.name == "2024-25"
+    assert values(copy, "season", season="2025-26") == {}
+    (row,) = csv.DictReader((tmp_path / "invitations.csv").read_text("utf-8-sig").splitlines())
+    assert (row["season"], row["player"], row["invitation"]) == ("2024-25", "Ann", "declined")
