@@ -14,6 +14,7 @@ FIGURES = cells.meanings(
     list_link="list, armylist, listurl, armylisturl, decklist",
 )
 MEMBER = re.compile("player|name|p[0-9]", re.IGNORECASE)
+FRACTION = re.compile(r"[.,⁄/]\d|%")
 WEB_ADDRESS = re.compile("https?://", re.IGNORECASE)
 
 
@@ -26,10 +27,11 @@ def read_figures(columns: list[Column]) -> None:
 
 
 def holds(column: Column, field: str) -> bool:
-    given = [cell for cell in column.samples if cells.word(cell) not in cells.NOTHING]
-    if field == "list_link":
-        return not given or column.mostly(WEB_ADDRESS.match)
-    return all(cells.is_number(cell) if field == "second_score" else cells.word(cell).isdecimal() for cell in given)
+    is_empty = all(cells.word(cell) in cells.NOTHING for cell in column.samples)
+    if field in ("list_link", "second_score"):
+        return is_empty or column.mostly(WEB_ADDRESS.match if field == "list_link" else cells.is_number)
+    # Half a win for a draw is no count of wins.
+    return is_empty or (column.holds_numbers and not any(FRACTION.search(cells.word(cell)) for cell in column.samples))
 
 
 def read_members(columns: list[Column]) -> None:

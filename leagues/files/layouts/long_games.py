@@ -51,10 +51,10 @@ def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
         columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False)
         unplayed = [read_verdict(game, name, written, reader) for name, written in columns if any(written)]
         building.keep_if_played(game, own.bye, contents, max(unplayed, default=""), own.is_unclear)
-        for line, is_nameless in own.absent if len(own.seats) > 1 and not game.entry.bye else ():
+        for line, is_nameless in own.absent if len(own.seats) > 1 or game.entry.bye else ():
             if is_nameless:
                 reader.fault(str(building.NAMELESS), "", line, "player")
-            else:
+            elif not game.entry.bye:
                 contents.findings.skip(_("a bye, a blank name or a no-show"), line)
 
 

@@ -130,7 +130,8 @@ def fill_seats(game: FileGame, seats: dict[int, Values], reader: Reader) -> None
             numbers += [number] * len(side)
         elif building.lacks_a_name(values):
             nameless.append(number)
-    for number in nameless if len(set(numbers)) > 1 else ():
+    # In an event, taking it for a bye would give the other side a bye's points.
+    for number in nameless if len(set(numbers)) > 1 or (numbers and game.event) else ():
         reader.fault(str(building.NAMELESS), "", game.line, f"player_{number}", f"placed_{number}")
     building.require_room(game.entry.seats, game.line, reader.contents)
     game.numbers = tuple(numbers)

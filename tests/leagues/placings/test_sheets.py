@@ -127,3 +127,15 @@ def test_teams_and_figures_come_back_from_an_export(league, tmp_path):
     run(other, files["events.csv"])
     assert exported(other, tmp_path) == files
     assert list(other.events.order_by("date").values_list("teams", flat=True)) == [3, 0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("Player 1,Score 1,Player 2,Score 2 ~ Ann,2,Bob,1 ~ Cy,5,,15", "a result here, but no name"),
+        ("Game,Player,Score ~ 1,Ann,2 ~ 1,Bob,1 ~ 2,Cy,5 ~ 2,,15", "a result here, but no name"),
+        ("Place,Player,Kill points ~ 1,Ann,900 ~ 2,Bob,about 800 ~ 3,Cy,700", "“about 800” is not a number"),
+    ],
+)
+def test_a_slip_is_not_taken_for_a_bye_or_for_a_column_to_ignore(league, rows, cause):
+    assert cause in refusal(league, sheet(rows), *AT_OPEN)
