@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from leagues.models import Player
+from ratings.choosing import current_season
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
-from ratings.engine.scopes import OVERALL
+from ratings.engine.scopes import BY_SEASON, OVERALL
+from ratings.engine.seasons import lines_for
 from ratings.stats.career import Career
 from ratings.systems.base import WITHOUT_TEAMS, System
 
@@ -52,10 +54,14 @@ def meetings(ratings: Ratings, first: Player, second: Player) -> Meetings:
 
 
 def side_by_side(ratings: Ratings, systems: list[System], ids: list[int]) -> dict[System, list[int | Decimal | None]]:
-    """Each player's overall value in those systems that games move. None before a game that counts for it."""
-    standings = ratings.standings_of(OVERALL, 0, ids)
-    return {
-        system: np.where(standings[system.counted.games], system.values(standings), np.array(None)).tolist()
-        for system in systems
-        if system in ratings.kept_in(OVERALL)
-    }
+    """Each player's value in those systems that games move. None before a game that counts for it."""
+    overall, found = ratings.standings_of(OVERALL, 0, ids), {}
+    for system in systems:
+        if system in ratings.kept_in(OVERALL):
+            standings = overall
+        elif system in ratings.kept_in(BY_SEASON) and (season := current_season(ratings.league, table=system)):
+            standings = lines_for(ratings.table_of(system, BY_SEASON, season.pk), season.pk, np.array(ids))
+        else:
+            continue
+        found[system] = np.where(standings[system.counted.games], system.values(standings), np.array(None)).tolist()
+    return found
