@@ -60,6 +60,8 @@ def fill(league, name, user):
     club, region = (each.create(name="North", slug="north") for each in (league.clubs, league.regions))
     event.season.belongings.create(player=named(league, name), club=club, region=region)
     Token.issue(league, "Bot", "sam")
+    league.webhooks.create(service="json", name=f"{name}'s bot", why_off="staff").deliveries.create(topic="test")
+    league.player_references.create(player=named(league, name), key=league.hidden_key(name))
     invite(league, "organiser", user)
     league.reports.create(game=game, message=f"{name} lost")
     job = league.jobs.create(user=user, finished_at=timezone.now())
