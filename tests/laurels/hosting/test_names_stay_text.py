@@ -86,11 +86,13 @@ def test_html_quotes_line_breaks_and_formulas_stay_text_everywhere(client, db):
         "Player 01",
         on="2025-04-01",
     )
+    club, region = (each.create(name=nasty("group"), slug="group") for each in (league.clubs, league.regions))
+    league.players.update(club=club, region=region)
     Token.issue(league, NASTY, NASTY)
     catch_up(league)
 
     public = crawl(client, "/leagues/club/", "/leagues/club/search/?q=evil", "/leagues/club/rankings/elo/embed/")
-    assert {"player", "game", "event", "board", "faction", "feed", "ranking_csv", "search"} <= public
+    assert {"player", "game", "event", "board", "faction", "feed", "ranking_csv", "search", "club", "region"} <= public
     crawl(client, "/leagues/club/events.ics", "/api/leagues/club/games")
     client.force_login(make_user("sam", league, "staff"))
     assert {"desk:game_edit", "desk:change", "desk:export_file", "desk:tokens"} <= crawl(client, "/admin/leagues/club/")

@@ -7,8 +7,10 @@ from django.utils import timezone
 
 from laurels.web.links import url
 from ratings.engine.recompute import catch_up
+from ratings.seasons.clubs import record_belongings
 from ratings.systems import shown_by
 from tests.factories import entrants, hold_event, play
+from tests.leagues.history.helpers import do
 
 
 class Document(HTMLParser):
@@ -70,7 +72,11 @@ def fill(league, first="Ann", second="Bob", board="Delta", faction="Elves", even
             play(league, (first, 1, army), second, others[day], (None, 4, {"guest_name": second}), on=on, board=board)
             play(league, second, first, others[0], on=on, board=f"Other {number}", note=first)
         hold_event(league, name=f"{event} to come {number}", on=str(today + dt.timedelta(days=9)), venue=board)
+    club, region = league.clubs.create(name=event, slug="owls"), league.regions.create(name=board, slug="north")
+    league.players.update(club=club, region=region)
     catch_up(league)
+    for season in league.seasons.filter(last_day__lt="2022-01-01"):
+        do(league, record_belongings, season)
     league.seasons.filter(last_day__lt="2022-01-01").update(closed_at=timezone.now())
     league.revise()
     return league
@@ -109,6 +115,11 @@ def every_page(league):
     add("what_if", a=a, b=b, board=board)
     add("board", board)
     add("faction", faction)
+    for name in ("clubs", "clubs_csv", "regions"):
+        add(name)
+    add("club", "owls")
+    add("region", "north")
+    add("ranking", "season", region="north")
     add("event", event)
     add("event_games", event)
     swiss = league.events.exclude(game_points="").order_by("id")[0].slug

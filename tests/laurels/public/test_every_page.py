@@ -22,7 +22,7 @@ from tests.leagues.history.helpers import correct, do, named
 
 def test_every_public_address_is_among_those_tested(full):
     names = {name for name in get_resolver("laurels.public.urls").reverse_dict if isinstance(name, str)}
-    assert set(every_page(full)) == names
+    assert set(every_page(full)) == names - {"colours", "logo"}  # Those are no pages: see test_look.
 
 
 def test_every_page_and_every_link_on_one_leads_somewhere(client, full):
@@ -63,7 +63,7 @@ def test_no_page_makes_more_queries_in_a_larger_league(client, full):
 
 PARAMETERS = (
     "a b c d active all as_of attendance board chart days difficulty event faction find from game kind min_events "
-    "min_games page per_page player players q result round rounds season since size sort theme to top turns weight"
+    "min_games page per_page player players q region result round rounds season since size sort theme to top turns weight"
 )
 NONSENSE = [
     *("", " ", "-1", "0", "1", "2", "30", "1.5", "1e999", "nan", "²", "٣", "9" * 19, "9" * 5000, "-", "--value", "a,b"),
