@@ -1,13 +1,13 @@
 """A co-operative or solo game's result, and any game's length and location, on the desk's form and the public one."""
 
 from django import forms
-from django.utils.translation import gettext_lazy as _
 
 from laurels.web.forms import Option, Remarks
 from leagues import limits
 from leagues.models import Board, Cooperative, League
 from leagues.results.entries import GameEntry
 from leagues.words import gettext
+from leagues.words import gettext_lazy as _
 
 NEITHER = "neither"
 

@@ -10,12 +10,12 @@ from itertools import count, takewhile
 
 from django import forms
 from django.utils.functional import Promise
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from laurels.web.forms import Option, Remarks, Values, answered
 from leagues import limits, text
 from leagues.names.matching import NO_PLAYER
+from leagues.words import gettext
+from leagues.words import gettext_lazy as _
 
 Row = dict[str, str]
 

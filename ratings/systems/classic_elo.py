@@ -6,11 +6,12 @@ from functools import partial
 from operator import itemgetter
 
 import numpy as np
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from leagues.models import League
 from leagues.models.game_rules import Counts, k_steps
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch, game_by_game, per_game
 from ratings.engine.records import Array
 from ratings.explanations import Explanation, Grid, Passage, Step, Strength, plainly

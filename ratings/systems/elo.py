@@ -6,10 +6,11 @@ from functools import partial
 from operator import itemgetter
 
 import numpy as np
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_noop
 
 from leagues.models import League
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch, game_by_game, per_game, wide
 from ratings.engine.records import Array
 from ratings.explanations import Explanation, Grid, Passage, Step, Strength, plainly

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db.models import Model, QuerySet
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
 
 from leagues.db import whole_numbers
 from leagues.db.planning import is_in_any
 from leagues.models import League, Scheme, Season, SeasonRules
 from leagues.names.belonging import members_of
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy, ngettext
 from ratings.explanations import Passage, day, plainly, sentences
 from ratings.formulas.season import WEEKEND_DAYS, WEEKEND_ROUNDS
 from ratings.models import SeasonStanding

@@ -6,8 +6,6 @@ from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from laurels.desk import typed_names
 from laurels.desk.results.form import ResultForm, Stored
@@ -26,6 +24,8 @@ from leagues.results.entries import GameEntry, game_entries, spell_teams_alike
 from leagues.results.repeats import same_games
 from leagues.services import games
 from leagues.services.editing import Edit
+from leagues.words import gettext
+from leagues.words import gettext_lazy as _
 
 WAY_OF = {PlacesFrom.SCORES.value: seats.BY_SCORES, PlacesFrom.WINNERS_THEN_SCORES.value: seats.AFTER_WINNERS}
 

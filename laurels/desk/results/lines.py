@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from django.db.models import Count, F
 from django.utils.formats import date_format
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from leagues.db.planning import is_in_any
 from leagues.models import Event, Game, League, Seat
 from leagues.results.cooperative import sentence_of
 from leagues.services.basis import Basis
+from leagues.words import gettext as _
+from leagues.words import ngettext
 
 MOST_NAMED = 6
 

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 
 from laurels.hosting.throttle import costly
 from laurels.public.games.what_if import rematch
@@ -10,6 +9,7 @@ from laurels.public.rendering import league_page, show
 from leagues.models import Game, League, Seat, Status
 from leagues.results.cooperative import label_of
 from leagues.results.entries import game_entries
+from leagues.words import gettext as _
 from ratings.engine.reading import Ratings
 from ratings.formulas import championship
 from ratings.stats.championship import swings_in

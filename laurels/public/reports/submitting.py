@@ -7,8 +7,6 @@ from hashlib import sha256
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from laurels.public.rendering import form_page, show
 from laurels.public.reports.mistakes import SenderForm
@@ -24,6 +22,8 @@ from leagues.models import Board, League, PlacesFrom, Player
 from leagues.models.league import IN_RANGE, new_token
 from leagues.results.checks import DateCheck, game_faults, text_faults
 from leagues.results.entries import GameEntry
+from leagues.words import gettext
+from leagues.words import gettext_lazy as _
 
 RARE = ("faction", "team", "guest")
 COLUMNS = [column for column in seats.COLUMNS if column.name in ("place", "player", "score", *RARE)]
