@@ -63,7 +63,8 @@ def test_no_page_makes_more_queries_in_a_larger_league(client, full):
 
 PARAMETERS = (
     "a b c d active all as_of attendance board chart days difficulty event faction find from game kind min_events "
-    "min_games page per_page player players q region result round rounds season since size sort theme to top turns weight"
+    "min_games page per_page player players q region result round rounds season since size sort theme to top "
+    "turns weight"
 )
 NONSENSE = [
     *("", " ", "-1", "0", "1", "2", "30", "1.5", "1e999", "nan", "²", "٣", "9" * 19, "9" * 5000, "-", "--value", "a,b"),
