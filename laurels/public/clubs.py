@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.core.paginator import Page
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from laurels.hosting.throttle import costly
@@ -77,12 +77,15 @@ class Asked:
     def table(self, region: Region | None = None) -> Ranking:
         return SEASON.rank(self.ratings, Choice(season=self.season, region=region))
 
+    def club_lines(self) -> list[clubs.ClubLine]:
+        return clubs.club_table(self.season, self.table()) if self.season else []
+
 
 @league_page
 @costly
 def club_table(request: HttpRequest, league: League) -> HttpResponse:
     asked = Asked(request, league)
-    lines = clubs.club_table(asked.season, asked.table()) if asked.season else []
+    lines = asked.club_lines()
     others = Club.objects.public().filter(league=league).exclude(id__among=[line.club.pk for line in lines])
     page = page_of(request, [*lines, *others.order_by("plain_name")], PER_PAGE)
     return show(request, "clubs/clubs.html", asked=asked, page=page)
@@ -92,9 +95,7 @@ def club_table(request: HttpRequest, league: League) -> HttpResponse:
 @costly
 def download(request: HttpRequest, league: League) -> StreamingHttpResponse:
     asked = Asked(request, league)
-    if not asked.season:
-        raise Http404
-    rows = [clubs.HEADER, *(line.row for line in clubs.club_table(asked.season, asked.table()))]
+    rows = [clubs.HEADER, *(line.row for line in asked.club_lines())]
     parts = (league.slug, "clubs", asked.season, asked.ratings.as_of)
     name = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
