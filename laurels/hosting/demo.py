@@ -4,11 +4,12 @@ import datetime as dt
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 from laurels.hosting.demo_circuit import run_circuit
 from laurels.hosting.demo_tournaments import hold_tournaments
 from leagues.models import Action, Board, Faction, League, Named, Player, Status
-from leagues.names import matching
+from leagues.names import belonging, matching
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
 from leagues.seasons.next_season import overdue_seasons
 from leagues.services import events, games
@@ -38,6 +39,10 @@ BOARDS = {
     "Northern Reach": (100, (2, 3)),
 }
 FACTIONS = ("Wardens", "Corsairs", "Ember Court", "Marsh Clans", "Free Cities", "Stoneborn", "Night Choir")
+GROUPS = {
+    "club": ("Harbour Owls", "Millbrook Moles", "Granary Guard", "Saltmarsh Irregulars", "Corn Exchange Crows"),
+    "region": ("The Coast", "The Dales", "The Fens"),
+}
 # With each one's month, days, rounds and venue.
 EVENTS = {
     "Frostfall Open": (1, 1, 3, "The Old Granary"),
@@ -98,6 +103,9 @@ class Club:
         surnames = self.random.sample(LAST_NAMES.split() * 2, 40)
         people = [Player(name=f"{first} {last}") for first, last in zip(FIRST_NAMES.split(), surnames, strict=True)]
         self.members = [self.member(number, pk) for number, pk in enumerate(self.add(people))]
+        for kind, names in GROUPS.items():
+            groups = self.add([belonging.GROUPS[kind](name=name) for name in names])
+            belonging.move(edit, kind, dict(zip((member.id for member in self.members[:-3]), cycle(groups))))
 
     def add(self, records: Sequence[Named]) -> list[int]:
         return [record.pk for record in matching.add_all(self.edit, records)]
