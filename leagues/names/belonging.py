@@ -31,7 +31,7 @@ def members_of(season: Season, kind: str, group: int) -> list[int]:
 
 def move(edit: Edit, kind: str, groups: Mapping[int, int | None]) -> None:
     """Put each of these players in a club, or a region, or in none."""
-    wanted = {group for group in groups.values() if group}
+    wanted = {group for group in groups.values() if group is not None}
     if GROUPS[kind].objects.filter(league=edit.league, id__among=wanted).count() != len(wanted):
         raise Refused(Fault(_("There is no such %(kind)s in this league.") % {"kind": KINDS[kind].called()}, kind))
     players = edit.league.players.filter(id__among=groups)

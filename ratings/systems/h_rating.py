@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from leagues.models import League
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy, ngettext
 from ratings.engine.batch import Batch, wide
 from ratings.engine.records import Array
 from ratings.explanations import Explanation, Passage, Step, digits

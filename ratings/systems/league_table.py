@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from leagues.models import League
 from leagues.models.game_rules import points_in
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_SEASON

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-
 from leagues.models import League
+from leagues.words import gettext as _
+from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch, game_by_game
 from ratings.engine.records import Array
 from ratings.explanations import Explanation, Passage, Step, Strength, digits

@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from laurels.desk.handover import forms
@@ -27,6 +26,7 @@ from leagues.files.findings import LAYOUT, Options
 from leagues.files.layouts.mapping import Layout
 from leagues.models import Faction, Player, Visibility
 from leagues.names.search import likeliest
+from leagues.words import gettext as _
 
 POSTS_TO_A_LINK = Limit("event link", 300, seconds=3600)
 SUGGESTED: dict[str, type[Player] | type[Faction]] = {"player": Player, "faction": Faction}

@@ -2,10 +2,10 @@
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext_lazy as _
 
 from leagues import text
 from leagues.placings.method import SCORES, TIE_BREAKS, USUAL_POINTS, Method
+from leagues.words import gettext_lazy as _
 
 RESULTS = ("win", "draw", "loss")
 LEAST_TIE_BREAKS = 3

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from laurels.desk import typed_names
 from laurels.desk.access import DeskRequest, desk_view
@@ -27,6 +26,7 @@ from leagues.seasons.dates import require_open
 from leagues.services import events
 from leagues.services.basis import Basis
 from leagues.services.editing import editing
+from leagues.words import gettext as _
 from ratings.seasons.explanation import scores_nothing
 
 FIRST_OFFER = Method(tie_breaks="sos")

@@ -192,7 +192,7 @@ def test_a_program_sets_a_players_club_or_region(league, client):
 
     assert patch(club="Larks").json()["club"]["name"] == "Larks"
     assert patch(region=None).json()["region"] is None
-    assert patch(club=theirs.pk).status_code == patch(club=" ").status_code == 422
+    assert {patch(club=club).status_code for club in (theirs.pk, " ", {"id": 0})} == {422}
     assert client.get(f"{API}/players/ann").json()["club"]["slug"] == "larks"
     assert [region["name"] for region in client.get(f"{API}/regions").json()["items"]] == ["North", "South"]
 
