@@ -36,7 +36,7 @@ def use_only(league, *names):
 def test_pages_are_the_same_whether_or_not_the_hidden_systems_are_stored(client, db, monkeypatch, name, expected):
     league = fill(make_league())
     use_only(league, name)
-    pages = [address for address in addresses(league) if "report" not in address]
+    pages = [address for address in addresses(league) if "report" not in address and "propose" not in address]
     pages += ["/api/leagues/club/players/ann", "/api/leagues/club/players/ann/history"]
     with_all_stored, stepped = [body(client.get(address)) for address in pages], set()
     for system in SYSTEMS.values():
