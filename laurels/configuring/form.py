@@ -16,6 +16,7 @@ from leagues.models import League
 from leagues.models.league import time_zones
 from leagues.models.look import USUAL_COLOUR
 from leagues.services.editing import check_fields
+from leagues.words import worded
 from ratings.systems import SYSTEMS
 
 SWITCHES = [system.switch for system in SYSTEMS.values()]
@@ -66,6 +67,8 @@ class SettingsForm(EditForm, forms.Form):
         self.fields.update(fields_of(League, SETTINGS), time_zone=time_zone_field(), main_table=main_table_field())
         self.fields["description"].widget.attrs["rows"] = 3
         self.fields["colour"].widget, self.fields["colour"].required = forms.ColorInput({"list": "colours"}), False
+        for field in self.fields.values():
+            field.label, field.help_text = worded(field.label), worded(field.help_text)
         self.track_changes()
 
     def clean_name(self) -> str:
