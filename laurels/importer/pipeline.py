@@ -112,8 +112,8 @@ def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
         if changed := {each.pk: each.source.entry for each in batch if each.pk}:
             games.correct_games(edit, changed)
         games.add_games(edit, [each.source.entry for each in batch if not each.pk])
-    for ids in batches(list(plan.filled)):
-        games.restate_games(edit, {pk: plan.filled[pk] for pk in ids})
+    for some in batches(list(plan.filled)):
+        games.restate_games(edit, {pk: plan.filled[pk] for pk in some})
     if not plan.confines:
         remember_mapping(edit.league, plan.contents.mapping_to_remember)
 

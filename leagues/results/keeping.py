@@ -16,14 +16,15 @@ IDENTITY = ("uid", "import_key", "entered_by_id", "slug")
 
 
 @cache
-def fields_of(kind: type[Entry | Entrant]) -> dict[str, str]:
+def fields_of(kind: type) -> dict[str, str]:
     """By attribute."""
     names = (name for name in columns(kind) if name not in IDENTITY)
     return {name: FIELDS.get(name, name.removeprefix("is_").removesuffix("_id")) for name in names}
 
 
 def keep_unstated(entry: Entry | Entrant, before: Entry | Entrant, stated: Collection[str]) -> None:
-    for name, field in fields_of(type(entry)).items():
+    kind: type = type(entry)
+    for name, field in fields_of(kind).items():
         if field not in stated:
             setattr(entry, name, getattr(before, name))
 

@@ -9,7 +9,7 @@ from django.utils.functional import Promise
 from django.utils.text import format_lazy
 
 from leagues.words import gettext_lazy as _
-from ratings.engine.arrays import first_of_run, stable_order
+from ratings.engine.arrays import first_of_run, pick, stable_order
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import OVERALL
@@ -32,26 +32,26 @@ class Course:
     def comebacks(self, losses: int) -> Array:
         following = in_a_row(self.losses, losses) + 1
         following = following[following < len(self.records)]
-        return following[self.outcomes[following] == Outcome.WIN]
+        return pick(following, self.outcomes[following] == Outcome.WIN)
 
     def upsets(self) -> Array:
         return np.flatnonzero(self.records["game"] == self.first_upset)
 
     def wins_among(self, seats: int) -> Array:
         """Alone, since a team of three against three is no crowd."""
-        return self.wins[(self.records["size"][self.wins] >= seats) & (self.records["winners"][self.wins] == 1)]
+        return pick(self.wins, (self.records["size"][self.wins] >= seats) & (self.records["winners"][self.wins] == 1))
 
     def with_a_new(self, fact: str, games: Array) -> Array:
         """Those of these games that were the first of them on their board, or with their faction."""
         ids = self.records[fact][games]
         order = stable_order(ids)
         firsts = order[first_of_run(ids[order]) == np.arange(len(order))]
-        return games[np.sort(firsts[ids[firsts] > 0])]
+        return pick(games, np.sort(firsts[ids[firsts] > 0]))
 
 
 def in_a_row(games: Array, count: int) -> Array:
     ends = games[count - 1 :]
-    return ends[ends - games[: len(ends)] == count - 1]
+    return pick(ends, ends - games[: len(ends)] == count - 1)
 
 
 class Achievement(NamedTuple):

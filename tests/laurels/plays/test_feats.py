@@ -4,8 +4,10 @@ import datetime as dt
 import random
 from collections import Counter, defaultdict
 from fractions import Fraction
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -143,6 +145,15 @@ def test_they_follow_the_results_through_every_change(league, seed):
     play(league, "Twin", "Player 03", on="2025-01-02", board="Board 2")
     merge(league, "Twin", "Player 05")
     require_exact(league)
+
+
+def test_an_upgrade_finds_the_best_scores_of_stored_games(league):
+    add_at_random(league, random.Random(3), 40)
+    scores = league.games.order_by("id").values_list("high_score", "low_score")
+    as_saved = list(scores)
+    league.games.update(high_score=None, low_score=None)
+    import_module("leagues.migrations.0012_plays").note_scores(apps, None)
+    assert list(scores.all()) == as_saved and len(set(as_saved)) > 10
 
 
 def test_a_gap_of_exactly_twenty_points_is_an_upset(league):

@@ -161,5 +161,5 @@ def test_each_jump_on_a_long_profile_lands_on_a_section(client, league):
     hold_event(league, "Ann", *entrants(10))
     page = profile(client, league)
     jumps = {link[1:] for link in page.values("a", "href") if link.startswith("#")}
-    assert jumps == {"content", "boards", "seasons", "next-rank", "rivals"}
+    assert jumps == {"content", "boards", "seasons", "achievements", "next-rank", "rivals"}
     assert jumps <= {attributes.get("id") for _tag, attributes in page.tags}
