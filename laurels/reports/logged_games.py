@@ -186,7 +186,8 @@ def require_standing(edit: Edit, claim: Claim) -> None:
 
 def as_shown(edit: Edit, claim: Claim, pk: int, version: int | None) -> LoggedGame:
     require_standing(edit, claim)
-    logged = next((each for each in logged_among(edit.league, [pk]) if each.seats(claim.player_id)), None)
+    ids = list(edit.league.games.filter(pk=pk).values_list("pk", flat=True))
+    logged = next((each for each in logged_among(edit.league, ids) if each.seats(claim.player_id)), None)
     if logged is None:
         raise Stale(_("That game is no longer there."))
     if logged.version != version:

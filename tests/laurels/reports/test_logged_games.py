@@ -18,7 +18,7 @@ from leagues.services import games
 from leagues.services.editing import COMMAND_LINE
 from leagues.services.league import change_settings
 from tests.factories import make_league, play, values
-from tests.laurels.accounts.players import answer, choice, log, player_client, publish_by, typed
+from tests.laurels.accounts.players import answer, choice, link, log, player_client, publish_by, typed
 from tests.leagues.history.helpers import do, latest, merge, named, undo
 
 ME, QUEUE = "/leagues/club/me/", "/admin/leagues/club/reports/"
@@ -303,3 +303,12 @@ def test_a_bad_answer_is_explained_and_changes_nothing(league, ann, bob, sent):
     log(ann, league, "Ann", "Bob")
     assert "notice own error" in answer(bob, league.games.get(), "dispute", **sent).text
     assert not league.disputes.exists()
+
+
+def test_an_answer_to_another_leagues_game_or_to_none_does_nothing(league, ann):
+    other = make_league("other", player_games="confirmation")
+    link(other, ann.user, "Ann")
+    log(player_client(other, "Cy"), other, "Cy", "Ann")
+    for pk in (other.games.get().pk, 10**30):
+        assert "no longer there" in ann.post(f"{ME}games/{pk}/", {"confirm": "", "version": 1}, follow=True).text
+    assert published(other) == 0
