@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from benchmarks.timing import Bench, Figure, everywhere, median_time
 from leagues.models import League, Player
 from leagues.names import matching
-from leagues.placings.following import standings_of
+from leagues.placings.following import standings_of, worked_out
 from leagues.placings.method import TIE_BREAKS, Method
 from leagues.placings.placing import place
 from leagues.results.entries import EventEntry, GameEntry, SeatEntry
@@ -40,7 +40,9 @@ def figures(bench: Bench, _league: League) -> Iterator[Figure]:
         chance.shuffle(players)
         enter([game(players[at : at + 2], round) for at in range(0, ENTRANTS, 2)])
     work = f"Standings for {ENTRANTS:,} entrants over {ROUNDS} rounds"
-    yield bench.pages(work, median_time(lambda: standings_of(event, method), 5), **everywhere(20))
-    yield bench.pages(f"{work}, saved", median_time(save), **everywhere(20))
+    yield bench.pages(
+        work, median_time(lambda: standings_of(event, method), 5, worked_out.cache_clear), **everywhere(20)
+    )
+    yield bench.pages(f"{work}, saved", median_time(save, 1, worked_out.cache_clear), **everywhere(20))
     following = median_time(lambda: enter([game(chance.sample(players, 2), ROUNDS)]), 3)
     yield bench.pages(f"{work}, after a new game", following, **everywhere(20))
