@@ -1,10 +1,9 @@
 """The season's club table, the list of regions, and a page for each club and region."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -15,6 +14,7 @@ from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.seasons.events import season_options
 from leagues import text
 from leagues.files.spreadsheet import csv_file
+from leagues.history.kinds import kind_of
 from leagues.models import Belonging, Club, League, Player, Region, Season
 from leagues.models.belonging import HAS_A_TITLE
 from leagues.names.belonging import members_of, who_belongs
@@ -95,7 +95,7 @@ def club_table(request: HttpRequest, league: League) -> HttpResponse:
 @costly
 def download(request: HttpRequest, league: League) -> StreamingHttpResponse:
     asked = Asked(request, league)
-    rows = [clubs.HEADER, *(line.row for line in asked.club_lines())]
+    rows: list[Sequence[object]] = [clubs.HEADER, *(line.row for line in asked.club_lines())]
     parts = (league.slug, "clubs", asked.season, asked.ratings.as_of)
     name = "-".join(text.slug_of(str(part)) for part in parts if part)
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
@@ -123,9 +123,7 @@ def club(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         overall = asked.table()
         lines = clubs.lines_among(overall, members_of(asked.season, "club", found.pk), MOST_LINES)
         standing = next((line for line in clubs.club_table(asked.season, overall) if line.club == found), None)
-    titles = [title for title in titles_among(found.belongings.all()) if title.group == found]
-    context = {"lines": lines, "standing": standing, "titles": titles, "members": members_page(request, found)}
-    return show(request, "clubs/club.html", group=found, asked=asked, **context)
+    return group_page(request, found, asked=asked, lines=lines, standing=standing)
 
 
 @league_page
@@ -133,10 +131,11 @@ def club(request: HttpRequest, league: League, slug: str) -> HttpResponse:
 def region(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     found, asked = at_address(league, Region, slug), Asked(request, league)
     lines = asked.table(found).lines(0, 10) if asked.season else []
-    titles = [title for title in titles_among(found.belongings.all()) if title.group == found]
-    context = {"lines": lines, "titles": titles, "members": members_page(request, found)}
-    return show(request, "clubs/region.html", group=found, asked=asked, **context)
+    return group_page(request, found, asked=asked, lines=lines)
 
 
-def members_page(request: HttpRequest, group: Club | Region) -> Page[tuple[str, str]]:
-    return page_of(request, list(group.players.public().order_by("plain_name").values_list("name", "slug")), PER_PAGE)
+def group_page(request: HttpRequest, group: Club | Region, **context: object) -> HttpResponse:
+    titles = [title for title in titles_among(group.belongings.all()) if title.group == group]
+    names = list(group.players.public().order_by("plain_name").values_list("name", "slug"))
+    context |= {"group": group, "titles": titles, "members": page_of(request, names, PER_PAGE)}
+    return show(request, f"clubs/{kind_of(group)}.html", status=200, **context)

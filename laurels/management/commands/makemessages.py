@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 from django.core.management.commands import makemessages
 from django.template import engines
-from django.template.backends.jinja2 import Jinja2
 
 JINJA_FOLDER = "templates/public/"
 
@@ -21,8 +20,9 @@ class BuildFile(makemessages.BuildFile):
 
 def as_python(template: str) -> str:
     """The template's messages as calls that xgettext understands, each on the line it came from."""
+    jinja: Any = engines["jinja2"]  # No stub knows what the i18n extension adds to its `env`.
     calls = defaultdict(list)
-    for line, function, strings in cast(Jinja2, engines["jinja2"]).env.extract_translations(template):
+    for line, function, strings in jinja.env.extract_translations(template):
         arguments = strings if isinstance(strings, tuple) else (strings,)
         calls[line].append(f"{function}({', '.join(map(repr, arguments))})")
     return "\n".join("; ".join(calls[line]) for line in range(1, max(calls, default=0) + 1)) + "\n"

@@ -23,7 +23,9 @@ API = "/api/leagues/club"
 
 
 def table(name="clubs", *options):
-    return run("standings", "club", name, "--season", "2024", *options).splitlines()[1:]
+    """Without the header, or any qualifier's marks."""
+    lines = run("standings", "club", name, "--season", "2024", *options).splitlines()[1:]
+    return [",".join(line.split(",")[:4]) for line in lines]
 
 
 def move(league, player, club):
