@@ -49,7 +49,9 @@ class Confines:
     @cached_property
     def own_names(self) -> dict[str, set[int]]:
         """The ids in the event's results, by kind."""
-        rows = [*Seat.objects.filter(game__in=self.games).values_list("player", "faction", "game__board")]
+        rows: list[tuple[int | None, ...]] = [
+            *Seat.objects.filter(game__in=self.games).values_list("player", "faction", "game__board")
+        ]
         rows += [(*row, None) for row in self.event.placings.values_list("player", "faction")]
         kinds = enumerate(("player", "faction", "board"))
         return {kind: {pk for row in rows if (pk := row[column])} for column, kind in kinds}

@@ -180,11 +180,11 @@ def complete_given(layout: Layout, given: dict[str, str], contents: Contents) ->
             findings.notes.append(
                 _("The file has its own “%(field)s”, so the value given fills only its blanks.") % {"field": field}
             )
+    for field in contents.assumed.keys() - in_columns:
+        given.setdefault(field, contents.assumed[field])
+        contents.fields.add(field)
     for field in ("event", "date") if layout == Layout.STANDINGS else ("date",):
-        if field not in in_columns and field in contents.assumed:
-            given.setdefault(field, contents.assumed[field])
-            contents.fields.add(field)
-        elif field not in in_columns:
+        if field not in in_columns and field not in contents.assumed:
             ask_for(field, given, contents)
     for field in COUNTS if layout == Layout.STANDINGS else ():
         if field in contents.facts and field not in in_columns:

@@ -74,7 +74,9 @@ class Field:
     def places(self, ids: Sequence[int], with_hidden: bool = False) -> list[Place]:
         """In rank order. Staff name a wildcard in public on purpose; anyone else may just have been hidden."""
         wanted, players = set(ids), Player.objects.filter(id__among=ids)
-        lines = {each.player_id: (each.rank, each.total) for each in self.outcome.table if each.player_id in wanted}
+        lines: dict[int, tuple[int | None, int | None]] = {
+            each.player_id: (each.rank, each.total) for each in self.outcome.table if each.player_id in wanted
+        }
         public = set(players.public().values_list("id", flat=True))
         places = [
             Place(pk, name, slug * (pk in public), *lines.get(pk, (None, None)), route, self.answers.get(pk, ""))

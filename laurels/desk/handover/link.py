@@ -22,8 +22,7 @@ from laurels.models import EventLink
 from laurels.web.forms import mark_saved
 from leagues import limits, text
 from leagues.errors import Refused
-from leagues.files.findings import LAYOUT, Options
-from leagues.files.layouts.mapping import Layout
+from leagues.files.findings import Options
 from leagues.models import Faction, Player, Visibility
 from leagues.names.search import likeliest
 from leagues.words import gettext as _
@@ -103,7 +102,7 @@ def placings(visit: Visit) -> HttpResponse:
     if not form.is_bound or "more" in visit.request.POST:
         form.add_rows(form.rows_at_a_time)
     elif form.is_valid():
-        return mark_saved(visit.preview("", form.sheet(), Options({LAYOUT: Layout.STANDINGS}, encoding="utf-8")), form)
+        return mark_saved(visit.preview("", form.sheet(), Options(encoding="utf-8")), form)
     return visit.show("placings", form=form)
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from django.core.management import CommandParser
+from django.utils.text import get_text_list
 
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
 from leagues.db import snapshot
@@ -29,7 +30,7 @@ class Command(LaurelsCommand):
                     write(folder / name, csv_file(rows(export)))
         except OSError as error:
             raise Refused(f"“{error.filename or folder}” cannot be written: {error.strerror}.") from None
-        self.stderr.write(f"Wrote {' and '.join(files)} in {folder}")
+        self.stderr.write(f"Wrote {get_text_list(list(files), 'and')} in {folder}")
 
 
 def write(path: Path, chunks: Iterable[str]) -> None:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from leagues.history.anonymising import forget
 from leagues.services.editing import COMMAND_LINE
 from tests.factories import hold_event, play, values
-from tests.leagues.history.helpers import desk, dump, latest, named, undo, words
+from tests.leagues.history.helpers import correct_event, desk, dump, latest, named, undo, words
 
 STANDINGS = "Rank,Player\n1,Ann\n2,Bob\n3,Cy"
 ROUNDS = "Round,Player 1,Score 1,Player 2,Score 2\n1,Ann,12,Bob,8\n2,Cy,15,Ann,5"
@@ -174,3 +174,19 @@ def test_it_ends(staff, league, event, link, ending):
         league.memberships.update(role="organiser")
     assert (client.get(link).status_code, confirm(client, shown).status_code) == (404, 404)
     assert link.split("/")[-2] not in dump() and not league.sent_sheets.exists()
+
+
+def test_typed_teams_stay_teams(client, event, link, trusted):
+    rows = {}
+    for at, (name, team) in enumerate(zip(("Ann", "Bob", "Cy", "Di"), ("Owls", "Owls", "Hares", "Hares"), strict=True)):
+        rows |= {f"place-{at}": at + 1, f"player-{at}": name, f"team-{at}": team}
+    confirm(client, preview(client, f"{link}placings/", days=1, show="team", **rows))
+    assert set(event.placings.values_list("team", "place")) == {("Owls", 1), ("Hares", 2)}
+
+
+def test_rounds_with_a_bye_place_an_event_that_follows_its_games(client, league, event, link, trusted):
+    correct_event(league, event, game_points="3,1,0")
+    typed = {"form-TOTAL_FORMS": 2, "form-INITIAL_FORMS": 0, "form-1-player_1": "Cy", "form-1-player_2": "bye"}
+    typed |= {"form-0-player_1": "Ann", "form-0-score_1": 0, "form-0-player_2": "Bob", "form-0-score_2": 1}
+    confirm(client, preview(client, f"{link}round/", round=1, **typed))
+    assert dict(event.placings.values_list("player__name", "place")) == {"Bob": 1, "Cy": 1, "Ann": 3}
