@@ -30,7 +30,11 @@ def outdated(league):
 def test_no_page_fails_meanwhile_and_each_is_as_it_was_afterwards(client, db):
     league = fill(make_league(accepts_submissions=True))
     api = [f"/api/leagues/club{path}" for path in ("", "/players/ann", "/players/ann/history", "/tables/elo")]
-    pages = [address for address in addresses(league) + api if "report" not in address and "submit" not in address]
+    pages = [
+        address
+        for address in addresses(league) + api
+        if not any(form in address for form in ("report", "submit", "propose"))
+    ]
     before = [body(client.get(address)) for address in pages]
     store_in_another_layout(league)
     assert [address for address in addresses(league) + api if client.get(address).status_code != 200] == []
