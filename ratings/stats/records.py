@@ -1,13 +1,18 @@
-"""A board's records. Each is read from an index or from the board's standings, however many games it has."""
+"""A board's records. Each is read from an index or from the board's standings, however many games it has.
+
+A game that is stored with a date in the future sets none.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from leagues.models import Board, Cooperative, Seat, Status
+from leagues.results.checks import DateCheck
 from ratings.engine.arrays import pick
 from ratings.engine.reading import Ratings
 from ratings.engine.scopes import BY_BOARD
+from ratings.moments import moment_of
 from ratings.stats.win_rates import MOST_GAMES
 
 MOST_HOLDERS = 3
@@ -39,6 +44,8 @@ def best_score(board: Board, is_cooperative: bool) -> Record | None:
     column = "low_score" if board.lowest_wins else "high_score"
     # Not `counts=True`, which SQLite is given as a bare column and cannot look up in an index.
     games = board.games.filter(counts__in=[not is_cooperative], **{f"{column}__isnull": False})
+    # As a plain range, it could send the planner to the index by time.
+    games = games.exclude(played_at__gte=DateCheck(board.league).end)
     best = games.order_by(column if board.lowest_wins else f"-{column}", "played_at", "round", "id")
     for pk, score in best.values_list("id", column)[:1]:
         seats = Seat.objects.filter(game=pk, score=score, status=Status.FINISHED, player__isnull=False)
@@ -48,7 +55,9 @@ def best_score(board: Board, is_cooperative: bool) -> Record | None:
 
 
 def most(ratings: Ratings, board: Board, field: str, game_field: str, least: int) -> Record | None:
-    standings = ratings.standings(BY_BOARD, board.pk)
+    standings, dates = ratings.standings(BY_BOARD, board.pk), DateCheck(ratings.league)
+    if (standings["last_played"] >= moment_of(dates.end)).any():
+        standings = Ratings(ratings.league, dates.last_day).standings(BY_BOARD, board.pk)
     if (value := int(standings[field].max(initial=0))) < least:
         return None
     level = pick(standings, standings[field] == value)
