@@ -116,8 +116,8 @@ class GameComparison:
         """Those where the row corrects the game, or is the row that it came from before the site corrected it."""
         free = [(outcome, pk) for outcome, pk in keyed if not outcome.pk and pk not in self.claimed]
         others = {pk for outcome, pk in free if not self.is_correction(self.shape(outcome), self.shape(pk))}
-        logged = log.items_about("game", others).filter(before="").values_list("object_id", "after")
-        at_first = {pk: players_of(log.read("game", after)) for pk, after in logged}
+        additions = log.steps_in(log.items_about("game", others).filter(before="")) if others else {}
+        at_first = {step.pk: players_of(step.after) for step in additions.values()}
         return [(each, pk) for each, pk in free if pk not in others or at_first.get(pk) == self.shape(each).players]
 
     def is_correction(self, row: Shape, game: Shape) -> bool:

@@ -12,6 +12,7 @@ from pydantic_core import from_json
 from leagues import text
 from leagues.db import freed_space, update_rows
 from leagues.errors import Refused
+from leagues.history.brief import BRIEF
 from leagues.history.erasure import Erasure
 from leagues.history.kinds import EVENT, KINDS, NAMED, UNDOABLE, Kind, values_of
 from leagues.history.log import ERASED_BY, entries
@@ -159,6 +160,7 @@ def erase_from_history(edit: Edit, erasure: Erasure) -> None:
     """So that nobody can read the name there, and no undo can bring it back."""
     kinds = [name for name, kind in KINDS.items() if kind.personal or kind.erased_apart or kind.entrants]
     items = ChangeItem.objects.filter(change__league=edit.league, kind__in=[*kinds, "claim"])
+    items = items.exclude(after__startswith=BRIEF)  # It holds no text.
     changes: Changes = {}
     for pk, kind, name, *states in items.values_list("id", "kind", "name", "before", "after").iterator(10_000):
         before, after = (state and without_name(edit, erasure, KINDS[kind], state) for state in states)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Min, QuerySet
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
@@ -13,10 +13,12 @@ from pydantic_core import from_json
 
 from leagues.db import raw_rows
 from leagues.errors import Refused
+from leagues.history.brief import BRIEF
 from leagues.history.kinds import GAME, KINDS, RECORDS, Kind
 from leagues.history.labels import change_label
 from leagues.models import Change, ChangeItem
 from leagues.results.entries import Entry, EventEntry, GameEntry, entrants_of, event_entries, game_entries
+from leagues.services.editing import as_json
 
 # An entry or a `State`: which, only its kind says, and that is a column.
 Logged: TypeAlias = Any
@@ -89,9 +91,27 @@ class Steps:
 
     def of(self, ids: Collection[int]) -> list[Step]:
         wanted = {*(self.first[pk] for pk in ids), *(self.last[pk] for pk in ids)}
-        rows = raw_rows(ChangeItem.objects.filter(id__among=wanted).values_list("id", "before", "after"))
-        logged = {item: texts for item, *texts in rows}
-        return [Step(self.kind, pk, logged[self.first[pk]][0], logged[self.last[pk]][1]) for pk in ids]
+        steps = steps_in(ChangeItem.objects.filter(id__among=wanted))
+        return [
+            Step(self.kind, pk, steps[self.first[pk]].logged_before, steps[self.last[pk]].logged_after) for pk in ids
+        ]
+
+
+def steps_in(items: QuerySet[ChangeItem]) -> dict[int, Step]:
+    """By the id of the item, with the whole of any game that was logged in brief."""
+    rows = raw_rows(items.values_list("id", "kind", "object_id", "before", "after"))
+    steps = {item: Step(*step) for item, *step in rows}
+    if briefs := {step.pk: step for step in steps.values() if step.logged_after.startswith(BRIEF)}:
+        for pk, logged in as_first_stored(briefs).items():
+            briefs[pk].logged_after = logged
+    return steps
+
+
+def as_first_stored(games: Collection[int]) -> dict[int, str]:
+    stored = entries(GAME, games)  # Read first, so that a change made meanwhile is found below.
+    found = items_about("game", games).exclude(before="").values("object_id").annotate(first=Min("id")).values("first")
+    changed = dict(ChangeItem.objects.filter(pk__in=found).values_list("object_id", "before"))
+    return {pk: changed.get(pk) or as_json(stored[pk]) for pk in games}
 
 
 def items_about(kind: str, ids: Iterable[int]) -> QuerySet[ChangeItem]:
@@ -100,8 +120,9 @@ def items_about(kind: str, ids: Iterable[int]) -> QuerySet[ChangeItem]:
 
 def steps_since(change: Change, kind: str, pk: int) -> list[tuple[int, Step]]:
     """Oldest first, each with the id of its change."""
-    items = items_about(kind, [pk]).filter(change__gt=change).order_by("id").values_list("change", "before", "after")
-    return [(later, Step(kind, pk, before, after)) for later, before, after in items]
+    items = items_about(kind, [pk]).filter(change__gt=change)
+    changes, steps = list(items.order_by("id").values_list("id", "change")), steps_in(items)
+    return [(later, steps[item]) for item, later in changes]
 
 
 def names_of(kind: str, ids: Collection[int]) -> dict[int, str]:

@@ -55,7 +55,7 @@ class ChangeItem(models.Model):
     # The model's name: game, event, player, board, faction, alias, season, league…
     kind = models.CharField(max_length=20)
     object_id = models.PositiveIntegerField()
-    # JSON, kept as text because an import writes it in bulk and nothing queries inside it.
+    # JSON, kept as text because an import writes it in bulk. Read a game's `after` through `log.steps_in`.
     before = models.TextField(blank=True)
     after = models.TextField(blank=True)
     # An event's, for lists that must not read its 5,000 placings. Null for any other kind.

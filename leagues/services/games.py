@@ -10,8 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from leagues.db import reserve_ids
+from leagues.history.brief import brief
 from leagues.history.kinds import GAME, SEAT
-from leagues.models import Game, League
+from leagues.models import Action, Game, League
 from leagues.models.league import new_token
 from leagues.placings.following import follow
 from leagues.results.checks import game_faults
@@ -37,7 +38,8 @@ def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -
             game.entered_by_id = edit.actor.user_id
     added = dict(zip(ids or reserve_ids(Game, len(games)), games, strict=True))
     write(edit, added)
-    edit.log("game", ((pk, None, game) for pk, game in added.items()))
+    is_import = edit.change.action == Action.IMPORT
+    edit.log("game", ((pk, None, brief(game) if is_import else game) for pk, game in added.items()))
     mark_for_replay(edit, added)
     edit.later(follow, (game.event_id for game in games))
     return list(added)

@@ -33,7 +33,8 @@ def subject_of(change: Change) -> str:
 
 
 def headlines(league: League, changes: Sequence[Change]) -> list[Headline]:
-    wanted = {(change.pk, kind, change.tally[kind][1]) for change in changes if (kind := subject_of(change))}
+    described = (change for change in changes if change.action != Action.IMPORT)  # That goes by its file's name.
+    wanted = {(change.pk, kind, change.tally[kind][1]) for change in described if (kind := subject_of(change))}
     # Asked for by record, which one index serves. PostgreSQL would read every item to answer a list of ORs.
     items = ChangeItem.objects.filter(kind__in={key[1] for key in wanted}, object_id__among={key[2] for key in wanted})
     rows = items.values_list("id", "change", "kind", "object_id", "name", *map(unless_named, ("before", "after")))
@@ -51,6 +52,8 @@ def unless_named(column: str) -> Case:
 
 def words(change: Change, step: Step | None, name: str | None, describer: Describer) -> tuple[str, str]:
     action = change.get_action_display()
+    if change.action == Action.IMPORT:
+        return f"{action} {change.note or _('pasted results')}", counts(change)
     if step is None:
         return action, change.note
     title = name or describer.title(step)
@@ -58,8 +61,6 @@ def words(change: Change, step: Step | None, name: str | None, describer: Descri
         kept = "".join(describer.referred_to(step.kind, step.after))
         merged = _("Merged %(duplicate)s into %(kept)s") % {"duplicate": title, "kept": kept}
         return merged, counts(change, "game", "event")
-    if change.action == Action.IMPORT:
-        return f"{action} {change.note or _('pasted results')}", counts(change)
     is_one = change.tally[step.kind][0] == 1
     if change.undoes_id:
         detail = title if is_one and len(change.tally) == 1 else counts(change)

@@ -28,7 +28,7 @@ from laurels.jobs import tasks
 from leagues.db import snapshot
 from leagues.errors import NotAllowed, Refused
 from leagues.history.kinds import UNDOABLE
-from leagues.history.log import Step, Steps, items_about
+from leagues.history.log import Steps, items_about, steps_in
 from leagues.history.undo import require_undoable, undo
 from leagues.history.undo.preview import listed, turned_boards, undo_basis
 from leagues.models import Action, Board, Change, ChangeItem, League, Role
@@ -161,8 +161,8 @@ def records(request: DeskRequest, change: Change) -> dict[str, object]:
         ids = sorted(change.items.filter(kind=kind, object_id=record).values_list("id", flat=True))
     else:
         ids = list(item_ids(change, sizes, page.start_index() - 1, page.end_index()))
-    logged = ChangeItem.objects.in_bulk(ids)
-    steps = [Step(item.kind, item.object_id, item.before, item.after) for item in map(logged.__getitem__, ids)]
+    logged = steps_in(ChangeItem.objects.filter(id__among=ids))
+    steps = [logged[item] for item in ids]
     return {"page": page, "differences": differences(request.league, steps), "is_narrowed": bool(kind)}
 
 
