@@ -11,23 +11,17 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from laurels.reports import submissions
-from laurels.reports.models import Report
-from laurels.reports.submissions import Repeated, Submission, UnknownNames
+from laurels.reports.models import Report, edits_by_organisers
+from laurels.reports.submissions import UnknownNames
 from leagues.errors import NotAllowed, Stale
-from leagues.history.log import items_about
-from leagues.models import Action, Claim, Dispute, Game, League, PlayerGames, Seat
+from leagues.models import Action, Claim, Dispute, League, PlayerGames, Seat
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services import games
 from leagues.services.claims import actor_of
 from leagues.services.editing import Edit, editing
 from leagues.words import gettext as _
-from ratings.moments import EPOCH
 
 WEEK = dt.timedelta(days=7)
-# Two players who log one game on either side of midnight are offered different days.
-SAME_EVENING = dt.timedelta(hours=3)
-# By then a settled game's report has no more use, and the queue need not read a row for every game ever played.
-REPORTS_LAST = dt.timedelta(days=30)
 MOST_READ = 50
 
 
@@ -81,7 +75,8 @@ def logged_among(league: League, ids: Collection[int]) -> list[LoggedGame]:
     senders = league.claims.filter(id__among=[each.claim_id for each in latest])
     loggers: dict[int | None, int] = dict(senders.values_list("pk", "player"))
     disputed = set(league.disputes.filter(game__in=found).values_list("game", flat=True))
-    taken_up = changed_by_organisers(found) | {pk for pk, game in entries.items() if game.entered_by_id}
+    edited = edits_by_organisers().filter(object_id__among=found).values_list("object_id", flat=True)
+    taken_up = set(edited) | {pk for pk, game in entries.items() if game.entered_by_id}
     return [
         LoggedGame(
             pk, versions[pk], entries[pk], each, loggers.get(each.claim_id), unknown[pk], pk in disputed, pk in taken_up
@@ -89,11 +84,6 @@ def logged_among(league: League, ids: Collection[int]) -> list[LoggedGame]:
         for pk, each in found.items()
         if pk in versions and pk in entries
     ]
-
-
-def changed_by_organisers(ids: Collection[int]) -> set[int]:
-    items = items_about("game", ids).filter(change__action__in=[Action.EDIT, Action.IMPORT], change__player=None)
-    return set(items.filter(change__undone_by=None).values_list("object_id", flat=True))
 
 
 def latest_game_ids(claim: Claim, most: int) -> list[int]:
@@ -112,71 +102,6 @@ def current_games_of(claim: Claim) -> list[LoggedGame]:
     """All that still wait, and then the last week's."""
     lately, since = logged_among(claim.league, latest_game_ids(claim, MOST_READ)), timezone.now() - WEEK
     return waiting_games_of(claim) + [each for each in lately if not each.game.is_draft and each.report.at > since]
-
-
-def twins_of(league: League, game: GameEntry) -> list[int]:
-    """The games that this one may be."""
-    day_before = replace(game, played_at=league.start_of(league.day_of(game.played_at) - dt.timedelta(days=1)))
-    just_sent = league.reports.filter(at__gt=timezone.now() - SAME_EVENING, is_submission=True)
-    last_night = just_sent.filter(game__in=submissions.sent_already(league, day_before))
-    return [*last_night.values_list("game", flat=True), *submissions.sent_already(league, game)]
-
-
-def waiting_for(claim: Claim, league: League, ids: Collection[int]) -> list[LoggedGame]:
-    """Oldest first."""
-    return [each for each in reversed(logged_among(league, ids)) if claim.player_id in each.confirmers(league)]
-
-
-def says_the_same(submission: Submission, logged: LoggedGame) -> bool:
-    """In every detail, so that logging it confirms nothing that the player has not said."""
-    return as_told(submission.game, submission.unknown) == as_told(logged.game, logged.unknown)
-
-
-def as_told(game: GameEntry, unknown: UnknownNames) -> object:
-    seats = sorted(zip(game.seats, unknown.factions, strict=True), key=lambda each: each[0].player_id or 0)
-    bare = replace(game, played_at=EPOCH, has_time=False, seats=[], uid="", is_draft=False, places_from="")
-    return bare, seats, unknown.board
-
-
-def log_game(claim: Claim, submission: Submission, other_games: Collection[int] = ()) -> int:
-    """Returns the game's id. Raises Repeated if it has twins besides those that the player knows to be other games."""
-    with editing(claim.league, actor_of(claim.player), Action.ADD) as edit:
-        league, game = edit.league, replace(submission.game, is_draft=True)
-        require_standing(edit, claim)
-        if league.player_games == PlayerGames.OFF:
-            raise NotAllowed(_("Players do not log games in this league."))
-        if sent := league.games.filter(uid=game.uid).first():  # A second tap.
-            return sent.pk
-        twins = [pk for pk in twins_of(league, game) if pk not in other_games]
-        for twin in waiting_for(claim, league, twins):
-            if says_the_same(submission, twin):
-                return publish(edit, twin)
-        if twins:
-            raise Repeated(twins)
-        forget_settled_reports(league)
-        return add(edit, claim, game, submission)
-
-
-def add(edit: Edit, claim: Claim, game: GameEntry, submission: Submission) -> int:
-    league = edit.league
-    report = Report(league=league, at=timezone.now(), is_submission=True, claim=claim, message=submission.message)
-    logged = LoggedGame(0, 1, game, report, claim.player_id, submission.unknown)
-    if not logged.seats(claim.player_id):
-        raise NotAllowed(_("You can log only games that you played in."))
-    games.time_if_today(league, game)
-    if league.player_games == PlayerGames.TRUST and not logged.needs_an_organiser(league):
-        submissions.make_names(edit, game, submission.unknown)
-        game.is_draft = False
-    elif league.claims.standing().filter(player__in=logged.confirmers(league)).exists():
-        report.due_at = report.at + WEEK
-    report.game_id, report.new_names = games.add_games(edit, [game])[0], submission.unknown._asdict()
-    report.save()
-    return report.game_id
-
-
-def forget_settled_reports(league: League) -> None:
-    old = league.reports.filter(claim__isnull=False, is_submission=True, at__lt=timezone.now() - REPORTS_LAST)
-    old.filter(~Exists(Game.objects.filter(pk=OuterRef("game"), is_draft=True))).delete()
 
 
 def require_standing(edit: Edit, claim: Claim) -> None:

@@ -4,12 +4,18 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits
-from leagues.models import Claim, Dispute, Event, Game, League, Player, PlayerGames
+from leagues.models import Action, ChangeItem, Claim, Dispute, Event, Game, League, Player, PlayerGames, Seat
 
 
 class Verdict(models.TextChoices):
     ACCEPTED = "accepted", _("Accepted")
     DISMISSED = "dismissed", _("Dismissed")
+
+
+def edits_by_organisers() -> models.QuerySet[ChangeItem]:
+    """Of games. After one, the game's players have no more say."""
+    items = ChangeItem.objects.filter(kind="game", change__action__in=[Action.EDIT, Action.IMPORT])
+    return items.filter(change__player=None, change__undone_by=None)
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
@@ -24,8 +30,13 @@ class ReportQuerySet(models.QuerySet["Report"]):
         """Those that wait, but for the games that their players may still settle among themselves."""
         if league.player_games != PlayerGames.CONFIRMATION:
             return self.waiting()
-        is_disputed = models.Exists(Dispute.objects.filter(game=models.OuterRef("game")))
-        return self.waiting().filter(Q(due_at=None) | Q(due_at__lte=timezone.now()) | is_disputed)
+        game = models.OuterRef("game")
+        is_due = Q(due_at=None) | Q(due_at__lte=timezone.now())
+        is_disputed = models.Exists(Dispute.objects.filter(game=game))
+        is_taken_up = models.Exists(edits_by_organisers().filter(object_id=game))
+        seats = Seat.objects.filter(game=game, player__claims__in=Claim.objects.standing().filter(league=league))
+        has_others = models.Exists(seats.filter(~Q(player=models.OuterRef("claim__player"))))
+        return self.waiting().filter(is_due | is_disputed | is_taken_up | ~has_others)
 
 
 class Report(models.Model):

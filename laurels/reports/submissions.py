@@ -29,6 +29,10 @@ class UnknownNames(NamedTuple):
     factions: list[str]
     board: str
 
+    @classmethod
+    def none_in(cls, game: GameEntry) -> "UnknownNames":
+        return cls([""] * len(game.seats), [""] * len(game.seats), "")
+
     def listed(self) -> list[str]:
         return list(filter(None, dict.fromkeys([*self.players, self.board, *self.factions])))
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from laurels.reports.logged_games import LoggedGame
+from laurels.reports.submissions import UnknownNames
 from laurels.web import wording
 from leagues import text
 from leagues.history.log import names_of
 from leagues.models import Claim, League
 from leagues.results.cooperative import label_of
-from leagues.results.entries import SeatEntry
+from leagues.results.entries import GameEntry, SeatEntry
 
 Names = dict[str, dict[int, str]]  # By kind and id.
 
@@ -32,20 +33,16 @@ class Card(NamedTuple):
     may_dispute: bool
     may_withdraw: bool
 
-    def in_a_line(self) -> str:
-        seats = (f"{wording.place(place) if place else ''} {name} {facts}".strip() for place, name, facts in self.seats)
-        return f"{self.facts}: {', '.join(seats)}"
-
 
 def cards_of(claim: Claim, games: Sequence[LoggedGame]) -> list[Card]:
     if not games:
         return []
-    league, player, names = claim.league, claim.player_id, names_in(games)
+    league, player, names = claim.league, claim.player_id, names_in([each.game for each in games])
     return [
         Card(
             each,
-            facts_of(league, each, names),
-            seat_lines(each, names),
+            facts_of(league, each.game, each.unknown, names),
+            seat_lines(each.game, each.unknown, names),
             names["player"].get(each.logger or 0, ""),
             status_of(league, each, names),
             player in each.confirmers(league),
@@ -56,27 +53,33 @@ def cards_of(claim: Claim, games: Sequence[LoggedGame]) -> list[Card]:
     ]
 
 
-def names_in(games: Sequence[LoggedGame]) -> Names:
-    seats = [seat for each in games for seat in each.game.seats]
+def in_a_line(league: League, game: GameEntry, unknown: UnknownNames) -> str:
+    names = names_in([game])
+    lines = seat_lines(game, unknown, names)
+    seats = (f"{wording.place(place) if place else ''} {name} {facts}".strip() for place, name, facts in lines)
+    return f"{', '.join(seats)} ({facts_of(league, game, unknown, names)})"
+
+
+def names_in(games: Sequence[GameEntry]) -> Names:
+    seats = [seat for each in games for seat in each.seats]
     ids = {
         "player": [seat.player_id for seat in seats],
         "faction": [seat.faction_id for seat in seats],
-        "board": [each.game.board_id for each in games],
+        "board": [each.board_id for each in games],
     }
     return {kind: names_of(kind, set(filter(None, each))) if any(each) else {} for kind, each in ids.items()}
 
 
-def facts_of(league: League, logged: LoggedGame, names: Names) -> str:
-    game = logged.game
-    board = names["board"].get(game.board_id or 0) or logged.unknown.board
+def facts_of(league: League, game: GameEntry, unknown: UnknownNames, names: Names) -> str:
+    board = names["board"].get(game.board_id or 0) or unknown.board
     together = game.cooperative and label_of(game.cooperative, len(game.seats))
     length = game.minutes and _("%(minutes)s minutes") % {"minutes": game.minutes}
     facts = [board, wording.day(league.day_of(game.played_at)), together, length, game.location]
     return " · ".join(str(fact) for fact in facts if fact)
 
 
-def seat_lines(logged: LoggedGame, names: Names) -> list[SeatLine]:
-    rows = zip(logged.game.seats, logged.unknown.players, logged.unknown.factions, strict=True)
+def seat_lines(game: GameEntry, unknown: UnknownNames, names: Names) -> list[SeatLine]:
+    rows = zip(game.seats, unknown.players, unknown.factions, strict=True)
     lines = [seat_line(seat, player, faction, names) for seat, player, faction in rows]
     return sorted(lines, key=lambda line: (not line.place, line.place))
 

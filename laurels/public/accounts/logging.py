@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from laurels.accounts.players import players_called
-from laurels.public.accounts.cards import cards_of
+from laurels.public.accounts.cards import cards_of, in_a_line
 from laurels.public.accounts.own_page import SAVES, player_page
 from laurels.public.accounts.signing_in import show_own
 from laurels.public.namesakes import about_players
 from laurels.public.reports.submitting import COLUMNS, SubmissionForm
 from laurels.public.results import game_lines, latest_games
-from laurels.reports import logged_games
-from laurels.reports.submissions import Repeated
+from laurels.reports import logged_games, new_games
+from laurels.reports.submissions import Repeated, UnknownNames
 from laurels.web.forms import ANOTHER, SAME, Option, Question, mark_saved, refusals_on
 from leagues import limits
 from leagues.models import Claim, Player, PlayerGames
@@ -24,6 +25,7 @@ from leagues.words import gettext as _
 from ratings.engine.reading import Ratings
 
 GAMES_LOOKED_AT, PLAYERS_OFFERED, BOARDS_OFFERED = 20, 8, 4
+WRONG = "wrong"
 WITH_ADDRESS = re.compile(r"(.+) \(([-\w]+)\)")
 
 
@@ -32,7 +34,8 @@ class LogForm(SubmissionForm):
         super().__init__(claim.league, with_tap(data) if data else None)
         self.claim = claim
         self.other_games: list[int] = []
-        self.confirms: logged_games.LoggedGame | None = None
+        self.earlier: new_games.Earlier | None = None  # The game that the player was asked about.
+        self.answer = ANOTHER
 
     def known_players(self, names: Sequence[str]) -> dict[str, int]:
         """Namesakes are told apart by their addresses: “Sam (sam-2)”."""
@@ -55,21 +58,26 @@ class LogForm(SubmissionForm):
             message = _("You can log only games that you played in. Add yourself, %(name)s.")
             self.add_error(None, message % {"name": self.claim.player.name})
             return
-        twins = logged_games.twins_of(self.league, self.game)
-        waiting = logged_games.waiting_for(self.claim, self.league, twins)
-        self.is_repeat = False
-        if twins and not any(logged_games.says_the_same(self.submission, each) for each in waiting):
-            self.confirms = waiting[0] if waiting else None
-            self.is_repeat, self.other_games = self.ask_if_same(twins) == SAME, twins
+        found = new_games.earlier_games(self.claim, self.league, self.game)
+        if found and not any(each.is_confirmed_by(self.submission) for each in found):
+            self.earlier, self.other_games = found[0], [each.pk for each in found]
+            self.answer = self.ask_if_same(found[0])
 
-    def ask_if_same(self, twins: list[int]) -> str:
-        same = Option(SAME, _("It is the same game: keep that one"))
-        if self.confirms:
-            (card,) = cards_of(self.claim, [self.confirms])
-            same = Option(SAME, _("It is the same game: confirm that one"), card.in_a_line())
-        about = twins, self.confirms and (self.confirms.pk, self.confirms.version)
-        message = _("A game with these players and these places is there already.")
-        return self.remarks.ask("repeat", about, message, [same, Option(ANOTHER, _("We played again: log this too"))])
+    def ask_if_same(self, earlier: new_games.Earlier) -> str:
+        logged = earlier.logged
+        same = (
+            _("It is the same game: confirm that one")
+            if earlier.confirmable
+            else _("It is the same game: keep that one")
+        )
+        options = [Option(SAME, same), Option(ANOTHER, _("We played again: log this too"))]
+        if not logged or logged.logger != self.claim.player_id:
+            options.insert(1, Option(WRONG, _("It is the same game, but that one is wrong: tell the organisers")))
+        # Only a logged game's players may see its location.
+        game = earlier.game if logged else replace(earlier.game, location="")
+        line = in_a_line(self.league, game, logged.unknown if logged else UnknownNames.none_in(game))
+        message = _("A game with these players is there already: %(game)s") % {"game": line}
+        return self.remarks.ask("repeat", (self.other_games, logged and logged.version), message, options)
 
 
 def with_tap(data: QueryDict) -> QueryDict:
@@ -105,12 +113,18 @@ def log(request: HttpRequest, claim: Claim) -> HttpResponse:
 
 
 def save(claim: Claim, form: LogForm) -> str:
-    if form.is_repeat and form.confirms:
-        logged_games.confirm(claim, form.confirms.pk, form.confirms.version)
+    earlier = form.earlier
+    if earlier and form.answer == WRONG:
+        theirs = _("Logged it as: %(game)s") % {"game": in_a_line(claim.league, form.game, form.submission.unknown)}
+        if new_games.contest(claim, earlier, theirs):
+            return _("The organisers have both versions. The game does not count until one of them decides.")
+        return _("The organisers have your version of the game.")
+    if earlier and form.answer == SAME:
+        if not earlier.confirmable:
+            return _("The game was there already, so nothing was added.")
+        logged_games.confirm(claim, earlier.pk, earlier.confirmable.version)
         return _("The game is confirmed.")
-    if form.is_repeat:
-        return _("The game was there already, so nothing was added.")
-    pk = logged_games.log_game(claim, form.submission, form.other_games)
+    pk = new_games.log_game(claim, form.submission, form.other_games)
     if claim.league.games.filter(pk=pk, uid=form.game.uid).exists():
         return _("Your game is logged.")
     return _("The other side had logged this game, so yours confirms it. If you played twice, log it again.")

@@ -8,8 +8,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from laurels.accounts.players import delete_account
 from laurels.public.accounts.logging import LogForm
-from laurels.reports import logged_games
+from laurels.reports import new_games
 from leagues.history.anonymising import forget
 from leagues.models import Player
 from leagues.names import changing
@@ -19,7 +20,7 @@ from leagues.services.editing import COMMAND_LINE
 from leagues.services.league import change_settings
 from tests.factories import make_league, play, values
 from tests.laurels.accounts.players import answer, choice, link, log, player_client, publish_by, typed
-from tests.leagues.history.helpers import do, latest, merge, named, undo
+from tests.leagues.history.helpers import correct, do, latest, merge, named, undo
 
 ME, QUEUE = "/leagues/club/me/", "/admin/leagues/club/reports/"
 
@@ -109,7 +110,7 @@ def test_only_another_side_confirms(league, ann, bob):
 def test_a_co_operative_game_is_confirmed_by_anyone_else_who_played_and_a_solo_one_by_an_organiser(league, ann, bob):
     log(ann, league, "Ann", "Bob", cooperative="lost", minutes=45, location="The Hall")
     assert "Lost together · 45 minutes · The Hall" in bob.get(ME).text
-    assert "is there already" not in log(bob, league, "Ann", "Bob", cooperative="won").text
+    assert "is there already" in log(bob, league, "Ann", "Bob", cooperative="won").text and published(league) == 0
     log(bob, league, "Bob", "Ann", cooperative="lost", minutes=45, location="The Hall")
     assert league.games.public().get().cooperative == "lost"
     log(ann, league, "Ann", cooperative="won")
@@ -216,6 +217,70 @@ def test_the_second_to_log_a_game_is_asked_where_nothing_waits_for_them(league, 
     assert "is there already" in log(bob, league, "Ann", "Bob").text and league.games.count() == 1
 
 
+OTHERWISE = {
+    "winner": (["Bob", "Ann"], {}),
+    "scores": (["Ann", "Bob"], {"score_0": 9, "score_1": 5}),
+    "a draw": (["Bob", "Ann"], {"place_1": 1}),
+    "a third player": (["Ann", "Bob", "Cy"], {}),
+    "no board": (["Bob", "Ann"], {"board": ""}),
+}
+
+
+@pytest.mark.parametrize("way", ["trust", "confirmation", "organiser"])
+def test_two_players_who_disagree_make_one_game_for_the_organisers_to_decide(league, ann, bob, organiser, way):
+    publish_by(league, way)
+    play(league, "Cy", "Di", board="Delta")
+    log(ann, league, "Ann", "Bob", board="Delta", score_0=9, score_1=4)
+    for names, fields in OTHERWISE.values():
+        asked = log(bob, league, *names, **{"board": "Delta", **fields})
+        assert "is there already: 1st Ann 9, 2nd Bob 4 (Delta" in asked.text
+    log(bob, league, "Bob", "Ann", **choice(asked, "wrong"))
+    assert (league.games.count(), published(league), len(queued(league))) == (2, 1, 1)
+    assert "Bob disputes it. <q>Logged it as: 1st Bob, 2nd Ann" in organiser.get(QUEUE).text
+
+
+@pytest.mark.parametrize("way", ["trust", "confirmation", "organiser"])
+def test_a_game_logged_again_the_next_morning_is_asked_about(league, ann, bob, clock, way):
+    publish_by(league, way)
+    clock("2025-03-01 21:00")
+    log(ann, league, "Ann", "Bob")
+    clock("2025-03-02 08:00")
+    log(bob, league, "Ann", "Bob", **choice(log(bob, league, "Ann", "Bob"), "same"))
+    assert (league.games.count(), published(league)) == (1, way != "organiser")
+
+
+def test_nobody_is_asked_about_another_board_a_hidden_game_or_one_that_they_vouched_for(league, ann, bob):
+    today = str(league.today())
+    play(league, "Ann", "Bob", on=today, board="Other")
+    play(league, "Ann", "Bob", on=today, board="Delta", is_private=True)
+    play(league, "Ann", "Bob", on=today, board="Delta", is_draft=True)
+    log(ann, league, "Ann", "Bob", board="Delta")
+    answer(bob, league.games.latest("pk"), "confirm")
+    for score in (1, 2):
+        assert "Your game is logged" in log(bob, league, "Bob", "Ann", board="Delta", score_0=score).text
+
+
+def test_disagreeing_with_an_organisers_game_reports_a_mistake(league, ann, bob):
+    publish_by(league, "trust")
+    game = play(league, "Ann", "Bob", on=str(league.today()), location="Ann's flat")
+    asked = log(bob, league, "Bob", "Ann")
+    assert "flat" not in asked.text
+    for _tap in range(2):
+        log(bob, league, "Bob", "Ann", **choice(asked, "wrong"))
+    assert (league.games.count(), published(league), queued(league)) == (1, 1, [game.pk])
+
+
+def test_a_game_that_its_players_can_no_longer_confirm_goes_to_the_organisers_at_once(league, ann, bob):
+    log(ann, league, "Ann", "Bob")
+    game = league.games.get()
+    edit = correct(league, game, minutes=30)
+    assert queued(league) == [game.pk]
+    undo(league, edit)
+    assert queued(league) == []
+    delete_account(bob.user)
+    assert queued(league) == [game.pk]
+
+
 def test_logging_a_game_does_not_confirm_scores_that_were_never_shown(league, ann, bob):
     log(ann, league, "Ann", "Bob", score_0=99, score_1=1)
     asked = log(bob, league, "Ann", "Bob")
@@ -235,7 +300,7 @@ def test_one_game_logged_on_either_side_of_midnight_is_one_game(league, ann, bob
 def test_forms_that_were_checked_at_the_same_moment_still_make_one_game(league, ann, bob, rf):
     forms = [LogForm(each.claim, rf.post("/", typed(league, "Ann", "Bob")).POST) for each in (ann, bob)]
     assert all(form.is_valid() for form in forms)
-    assert len({logged_games.log_game(form.claim, form.submission) for form in (forms[0], *forms)}) == 1
+    assert len({new_games.log_game(form.claim, form.submission) for form in (forms[0], *forms)}) == 1
     assert (league.games.count(), published(league)) == (1, 1)
 
 
