@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from leagues.db import snapshot
 from leagues.models import League, Named, Player, Season
 from leagues.progress import Progress, collector_paused, quietly
-from ratings.engine.layout import LAYOUT, layout_named, layout_of
+from ratings.engine.layout import LAYOUT, Layout, layout_named, layout_of
+from ratings.engine.packing import DAMAGED, plain
 from ratings.engine.records import PageKind
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import SCOPES
@@ -43,26 +44,37 @@ def page_differences(league: League, progress: Progress) -> Iterator[str]:
     pages = PackedPage.objects.filter(league=league, generation=status.generation).order_by("moment", "game")
     stored = defaultdict(list)
     for pk, *fields in pages.values_list("id", *Packed._fields).iterator(200):
-        stored[fields[0], fields[1]].append((pk, fingerprint(Packed(*fields))))
+        stored[fields[0], fields[1]].append((pk, fingerprint(layout, Packed(*fields))))
     for fresh in Replay(league, layout, games_from(league, START)).pages(progress):
         pk, found = (stored[fresh.kind, fresh.owner] or [(None, None)]).pop(0)
-        if found != fingerprint(fresh):
-            yield describe(layout.kinds[fresh.kind], fresh.owner, pk, fresh.data)
+        if found != fingerprint(layout, fresh):
+            yield describe(layout.kinds[fresh.kind], fresh.owner, pk, contents(layout.kinds[fresh.kind], fresh.data))
     for (kind, owner), extra in stored.items():
         yield from (describe(layout.kinds[kind], owner, pk, b"") for pk, _ in extra)
 
 
-def fingerprint(page: Packed) -> object:
-    return page.moment, page.game, sha1(page.data, usedforsecurity=False).digest()
+def fingerprint(layout: Layout, page: Packed) -> object:
+    return page.moment, page.game, sha1(contents(layout.kinds[page.kind], page.data), usedforsecurity=False).digest()
+
+
+def contents(kind: PageKind, data: bytes) -> bytes:
+    """Another release of the compressor may pack the same records differently. A damaged page holds nothing."""
+    try:
+        return plain(kind, bytes(data))
+    except DAMAGED:
+        return b""
 
 
 def describe(kind: PageKind, owner: int, stored_id: int | None, fresh: bytes) -> str:
-    size, stored = kind.record.itemsize, bytes(PackedPage.objects.get(pk=stored_id).data) if stored_id else b""
+    size = kind.record.itemsize
+    stored = contents(kind, bytes(PackedPage.objects.get(pk=stored_id).data)) if stored_id else b""
     starts = range(0, max(len(stored), len(fresh)), size)
     at = next((at for at in starts if stored[at : at + size] != fresh[at : at + size]), 0)
     old, new = (fields_of(kind, data[at : at + size]) for data in (stored, fresh))
     record = {"player": owner, **old, **new}
-    own = {scope: "group" for scope in SCOPES if kind.number in (scope.table_kind, scope.log_kind)}
+    own = {
+        scope: "group" for scope in SCOPES if kind.number in (scope.table_kind, scope.log_kind, scope.checkpoint_kind)
+    }
     subject = [
         kind.name,
         name_of(Player, record["player"]),

@@ -4,20 +4,24 @@ A system that is not replayed has no fields. Pages that other code laid out are 
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 
 import numpy as np
 
 from leagues.models import League
-from ratings.engine.records import AT_THE_TABLE, WHEN, Array, PageKind
+from ratings.engine.packing import CODEC
+from ratings.engine.records import AT_THE_TABLE, SEAT, WHEN, Array, PageKind
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, PLAYERS_IN_A_BLOCK, SCOPES, Scope
 from ratings.systems import SYSTEMS, replayed_for, with_needs
 from ratings.systems.base import EVERY_GAME, Counted, Field, System
 from ratings.systems.feats import FEATS
 
 SEATS_IN_A_LOG_PAGE = 512  # More than the largest game has, so no two pages end on the same one.
+PAGES_TO_A_CHECKPOINT = 64  # At least.
 GAMES_IN_A_CAREER_PAGE = 32
+# What a log keeps of each seat. By the overall log's boards and seasons, a rewind finds the other logs.
+LOGGED = ["moment", "game", "place", "rated", "board", "season"]
 LADDERS = "season-ladders"  # Among the names of a league's systems, if its ratings are also kept by season.
 
 
@@ -48,8 +52,11 @@ class Shape:
         # Many pages of the site need everyone's standing, and a game changes few of them.
         self.table = PageKind(scope.table_kind, f"{scope.name} standings", record, is_remembered=scope is not BY_BOARD)
         # Each seat's whole standing before its game. Putting it back is all that a rewind takes.
-        logged = np.dtype([*WHEN, ("place", "u1"), ("rated", "?"), ("before", record)])
-        self.log = PageKind(scope.log_kind, f"{scope.name} history", logged, SEATS_IN_A_LOG_PAGE, has_owners=False)
+        logged = np.dtype([*((name, SEAT[name]) for name in LOGGED), ("before", record)])
+        history = partial(PageKind, has_owners=bool(scope.model), is_compressed=True)  # Owned by a group.
+        self.log = history(scope.log_kind, f"{scope.name} history", logged, SEATS_IN_A_LOG_PAGE)
+        self.checkpoints = history(scope.checkpoint_kind, f"{scope.name} checkpoint", record)
+        self.pages_to_a_checkpoint = PAGES_TO_A_CHECKPOINT
 
     def blank(self, league: League) -> Array:
         """The one standing from which everyone starts."""
@@ -73,7 +80,7 @@ class Layout:
         ]
         career = np.dtype([*WHEN, *AT_THE_TABLE, *figures])
         self.careers = PageKind(6, "player history", career, GAMES_IN_A_CAREER_PAGE)  # Owned by a player.
-        every = [kind for shape in self.shapes.values() for kind in (shape.table, shape.log)]
+        every = [kind for shape in self.shapes.values() for kind in (shape.table, shape.log, shape.checkpoints)]
         every += [self.careers, *(kind for system in systems for kind in system.kinds)]
         self.kinds = {kind.number: kind for kind in every}
         assert len(self.kinds) == len(every), "Two kinds of page have the same number."
@@ -98,6 +105,6 @@ def layout_named(names: str) -> Layout:
 
 # Every league's layout is a part of this one, so its hash tells this code's pages from any other's.
 WIDEST = Layout(tuple(with_needs(SYSTEMS.values())), True)
-SHAPES = [(kind.number, kind.per_page, kind.record.descr) for kind in WIDEST.kinds.values()]
+SHAPES = [(kind.number, kind.per_page, kind.is_compressed, kind.record.descr) for kind in WIDEST.kinds.values()]
 FIELDS = [shape.fields for shape in WIDEST.shapes.values()]
-LAYOUT = sha256(repr((SHAPES, FIELDS, PLAYERS_IN_A_BLOCK)).encode()).hexdigest()[:16]
+LAYOUT = sha256(repr((SHAPES, FIELDS, PLAYERS_IN_A_BLOCK, PAGES_TO_A_CHECKPOINT, CODEC)).encode()).hexdigest()[:16]

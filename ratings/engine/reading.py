@@ -1,7 +1,7 @@
 """Reading what the replay has worked out. Read inside `snapshot()`, so that every part is from one recompute."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,21 +15,21 @@ from leagues.progress import Progress, collector_paused, quietly
 from leagues.results.checks import DateCheck
 from ratings.engine.arrays import opaque, pick
 from ratings.engine.layout import LAYOUT, WIDEST, layout_named, layout_of
+from ratings.engine.log import between, standings_before
+from ratings.engine.packing import unpack
 from ratings.engine.records import Array, PageKind
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import BY_SEASON, OVERALL, Scope
 from ratings.engine.seasons import Seasons
-from ratings.engine.standings import before_the, distinct, rewound, slot, starting, taken_from
-from ratings.engine.store import Store, Summary, remembered, unpack
+from ratings.engine.standings import before_the, distinct, slot, slots_of, starting, taken_from
+from ratings.engine.store import Store, Summary, remembered
 from ratings.models import PackedPage
-from ratings.moments import END, Point, day_at, moment_of
+from ratings.moments import END, START, Point, day_at, moment_of
 from ratings.systems import shown_by
 from ratings.systems.base import System
 
-# "Recent" is the week up to the latest game, or about the last 4,000 seats if that is shorter.
-RECENT_DAYS = 7
-RECENT_PAGES = 8
-PAGES_AT_A_TIME = 100
+RECENT_DAYS = 7  # "Recent" is the week up to the latest game.
+MOST_RECENT_PAGES = 64  # A week with more than these is quicker to rewind from a checkpoint.
 NO_PAGES = 2**31 - 1  # A generation that is never reached.
 
 
@@ -42,15 +42,18 @@ def state_of(league_id: int) -> QuerySet[League, object]:
 
 @prepared
 def pages_before(
-    league_id: int, generation: int, moment: int, *, log: PageKind, count: int
+    league_id: int, generation: int, group: int, moment: int, *, log: PageKind, count: int
 ) -> QuerySet[PackedPage, object]:
-    pages = Store(league_id, generation).pages(log).filter(moment__lt=moment)
+    pages = Store(league_id, generation).pages(log).filter(owner=group, moment__lt=moment)
     return pages.reverse().values_list("id", "stamp")[:count]
 
 
 @prepared
-def page_holding(league_id: int, generation: int, moment: int, *, log: PageKind) -> QuerySet[PackedPage, object]:
-    return Store(league_id, generation).pages(log).filter(moment__gte=moment).values_list("id", "stamp")[:1]
+def pages_from(
+    league_id: int, generation: int, group: int, moment: int, *, log: PageKind, count: int
+) -> QuerySet[PackedPage, object]:
+    pages = Store(league_id, generation).pages(log).filter(owner=group, moment__gte=moment)
+    return pages.values_list("id", "stamp", "moment", "game")[:count]
 
 
 @prepared
@@ -136,13 +139,14 @@ class Ratings:
         return self.standings(OVERALL)
 
     def standings(self, scope: Scope, group: int = 0) -> Array:
-        """One group's or else every group's, by group and then player."""
-        kind = self.layout.shapes[scope].table
-        if (kind, group) not in self.read:
-            now = self.store.read(kind, [group] if group else None)
-            is_whole = self.until.moment >= self.end_of(scope, group)
-            self.read[kind, group] = now if is_whole else rewound(now, self.played_since(scope, group))
-        return self.read[kind, group]
+        """One group's, by player."""
+        shape = self.layout.shapes[scope]
+        if (shape.table, group) not in self.read:
+            if self.until.moment >= self.end_of(scope, group):
+                self.read[shape.table, group] = self.store.read(shape.table, [group] if scope.model else None)
+            else:
+                self.read[shape.table, group] = standings_before(self.store, shape, group, self.until)
+        return self.read[shape.table, group]
 
     def table_of(self, system: System, scope: Scope, group: int) -> Array:
         """The standings that make a system's table. A closed season's are on record."""
@@ -171,9 +175,15 @@ class Ratings:
         if groups is not None and self.is_as_stored:
             return self.store.read(kind, groups)
         if (kind, 0) not in self.read:
-            self.read[kind, 0] = self.store.read(kind) if self.is_as_stored else kind.of(self.standings(kind.scope))
+            self.read[kind, 0] = self.whole_summary(kind)
         every = self.read[kind, 0]
         return every if groups is None else pick(every, np.isin(every[kind.scope.name], list(groups)))
+
+    def whole_summary(self, kind: Summary) -> Array:
+        if self.is_as_stored:
+            return self.store.read(kind)
+        records = self.store.read_at(kind.history, self.until, self.layout.shapes[kind.scope].table)
+        return kind.of_history(pick(records, ~self.until.reached(records)))
 
     def career(self, player_id: int) -> Array:
         """CAREER records: each of the player's counted games, oldest first."""
@@ -198,10 +208,10 @@ class Ratings:
     def before_game(self, scope: Scope, seats: Array) -> Array | None:
         """Each seat's standing as it was logged; a guest's is a starting one. None if the log has other players."""
         point = Point(int(seats["moment"][0]), int(seats["game"][0]))
-        # A game has fewer seats than a page has records.
-        log = self.page_at(self.layout.shapes[scope].log, 0, point, 2)
-        logged = pick(log, (log["game"] == point.game) & (log["moment"] == point.moment))["before"]
         group, is_player = int(scope.groups(seats)[0]), seats["player"] > 0
+        # A game has fewer seats than a page has records.
+        log = self.page_at(self.layout.shapes[scope].log, group, point, 2)
+        logged = pick(log, (log["game"] == point.game) & (log["moment"] == point.moment))["before"]
         standings = starting(self.blank(scope, group), slot(group, seats["player"]))
         if logged[["group", "player"]].tolist() != standings[["group", "player"]][is_player].tolist():
             return None
@@ -209,38 +219,36 @@ class Ratings:
         return standings
 
     def recent(self, scope: Scope = OVERALL, group: int = 0) -> Array:
-        """Where the latest week's players stood before it. A game with a future date does not move that week."""
-        log = self.latest(scope, RECENT_PAGES, self.end_of(scope, group))
-        if len(log):
-            played = int(np.searchsorted(log["moment"], moment_of(DateCheck(self.league).end)))
-            last_day = day_at(self.league, log["moment"][max(played - 1, 0)])
-            first_day = last_day - dt.timedelta(days=RECENT_DAYS - 1)
-            log = pick(log, log["moment"] >= moment_of(self.league.start_of(first_day)))
-        return before_the(of_group(log, group))
+        """Where the latest week's players, at least, stood before it."""
+        shape = self.layout.shapes[scope]
+        start = self.start_of_week(scope, group) if scope is BY_SEASON else self.start_of_week(OVERALL, 0)
+        pages = pages_from(*self.store, group, start.moment, log=shape.log, count=MOST_RECENT_PAGES)
+        ending_sooner = sum(Point(moment, game) < self.until for *_, moment, game in pages)
+        if ending_sooner == MOST_RECENT_PAGES:
+            then = standings_before(self.store, shape, group, start)
+            return taken_from(self.blank(scope, group), then, slots_of(self.standings(scope, group)))
+        log = unpack(shape.log, remembered([page[:2] for page in pages[: ending_sooner + 1]]))
+        return before_the(between(log, start, self.until))
 
-    def latest(self, scope: Scope, pages: int, end: int = END.moment) -> Array:
-        """The whole games in the last pages of a scope's log, oldest first."""
-        log, until = self.layout.shapes[scope].log, min(self.until, Point(end))
-        where = (self.store.league_id, self.store.generation, until.moment)
+    def start_of_week(self, scope: Scope, group: int) -> Point:
+        """Of the week up to the group's latest game. A game with a future date does not move that week."""
+        log, end = self.layout.shapes[scope].log, min(self.until, Point(moment_of(DateCheck(self.league).end)))
+        for find in (pages_from, pages_before):
+            keys = [page[:2] for page in find(*self.store, group, end.moment, log=log, count=1)]
+            if len(played := between(unpack(log, remembered(keys)), START, end)):
+                first_day = day_at(self.league, played["moment"][-1]) - dt.timedelta(days=RECENT_DAYS - 1)
+                return Point(moment_of(self.league.start_of(first_day)))
+        return START
+
+    def latest(self, scope: Scope, pages: int) -> Array:
+        """The whole games in the last pages of the log of a scope that has one group, oldest first."""
+        log, where = self.layout.shapes[scope].log, (*self.store, 0, self.until.moment)
         rows = pages_before(*where, log=log, count=pages)[::-1]
-        records = unpack(log, remembered([*rows, *page_holding(*where, log=log)]))
-        wanted = ~until.reached(records)
+        records = unpack(log, remembered([page[:2] for page in (*rows, *pages_from(*where, log=log, count=1))]))
+        wanted = ~self.until.reached(records)
         if len(rows) == pages:
             wanted &= records["game"] != records["game"][0]
         return pick(records, wanted)
-
-    def played_since(self, scope: Scope, group: int) -> Iterator[Array]:
-        """Latest first, a few pages at a time, so that memory does not grow with the history."""
-        kind, end = self.layout.shapes[scope].log, self.end_of(scope, group)
-        since = max(self.until, Point(self.seasons.span(group)[0])) if scope is BY_SEASON else self.until
-        pages = self.store.pages(kind, since=since)
-        # A page is filed under its last game, so the one after these holds the end.
-        ids = [*pages.filter(moment__lt=end).values_list("id", flat=True)]
-        ids += pages.filter(moment__gte=end).values_list("id", flat=True)[:1]
-        for stop in range(len(ids), 0, -PAGES_AT_A_TIME):
-            some = pages.filter(id__among=ids[max(stop - PAGES_AT_A_TIME, 0) : stop])
-            log = of_group(unpack(kind, (data for (data,) in raw_rows(some.values_list("data")))), group)
-            yield pick(log, self.until.reached(log))
 
 
 class Trial(Ratings):
@@ -273,6 +281,5 @@ class Trial(Ratings):
         every = self.played[scope]
         return pick(every, every["group"] == group) if group else every
 
-
-def of_group(log: Array, group: int) -> Array:
-    return pick(log, log["before"]["group"] == group) if group else log
+    def whole_summary(self, kind: Summary) -> Array:
+        return kind.of(self.standings(kind.scope))

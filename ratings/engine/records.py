@@ -52,3 +52,4 @@ class PageKind:
     per_page: int = 0
     has_owners: bool = True
     is_remembered: bool = False  # Its pages are read so often that they are kept in memory.
+    is_compressed: bool = False

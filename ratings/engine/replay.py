@@ -9,32 +9,21 @@ from itertools import pairwise
 import numpy as np
 from django.db.models import QuerySet
 
-from leagues.db import raw_rows
 from leagues.models import Game, League
 from leagues.progress import Progress, quietly
 from ratings.engine.arrays import opaque, pick, run_bounds, run_starts, stable_order
 from ratings.engine.batch import Batch
 from ratings.engine.layout import Layout, Shape
-from ratings.engine.records import AT_THE_TABLE, WHEN, Array, PageKind
+from ratings.engine.log import Log
+from ratings.engine.packing import unpack
+from ratings.engine.records import AT_THE_TABLE, WHEN, Array
 from ratings.engine.scopes import BY_SEASON, Scope
 from ratings.engine.seasons import Seasons
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
-from ratings.engine.store import History, Owners, Packed, Store, table_pages, unpack
-from ratings.moments import START, Point
+from ratings.engine.store import History, Packed, Store, Taken, table_pages
+from ratings.moments import Point
 from ratings.systems import read_for
-
-
-class Taken(dict[Packed, int]):
-    """The stored pages that a replay has taken up, and so must replace, with their ids."""
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-
-    def take(self, kind: PageKind, owners: Owners, since: Point = START, parts: Owners = None) -> list[Packed]:
-        rows = raw_rows(self.store.pages(kind, owners, since, parts).values_list("id", *Packed._fields))
-        self.update(pages := {Packed._make(row[1:]): row[0] for row in rows})
-        return list(pages)
 
 
 def count_games(seats: Array) -> int:
@@ -46,29 +35,36 @@ class ScopeReplay:
 
     def __init__(self, shape: Shape, league: League, layout: Layout) -> None:
         self.shape, self.scope, self.league, self.blank = shape, shape.scope, league, shape.blank(league)
-        self.log, self.standings = History(shape.log), unpack(shape.table, [])
+        self.log, self.standings = Log(shape), unpack(shape.table, [])
         self.summaries = [it.summary for it in layout.systems if it.summary and it.summary.scope == self.scope]
         self.followers = [it.history() for it in layout.systems if it.history and it.history.scope == self.scope]
 
-    def rewind(self, taken: Taken, since: Point, batches: list[Array]) -> Array:
-        """Returns the players whose seats were taken back."""
-        dropped = self.log.rewind(taken.take(self.log.kind, None, since), since)
-        slots = distinct(np.concatenate([*map(self.slots, batches), slots_of(dropped["before"])]))
+    def rewind(self, taken: Taken, since: Point, batches: list[Array], undone: Array) -> Array:
+        """Returns what is taken back from its log. `undone` is the same of the overall log, for the other scopes."""
+        coming = np.concatenate([np.zeros(0, np.int64), *map(self.held_slots, batches)])
+        dropped = self.log.rewind(taken, since, distinct(np.append(coming >> 32, self.scope.groups(undone))))
+        slots = distinct(np.append(coming, slots_of(dropped["before"])))
         groups, players = slots >> 32, slots & 0xFFFFFFFF
         owners, parts = distinct(self.scope.owners(groups, players)), self.scope.parts(players)
-        pages = taken.take(self.shape.table, owners, parts=None if parts is None else distinct(parts))
-        self.standings = rewound(unpack(self.shape.table, (page.data for page in pages)), [dropped])
+        if self.log.expect(taken.store, since, coming >> 32):  # A checkpoint needs those who are not playing, too.
+            pages = taken.take(self.shape.table, owners if self.scope.model else None)
+        else:
+            pages = taken.take(self.shape.table, owners, parts=None if parts is None else distinct(parts))
+        self.standings = rewound(unpack(self.shape.table, (page.data for page in pages)), dropped)
         for summary in self.summaries:
             taken.take(summary, owners)
         for follower in self.followers:
             follower.rewind(taken.take(follower.kind, owners, since), since)
-        return np.asarray(dropped["before"]["player"])
+        return dropped
 
     def slots(self, seats: Array) -> Array:
         return slot(self.scope.groups(seats), seats["player"])
 
+    def held_slots(self, seats: Array) -> Array:
+        return np.asarray(self.slots(seats)[self.scope.holds(seats) & (seats["player"] > 0)])
+
     def seat_newcomers(self, batches: list[Array]) -> None:
-        slots = [distinct(self.slots(seats)[self.scope.holds(seats) & (seats["player"] > 0)]) for seats in batches]
+        slots = [distinct(self.held_slots(seats)) for seats in batches]
         self.standings = with_newcomers(self.blank, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
         self.known = slots_of(self.standings)
 
@@ -79,7 +75,7 @@ class ScopeReplay:
             return
         seats = pick(seats, held)
         before, after = self.move(seats)
-        yield from self.write_log(seats, before)
+        yield from self.log.add(seats, before, self.standings)
         for follower in self.followers:
             yield from follower.play(seats, before, after, self.standings)
         for field in (field.name for field in self.shape.in_careers):
@@ -99,16 +95,8 @@ class ScopeReplay:
         opaque(self.standings)[stored_rows] = opaque(standings)[guests:]
         return moved
 
-    def write_log(self, seats: Array, before: Array) -> Iterator[Packed]:
-        log = np.empty(len(seats), self.log.kind.record)
-        for field in ("moment", "game", "place", "rated"):
-            log[field] = seats[field]
-        opaque(log["before"])[:] = opaque(before)
-        log = pick(log, seats["player"] > 0)
-        return self.log.add(np.zeros(len(log), int), log)
-
     def finish(self) -> Iterator[Packed]:
-        for history in (self.log, *self.followers):
+        for history in (self.log.history, *self.followers):
             yield from history.finish()
         groups, players = self.standings["group"], self.standings["player"]
         owners, parts = self.scope.owners(groups, players), self.scope.parts(players)
@@ -127,11 +115,11 @@ class SeasonReplay(ScopeReplay):
         self.store: Store | None = None
         self.taken_up: set[int] = set()  # The seasons that are here. After a rewind, earlier ones are in the store.
 
-    def rewind(self, taken: Taken, since: Point, batches: list[Array]) -> Array:
-        players = super().rewind(taken, since, batches)
+    def rewind(self, taken: Taken, since: Point, batches: list[Array], undone: Array) -> Array:
+        dropped = super().rewind(taken, since, batches, undone)
         self.store = taken.store
         self.taken_up = {page.owner for page in taken if page.kind == self.shape.table.number}
-        return players
+        return dropped
 
     def of_season(self, season_id: int) -> Array:
         return self.standings[slice(*np.searchsorted(self.known, [season_id << 32, season_id + 1 << 32]))]
@@ -176,8 +164,11 @@ class Replay:
         Returns those pages, with their ids. `pages()` then gives what should stand in their place.
         """
         taken = Taken(store)
-        players = [scope.rewind(taken, since, self.batches) for scope in self.scopes]
-        players += [seats["player"] for seats in self.batches]
+        overall, *others = self.scopes
+        undone = overall.rewind(taken, since, self.batches, unpack(overall.shape.log, []))
+        for scope in others:
+            scope.rewind(taken, since, self.batches, undone)
+        players = [undone["before"]["player"], *(seats["player"] for seats in self.batches)]
         self.careers.rewind(taken.take(self.careers.kind, distinct(np.concatenate(players)), since), since)
         return taken
 

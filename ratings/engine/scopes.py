@@ -13,8 +13,9 @@ PLAYERS_IN_A_BLOCK = 512
 @dataclass(frozen=True)
 class Scope:
     name: str
-    table_kind: int  # The numbers under which its standings and its log are stored.
+    table_kind: int  # The numbers under which its standings, its log and its checkpoints are stored.
     log_kind: int
+    checkpoint_kind: int
     # The model whose records are its groups, and so the seat's field of the same name. None for one group, 0.
     model: type[Board] | type[Season] | None = None
     is_split: bool = False  # A group can hold everyone, so its standings have a page for each block of players.
@@ -40,7 +41,7 @@ class Scope:
 
 
 OVERALL, BY_BOARD, BY_SEASON = SCOPES = (
-    Scope("overall", 1, 4),
-    Scope("board", 2, 5, Board),
-    Scope("season", 8, 9, Season, is_split=True),
+    Scope("overall", 1, 4, 10),
+    Scope("board", 2, 5, 11, Board),
+    Scope("season", 8, 9, 12, Season, is_split=True),
 )

@@ -1,6 +1,6 @@
 """Arrays of standings, sorted by group and then player: starting them, playing games on them and rewinding them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -61,9 +61,8 @@ def before_the(log: Array) -> Array:
     return np.asarray(opaque(log["before"])[firsts].view(log["before"].dtype))
 
 
-def rewound(standings: Array, logs: Iterable[Array]) -> Array:
-    """The standings before the logged seats were played. A log may come in parts, the latest first."""
-    earlier, known = opaque(standings).copy().view(standings.dtype), slots_of(standings)
-    for before in map(before_the, logs):
-        opaque(earlier)[np.searchsorted(known, slots_of(before))] = opaque(before)
+def rewound(standings: Array, log: Array) -> Array:
+    """The standings before the logged seats were played."""
+    earlier, before = opaque(standings).copy().view(standings.dtype), before_the(log)
+    opaque(earlier)[np.searchsorted(slots_of(standings), slots_of(before))] = opaque(before)
     return pick(earlier, earlier["games"] > 0)

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from leagues.db import insert_rows
+from leagues.db import insert_rows, raw_rows
 from leagues.db.prepared import prepared
 from ratings.engine.arrays import packed_runs, pick
+from ratings.engine.packing import pack, plain, unpack
 from ratings.engine.records import Array, PageKind
 from ratings.engine.scopes import Scope
 from ratings.models import PackedPage, TableStatus
@@ -41,19 +42,14 @@ class Packed(NamedTuple):
         return hash(self[:4])  # No two stored pages share these, and the data can be megabytes.
 
 
-def unpack(kind: PageKind, pages: Iterable[bytes]) -> Array:
-    return np.frombuffer(b"".join(pages), kind.record)
-
-
-@dataclass(frozen=True)
-class Store:
+class Store(NamedTuple):
     """One generation of one league's pages."""
 
     league_id: int
     generation: int
 
     def pages(
-        self, kind: PageKind, owners: Owners = None, since: Point = START, parts: Owners = None
+        self, kind: PageKind, owners: Owners = None, since: Point = START, parts: Owners = None, until: Point = END
     ) -> QuerySet[PackedPage]:
         """In order. A page that is not full counts as ending at END, so `since` always finds it."""
         wanted = Q(league_id=self.league_id, generation=self.generation, kind=kind.number)
@@ -65,6 +61,8 @@ class Store:
             wanted &= Q(game__among=parts)
         if since != START:
             wanted &= Q(moment__gte=since.moment) & (Q(moment__gt=since.moment) | Q(game__gte=since.game))
+        if until != END:
+            wanted &= Q(moment__lte=until.moment) & (Q(moment__lt=until.moment) | Q(game__lt=until.game))
         return PackedPage.objects.filter(wanted).order_by("owner", "moment", "game")
 
     def read(self, kind: PageKind, owners: Owners = None, parts: Owners = None) -> Array:
@@ -73,10 +71,28 @@ class Store:
             return unpack(kind, remembered(page_columns(*where, kind=kind, columns=("id", "stamp"))))
         return unpack(kind, (data for (data,) in page_columns(*where, kind=kind, columns=("data",))))
 
+    def read_at(self, kind: PageKind, point: Point, owned: PageKind) -> Array:
+        """For each owner of a page of the kind `owned`, the page of their history that holds this point."""
+        holding = self.pages(kind, since=point).filter(owner=OuterRef("owner")).values("id")[:1]
+        ids = self.pages(owned).values_list(Subquery(holding))
+        return unpack(kind, (data for *_, data in stored([pk for (pk,) in raw_rows(ids) if pk])))
+
     def write(self, pages: Iterable[Packed]) -> None:
         shared = (self.league_id, self.generation, secrets.randbits(63))
         rows = ((*shared, *page) for page in pages)
         insert_rows(PackedPage, ["league_id", "generation", "stamp", *Packed._fields], rows, binary=True)
+
+
+class Taken(dict[Packed, int]):
+    """The stored pages that a replay has taken up, and so must replace, with their ids."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def take(self, kind: PageKind, owners: Owners, since: Point = START, parts: Owners = None) -> list[Packed]:
+        rows = raw_rows(self.store.pages(kind, owners, since, parts).values_list("id", *Packed._fields))
+        self.update(pages := {Packed._make(row[1:]): row[0] for row in rows})
+        return list(pages)
 
 
 @prepared
@@ -117,6 +133,9 @@ class Summary(PageKind):
 
     scope: Scope
     of: Callable[[Array], Array]  # Its records come by group, which they give in a field named after the scope.
+    # For an earlier point: a history of each group, and the same table from its page's records before that point.
+    history: PageKind
+    of_history: Callable[[Array], Array]
 
 
 def table_pages(kind: PageKind, owners: Array, records: Array, parts: Array | None = None) -> Iterator[Packed]:
@@ -134,12 +153,13 @@ class History:
 
     def rewind(self, pages: Collection[Packed], since: Point) -> Array:
         """Take up the last pages of each history, less their records from `since` on, which are returned."""
-        records = unpack(self.kind, (page.data for page in pages))
+        datas = [plain(self.kind, page.data) for page in pages]
+        records = np.frombuffer(b"".join(datas), self.kind.record)
         dropped, size = since.reached(records), records.itemsize
-        bounds = np.cumsum([0, *(len(page.data) // size for page in pages)])
+        bounds = np.cumsum([0, *(len(data) // size for data in datas)])
         kept = np.diff(np.append(0, np.cumsum(~dropped))[bounds])
-        for page, count in zip(pages, kept.tolist(), strict=True):
-            self.unfinished[page.owner] += page.data[: count * size]
+        for page, data, count in zip(pages, datas, kept.tolist(), strict=True):
+            self.unfinished[page.owner] += data[: count * size]
         return pick(records, dropped)
 
     def add(self, owners: Array, records: Array) -> Iterator[Packed]:
@@ -151,13 +171,13 @@ class History:
             pending += data
             while len(pending) >= page_size:
                 last = POINT.unpack_from(pending, page_size - record_size)
-                yield Packed(self.kind.number, owner, last[0], last[1], bytes(pending[:page_size]))
+                yield Packed(self.kind.number, owner, last[0], last[1], pack(self.kind, pending[:page_size]))
                 del pending[:page_size]
 
     def finish(self) -> Iterator[Packed]:
         for owner in sorted(self.unfinished):
             if data := self.unfinished.pop(owner):
-                yield Packed(self.kind.number, owner, *END, bytes(data))
+                yield Packed(self.kind.number, owner, *END, pack(self.kind, data))
 
 
 class Follower(History, ABC):

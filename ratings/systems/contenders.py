@@ -11,10 +11,11 @@ from itertools import pairwise
 import numpy as np
 
 from leagues import limits
-from ratings.engine.arrays import opaque, pick, ranks_within, run_bounds, stable_order
+from ratings.engine.arrays import opaque, pick, ranks_within, run_bounds, run_starts, stable_order
+from ratings.engine.packing import unpack
 from ratings.engine.records import WHEN, Array, PageKind
 from ratings.engine.scopes import BY_BOARD
-from ratings.engine.store import Follower, Packed, Summary, unpack
+from ratings.engine.store import Follower, Packed, Summary
 from ratings.formulas import championship
 from ratings.moments import Point
 from ratings.systems.score import score_order
@@ -89,8 +90,18 @@ def leading(records: Array, places: int) -> Array:
 def ranked(records: Array, places: int) -> tuple[Array, Array]:
     """The contenders in each board's first so many places, and their ranks."""
     contenders = pick(records, in_contention(records))
+    contenders = pick(contenders, within_reach(contenders, places))
     order, ranks = ranks_within(contenders["board"], [contenders[field] for field, _ in ORDER])
     return contenders.take(order[ranks <= places]), ranks[ranks <= places]
+
+
+def within_reach(records: Array, places: int) -> Array:
+    """Those whose score alone does not keep them out of their board's first places. It spares a far slower sort."""
+    keys = records["board"].astype(np.int64) << 32 | records["score"]
+    best = np.sort(keys)
+    bounds = run_bounds(best >> 32)
+    lowest = best[np.maximum(bounds[1:] - places, bounds[:-1])]
+    return np.asarray(keys >= lowest[np.searchsorted(lowest >> 32, records["board"])])
 
 
 def in_contention(standings: Array) -> Array:
@@ -106,9 +117,10 @@ def as_contenders(standings: Array) -> Array:
 
 
 def latest_of_each(records: Array) -> Array:
-    """Each player's last record, in order of player."""
-    _, from_end = np.unique(records["player"][::-1], return_index=True)
-    return records.take(len(records) - 1 - from_end)
+    """Each player's last record on each board, in order of player. A board's records come together."""
+    order = stable_order(records["player"])
+    is_last = np.roll(run_starts(records["player"][order], records["board"][order]), -1)
+    return records.take(order[is_last])
 
 
 def holders(board_standings: Array) -> Array:
@@ -124,4 +136,12 @@ def holders_among(records: Array) -> Array:
     return held
 
 
-HOLDERS = Summary(3, "Championship Points", HOLDER, scope=BY_BOARD, of=holders)
+HOLDERS = Summary(
+    3,
+    "Championship Points",
+    HOLDER,
+    scope=BY_BOARD,
+    of=holders,
+    history=CONTENDERS,
+    of_history=lambda records: holders_among(latest_of_each(records)),
+)

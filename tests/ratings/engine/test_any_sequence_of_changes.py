@@ -340,7 +340,8 @@ def small_pages(monkeypatch):
     monkeypatch.setattr("ratings.seasons.ladders.PLAYERS_IN_A_RECORD_PAGE", 3)
     monkeypatch.setattr("ratings.engine.scopes.PLAYERS_IN_A_BLOCK", 2)
     monkeypatch.setattr("ratings.engine.seats.BATCH", 4)
-    monkeypatch.setattr("ratings.engine.reading.PAGES_AT_A_TIME", 2)
+    monkeypatch.setattr("ratings.engine.layout.PAGES_TO_A_CHECKPOINT", 1)
+    monkeypatch.setattr("ratings.engine.reading.MOST_RECENT_PAGES", 2)
     layout_with.cache_clear()
     yield
     layout_with.cache_clear()
