@@ -216,12 +216,24 @@ def leader_news(webhook: Webhook, change: Change, planned: list[Delivery]) -> li
     is_news = table == old_table and leaders != old and change.pk > webhook.quiet_to
     if not is_news or not 0 < len(leaders) <= MOST_NAMED or is_renumbering(change, old):
         return []
+    if webhook.service == Webhook.Service.DISCORD and leaders_in_channel(webhook, planned) == (table, leaders):
+        return []
     posts = [each for each in planned if each.verb == Verb.NEW]
     if posts and (posts[-1].facts or change.action == Action.IMPORT):  # An import is one message, all told.
         posts[-1].facts |= {"table": table, "leaders": leaders}
         return []
     facts = {"table": table, "leaders": leaders}
     return [Delivery(webhook=webhook, topic=Topic.LEADER, subject=change.pk, facts=facts)]
+
+
+def leaders_in_channel(webhook: Webhook, planned: list[Delivery]) -> tuple[str, list[int]] | None:
+    """The last that Discord will still show. Once their usurper's message is deleted, they are no news."""
+    going = {(each.topic, each.subject) for each in planned if each.verb != Verb.NEW}
+    said = webhook.deliveries.filter(~Q(digest="") | Q(state=Delivery.State.WAITING), facts__has_key="leaders")
+    for each in said.order_by("-pk")[: len(going) + 1]:
+        if (each.topic, each.subject) not in going:
+            return each.facts["table"], each.facts["leaders"]
+    return None
 
 
 def is_renumbering(change: Change, leaders: list[int]) -> bool:

@@ -27,8 +27,11 @@ class Names:
         """New names are added to the league."""
         if faults := [fault._replace(row=row) for row, each in enumerate(mentions) for fault in faults_in(model, each)]:
             raise Refused(*faults)
-        referred = (each for each in mentions if isinstance(each, Referred) and each.reference not in self.referred)
-        if new := {each.reference: each.id or each.name for each in referred}:
+        new: dict[str, int | str] = {}
+        for each in mentions:
+            if isinstance(each, Referred) and each.reference not in self.referred:
+                new.setdefault(each.reference, each.id or each.name)  # As if the results had come one by one.
+        if new:
             self.referred |= references.find_or_add(self.edit, new)
         if names := [each for each in mentions if isinstance(each, str) and (model, each) not in self.spelt]:
             found = matching.find_or_add(self.edit, model, list(dict.fromkeys(names)))

@@ -1,4 +1,4 @@
-"""A league's stylesheet and logo. Each address names its content, so browsers keep them and no league is read."""
+"""A league's stylesheet and logo. Each address names its content, so browsers keep them."""
 
 import re
 
@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
+from laurels.accounts.visibility import may_see
 from laurels.web.colours import stylesheet
 from leagues.models import Logo
 from leagues.models.look import COLOUR
@@ -23,5 +24,7 @@ def colours(request: HttpRequest, digits: str) -> HttpResponse:
 
 @require_safe
 def logo(request: HttpRequest, token: str) -> HttpResponse:
-    found = get_object_or_404(Logo, token=token, league__logo=F("token"))
+    found = get_object_or_404(Logo.objects.select_related("league"), token=token, league__logo=F("token"))
+    if not found.league.is_public and not may_see(request, found.league.slug):
+        raise Http404
     return HttpResponse(bytes(found.image), "image/png", headers=KEPT)

@@ -59,7 +59,7 @@ class LoggedGame:
         return is_open and self.seats(player) and player != self.logger and not (self.is_disputed or self.is_taken_up)
 
     def may_be_withdrawn_by(self, player: int) -> bool:
-        return self.game.is_draft and player == self.logger and not self.is_taken_up
+        return self.game.is_draft and player == self.logger and not (self.is_disputed or self.is_taken_up)
 
 
 def logged_among(league: League, ids: Collection[int]) -> list[LoggedGame]:
@@ -150,5 +150,5 @@ def withdraw(claim: Claim, pk: int, version: int | None) -> None:
     with editing(claim.league, actor_of(claim.player), Action.DELETE) as edit:
         logged = as_shown(edit, claim, pk, version)
         if not logged.may_be_withdrawn_by(claim.player_id):
-            raise NotAllowed(_("Only whoever logged a game can withdraw it, and only while it waits."))
+            raise NotAllowed(_("Only whoever logged a game can withdraw it, and only while it waits undisputed."))
         games.remove(edit, {pk: logged.game})

@@ -15,7 +15,7 @@ from laurels.reports.submissions import Repeated, Submission, UnknownNames
 from leagues import limits
 from leagues.errors import NotAllowed
 from leagues.history.log import items_about
-from leagues.models import Action, Claim, Game, League, PlayerGames
+from leagues.models import Action, Claim, Dispute, Game, League, PlayerGames
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services import games
 from leagues.services.claims import actor_of
@@ -77,7 +77,9 @@ def rivals_of(claim: Claim, league: League, game: GameEntry) -> set[int]:
     now, day = timezone.now(), league.day_of(game.played_at)
     sent = Report.objects.filter(game=OuterRef("pk"), is_submission=True)
     theirs = league.games.filter(id__among=logged_games.latest_game_ids(claim, MOST_READ), is_private=False)
-    theirs = theirs.filter(Q(is_draft=False) | Exists(sent), ~Exists(sent.filter(claim__player=claim.player_id)))
+    is_disputed = Q(Exists(Dispute.objects.filter(game=OuterRef("pk"))), is_draft=True)
+    is_own = Exists(sent.filter(claim__player=claim.player_id))
+    theirs = theirs.filter(Q(is_draft=False) | Exists(sent), ~is_own | is_disputed)
     is_fresh = Q(Exists(sent.filter(at__gt=now - WEEK)), is_draft=True) | Exists(sent.filter(at__gt=now - OVERNIGHT))
     near = game_entries(theirs.between(league, day, day) | theirs.filter(is_fresh))
     if not (ids := {pk for pk, each in near.items() if could_be_one(game, each)}):

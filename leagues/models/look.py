@@ -70,6 +70,5 @@ class Logo(models.Model):
     """A PNG. One that was replaced is no longer served, but stays so that the change can be undone."""
 
     league = models.ForeignKey("leagues.League", models.CASCADE, related_name="logos")
-    # It cannot be guessed, so only those who may see the league's pages can find its logo.
     token = models.CharField(max_length=32, unique=True)
     image = models.BinaryField()

@@ -19,6 +19,8 @@ def add_claim(edit: Edit, account: User, player_id: int, is_approved: bool) -> C
     if not player:
         raise Stale(_("That player is no longer in the league."))
     for earlier in edit.league.claims.waiting().filter(account=account):
+        if earlier.player_id == player_id and not is_approved:  # A second tap.
+            return earlier
         unlink(edit, earlier)
     require_unclaimed(player)
     claim = Claim(league=edit.league, player=player, account=account, is_approved=is_approved)

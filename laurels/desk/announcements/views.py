@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -12,6 +12,7 @@ from laurels.announcements import webhooks
 from laurels.announcements.models import Delivery, Topic, Webhook
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.announcements.forms import WebhookForm
+from laurels.web.forms import posted
 from leagues import text
 from leagues.models import League, Role
 
@@ -29,13 +30,9 @@ def with_health(league: League) -> QuerySet[Webhook]:
     return league.webhooks.annotate(is_failing=failing).order_by("pk")
 
 
-def typed(request: DeskRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
-
-
 @desk_view(Role.STAFF)
 def announcements(request: DeskRequest, league: League) -> HttpResponse:
-    form = WebhookForm(Webhook(league=league), typed(request))
+    form = WebhookForm(Webhook(league=league), posted(request))
     if form.is_valid():
         added = webhooks.add(form.instance)
         messages.success(request, _("Added. Send a test to see that it works."))
@@ -50,7 +47,7 @@ def webhook_edit(request: DeskRequest, league: League, pk: int) -> HttpResponse:
         webhook.delete()
         messages.success(request, _("Removed. The messages that were sent stay."))
         return redirect("desk:announcements", league.slug)
-    form = WebhookForm(webhook, typed(request))
+    form = WebhookForm(webhook, posted(request))
     if form.is_valid():
         webhooks.change(webhook, form.changed_data)
         messages.success(request, _("Saved."))

@@ -71,7 +71,7 @@ class LogForm(SubmissionForm):
             else _("It is the same game: keep that one")
         )
         options = [Option(SAME, same), Option(ANOTHER, _("We played again: log this too"))]
-        if not logged or logged.logger != self.claim.player_id:
+        if not logged or logged.logger != self.claim.player_id or logged.is_disputed:
             options.insert(1, Option(WRONG, _("It is the same game, but that one is wrong: tell the organisers")))
         # Only a logged game's players may see its location.
         game = earlier.game if logged else replace(earlier.game, location="")

@@ -80,6 +80,7 @@ def test_claiming_a_profile_through_the_leagues_link_needs_an_organisers_approva
     path, phone = handed_out(staff, everyone=""), Client()
     assert "player=ann-lee" in phone.get(path, {"name": "ann"}).text
     join(f"{path}?player=ann-lee", "al", phone)
+    phone.post(f"{path}?player=ann-lee")
     join(f"{path}?player=ann-lee", "thief")
     real, false = league.claims.order_by("pk")
     assert who(league, "al") is None and phone.get(ME).status_code == 403
@@ -245,6 +246,7 @@ def test_a_members_only_league_is_joined_by_its_link_and_opens_only_once_the_cla
     join(f"{path}?new=Cy", "cy", newcomer)
     assert "Waiting for an organiser" in join(f"{path}?player=ann-lee", "al", claimant).text
     assert f'href="{ME}"' in newcomer.get("/leagues/club/").text and claimant.get("/leagues/club/").status_code == 403
+    assert "once an organiser approves" in claimant.get("/leagues/club/").text
     assert "club" not in Client().get("/leagues/club/join/wrong/").text
 
 

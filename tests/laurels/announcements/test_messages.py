@@ -210,6 +210,10 @@ def test_a_new_leader_is_announced_once_and_goes_with_the_game_that_made_them(le
     correct(league, game, is_private=True)
     deliver(league)
     assert discord.texts == ["New leader in Score: Ann"]
+    for is_private, leaders in ((False, ["Ann", "Di"]), (True, ["Ann"])):
+        correct(league, game, is_private=is_private)
+        deliver(league)
+        assert discord.texts == [f"New leader in Score: {name}" for name in leaders]
 
 
 def test_an_upcoming_event_is_announced_when_it_has_a_podium(league, discord):

@@ -99,6 +99,13 @@ def test_a_reference_never_brings_back_an_anonymised_name(league, bot):
     assert "zelda" not in serializers.serialize("json", stored).lower()
 
 
+def test_a_new_reference_is_placed_by_its_first_mention_in_a_list(league, bot):
+    play(league, "Ann", "Bob")
+    ann = named(league, "Ann")
+    bot.send("post", "results", {"games": [game(user("u1", name), "Bob") for name in ("Ann", "Annie")]})
+    assert (named(league, "Annie"), ann.seats.count(), league.players.count()) == (ann, 3, 2)
+
+
 def many(count):
     return [game(user(f"u{n}", f"Player {n}"), f"Rival {n % 7}", reference=str(n), board="Delta") for n in range(count)]
 

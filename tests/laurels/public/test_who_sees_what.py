@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver
 
+from laurels.configuring.logo import set_logo
 from laurels.models import Token
 from laurels.public.caching import CacheStamp, PageCache
 from leagues.services import claims
@@ -113,6 +114,14 @@ def test_the_lists_of_leagues_name_a_members_only_one_to_its_members_alone(site)
     for who, client in site.visitors.items():
         assert ("Zsecret League" in body(client.get("/", follow=True))) == (who in MEMBERS), who
         assert [each["slug"] for each in client.get("/api/leagues").json()["items"]] == ["other"], who
+
+
+def test_the_logo_of_a_league_that_closes_is_for_its_members(league, client, staff):
+    do(league, set_logo, b"pixels")
+    address = f"/logos/{league.logos.get().token}.png"
+    assert client.get(address).content == b"pixels"
+    close(league)
+    assert (client.get(address).status_code, staff.get(address).content) == (404, b"pixels")
 
 
 def test_a_site_with_only_a_members_only_league_offers_to_sign_in(client, db):

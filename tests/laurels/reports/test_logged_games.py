@@ -237,6 +237,9 @@ def test_two_players_who_disagree_make_one_game_for_the_organisers_to_decide(lea
     log(bob, league, "Bob", "Ann", **choice(asked, "wrong"))
     assert (league.games.count(), published(league), len(queued(league))) == (2, 1, 1)
     assert "Bob disputes it. <q>Logged it as: 1st Bob, 2nd Ann" in organiser.get(QUEUE).text
+    # The logger can neither make the dispute go away, nor add the game a second time unasked.
+    answer(ann, league.games.latest("pk"), "withdraw")
+    assert "is there already" in log(ann, league, "Bob", "Ann").text and len(queued(league)) == 1
 
 
 @pytest.mark.parametrize("way", ["trust", "confirmation", "organiser"])
