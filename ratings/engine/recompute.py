@@ -39,6 +39,10 @@ LONGEST_BACK_OFF = 300
 tables_published = Signal()
 
 
+class TooLarge(Exception):
+    """The work would replay more games than the caller allows. Nothing has been done."""
+
+
 def league_lock(league_id: int, wait: bool = True) -> AbstractContextManager[bool]:
     """Held by whatever writes the league's tables. Take it before opening a transaction."""
     return exclusive(f"league-{league_id}", wait)
@@ -78,7 +82,7 @@ class Work:
     """Everything that a recompute reads, all from one moment. Whatever is saved later has its own pending row."""
 
     @snapshot()
-    def __init__(self, store: Store, status: TableStatus) -> None:
+    def __init__(self, store: Store, status: TableStatus, most_games: int | None) -> None:
         self.league = league = League.objects.get(pk=store.league_id)
         self.pending, layout = list(league.pending.all()), layout_of(league)
         season_ids = {row.season_id for row in self.pending if row.season_id}
@@ -88,16 +92,18 @@ class Work:
             points.append(START)
         is_sound = status.failures < FAILURES_BEFORE_A_REBUILD and status.systems == layout.names
         self.since = min(points) if points and is_sound and not is_deep(league, layout, store, min(points)) else START
+        if points and most_games and games_from(league, self.since)[most_games:].exists():
+            raise TooLarge
         self.replay = Replay(league, layout, games_from(league, self.since)) if points else None
 
 
-def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
+def do_pending_work(league_id: int, progress: Progress = quietly, most_games: int | None = None) -> None:
     """The caller holds the league's lock."""
     status, _ = TableStatus.objects.get_or_create(league_id=league_id)
     store = Store(league_id, status.generation)
     try:
         with collector_paused():
-            work = Work(store, status)
+            work = Work(store, status, most_games)
             if work.replay and work.since == START:
                 replace_all(work, work.replay.pages(progress), store)
             elif work.replay:
@@ -107,6 +113,8 @@ def do_pending_work(league_id: int, progress: Progress = quietly) -> None:
                 publish(work, store, list(outdated.values()), changed)
             elif work.pending:
                 publish(work, store, [], [])
+    except TooLarge:
+        raise
     except Exception as error:
         failures = status.failures + 1
         retry_at = timezone.now() + dt.timedelta(seconds=min(2**failures, LONGEST_BACK_OFF))
