@@ -33,7 +33,7 @@ PRESETS = {
         _("Circuit"),
         _("Events that add up to a season table, with armies and qualifiers."),
         ["season", "classic-elo"],
-        {"minimum_games": 5, "board_word": "scenario", "faction_word": "army"},
+        {"minimum_games": 5, "board_word": "scenario", "faction_word": "army", "accepts_proposals": True},
     ),
     "ladder": Preset(
         _("Ladder"),

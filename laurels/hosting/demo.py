@@ -82,6 +82,7 @@ def make_demo() -> League:
         best_team_events=1,
         faction_threshold=150,
         accepts_submissions=True,
+        accepts_proposals=True,
         shows_locations=True,
         player_games="confirmation",
     )

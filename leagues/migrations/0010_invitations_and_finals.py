@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
             model_name="league",
             name="accepts_proposals",
             field=models.BooleanField(
-                default=True,
+                default=False,
                 help_text="They wait under Reports for an organiser.",
                 verbose_name="let visitors propose events",
             ),

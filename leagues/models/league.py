@@ -134,7 +134,7 @@ class League(SeasonRules, Look, GameRules):
         _("players with accounts log games"), max_length=12, choices=PlayerGames, default=PlayerGames.OFF
     )
     accepts_proposals = models.BooleanField(
-        _("let visitors propose events"), default=True, help_text=_("They wait under Reports for an organiser.")
+        _("let visitors propose events"), default=False, help_text=_("They wait under Reports for an organiser.")
     )
     approves_links = models.BooleanField(
         _("staff approve results sent through an event's link"),

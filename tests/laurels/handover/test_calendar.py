@@ -53,11 +53,17 @@ def test_both_front_pages_list_finished_events_without_results(client, staff, le
     assert "Late" in words(client.get("/leagues/club/")).partition("Results still to come")[2]
 
 
+@pytest.fixture
+def open_to_proposals(league):
+    type(league).objects.update(accepts_proposals=True)
+
+
 def propose(client, league, **fields):
     typed = {"name": "Summer Cup", "date": league.today() + dt.timedelta(days=30), "days": 2, "link": "example.org"}
     return client.post("/leagues/club/propose/", typed | fields)
 
 
+@pytest.mark.usefixtures("open_to_proposals")
 def test_a_proposal_waits_in_the_queue_and_is_added_once(client, organiser, league):
     for _tap in range(2):
         propose(client, league)
@@ -70,16 +76,17 @@ def test_a_proposal_waits_in_the_queue_and_is_added_once(client, organiser, leag
     assert not league.reports.waiting().exists()
 
 
+@pytest.mark.usefixtures("open_to_proposals")
 @pytest.mark.parametrize("fault", [{"date": "2001-01-01"}, {"link": "ftp://example.org"}, {"name": "\u200b"}])
 def test_a_faulty_proposal_is_sent_back(client, league, fault):
     assert propose(client, league, **fault).status_code == 200
     assert not league.reports.exists()
 
 
-def test_proposals_are_anonymised_and_can_be_switched_off(client, league):
+def test_proposals_are_off_until_chosen_and_are_anonymised(client, league):
+    assert propose(client, league).status_code == 404
+    type(league).objects.update(accepts_proposals=True)
     play(league, "Zanzibar Quill", "Bob")
     propose(client, league, name="Zanzibar Quill's Cup", link="example.org/zanzibar-quill")
     forget(league, COMMAND_LINE, named(league, "Zanzibar Quill"))
-    assert "zanzibar" not in dump()
-    type(league).objects.update(accepts_proposals=False)
-    assert propose(client, league).status_code == 404
+    assert league.reports.exists() and "zanzibar" not in dump()

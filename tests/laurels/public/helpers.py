@@ -74,6 +74,8 @@ def fill(league, first="Ann", second="Bob", board="Delta", faction="Elves", even
         hold_event(league, name=f"{event} to come {number}", on=str(today + dt.timedelta(days=9)), venue=board)
     club, region = league.clubs.create(name=event, slug="owls"), league.regions.create(name=board, slug="north")
     league.players.update(club=club, region=region)
+    league.accepts_proposals = True
+    league.save(update_fields=["accepts_proposals"])
     catch_up(league)
     for season in league.seasons.filter(last_day__lt="2022-01-01"):
         do(league, record_belongings, season)

@@ -93,7 +93,7 @@ def test_nonsense_in_a_path_is_not_found(client, full):
 
 
 def test_an_empty_league_has_every_page_that_needs_no_results(client, full):
-    make_league("empty", accepts_submissions=True)
+    make_league("empty", accepts_submissions=True, accepts_proposals=True)
     for address in addresses(full):
         response = client.get(address.replace("/club/", "/empty/"))
         body(response)
