@@ -16,9 +16,12 @@ from leagues.errors import Refused
 from leagues.files.contents import Contents, EventName, FileGame
 from leagues.files.findings import Stop
 from leagues.files.layouts.mapping import Layout
-from leagues.history.kinds import EVENT
+from leagues.history.kinds import EVENT, PLACING
 from leagues.models import Event, Game, League, Named, Placing, Player, Seat, Visibility
 from leagues.names import matching
+from leagues.placings.following import placings_from, standings_of
+from leagues.placings.method import Method
+from leagues.results.entries import event_entries
 from leagues.seasons.dates import require_open
 
 # What a sheet may say of the event itself. The rest, such as its weight, is for the league to decide.
@@ -115,6 +118,14 @@ class Confines:
             for header in contents.headers_of(*leagues_own):
                 contents.findings.notes.append(_("“%s” is ignored, because the league sets that.") % header)
             contents.fields -= leagues_own
+
+    def place_from_games(self, contents: Contents) -> None:
+        """Points and tie-breaks place it by the games that it has now, which may have moved on since they were sent."""
+        for event in (each for each in contents.events if each.entry.game_points and not contents.is_an_export):
+            if (standings := standings_of(self.event.pk, Method.of(event.entry))).entrants:
+                stored = event_entries(Event.objects.filter(pk=self.event.pk))[self.event.pk]
+                event.entry.placings, event.lines = placings_from(standings, stored.placings), []
+                contents.fields |= {*PLACING.exported, "faction"}
 
     def take_game(self, game: FileGame, contents: Contents) -> None:
         own = self.event

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from laurels.importer import doubles, keys, placing
-from laurels.importer.clubs import Moves
+from laurels.importer.clubs import Moves, day_of
 from laurels.importer.confines import Confines
 from laurels.importer.events import (
     Calendar,
@@ -29,8 +30,9 @@ from leagues.errors import Refused
 from leagues.files.contents import Contents, FileEvent, FileGame
 from leagues.files.findings import Stop
 from leagues.history.log import items_about
-from leagues.models import Action, Board, Faction, League, Player, Scheme
+from leagues.models import Action, Board, Faction, League, Player, Scheme, Season
 from leagues.names.matching import name_faults
+from leagues.placings.following import barred
 from leagues.progress import Progress
 from leagues.results.checks import DateCheck, date_faults, event_faults, game_faults, range_faults
 from leagues.results.entries import Entry, EventEntry, GameEntry
@@ -96,7 +98,7 @@ class Plan:
         self.factions = Matches(league, Faction, contents.factions, self.findings, self.confines)
         if contents.groups and self.confines and (self.confines.is_outsider or not self.actor.is_staff):
             contents.groups.clear()
-            self.findings.notes.append(_("Clubs and regions are ignored: they would reach beyond this event."))
+            self.findings.notes.append(_("Only the league's staff can change clubs and regions."))
         self.moves = Moves(league, contents, self.players)
         if self.findings.options.is_typed:
             self.check_answers()
@@ -185,7 +187,10 @@ class Plan:
     def compare(self) -> None:
         events = self.league.events.filter(pk=self.confines.event.pk) if self.confines else self.league.events.all()
         self.calendar = Calendar(self.league, events) if self.contents.fields & {"event", "event_uid"} else None
+        if self.confines:
+            self.confines.place_from_games(self.contents)
         self.pair()
+        self.skip_late_byes()
         known = [each for each in self.outcomes if each.pk]
         for outcome in self.outcomes if self.findings.options.as_drafts else ():
             if not outcome.pk or state_of(outcome) == State.NEW:
@@ -200,9 +205,28 @@ class Plan:
             outcome.state = state_of(outcome)
         self.offer_changes([each for each in known if each.state == State.CHANGED and not each.is_copy])
         self.check_replacements(self.saved(known))
+        self.check_events_joined(self.saved(self.games))
         self.check_dates((each.source, each.before) for each in self.saved(self.outcomes))
         self.check_seasons()
         self.moves.work_out(self.outcomes)
+
+    @cached_property
+    def closed_seasons(self) -> list[Season]:
+        return list(self.league.seasons.exclude(closed_at=None))
+
+    def is_closed(self, outcome: AnyOutcome) -> bool:
+        return any(season.holds(day_of(outcome)) for season in self.closed_seasons)
+
+    def skip_late_byes(self) -> None:
+        """They can place nothing now, and must not block a sheet that was imported before byes were kept."""
+        if late := {each for each in self.games if each.source.entry.bye and not each.pk and self.is_closed(each)}:
+            for line in sorted(each.source.line for each in late):
+                self.findings.skip(_("a bye or a walkover in a closed season"), line)
+            self.games = [each for each in self.games if each not in late]
+
+    def check_events_joined(self, games: list[GameOutcome]) -> None:
+        for at, fault in islice(barred(self.actor, [(each.source.entry, each.before) for each in games]), 1):
+            self.contents.locate(fault, games[at].source)
 
     def label(self, result: Entry) -> str:
         if isinstance(result, EventEntry):
@@ -218,7 +242,9 @@ class Plan:
             ) % {"count": count}
             choices = [("update", _("Apply the file's changes")), ("leave", _("Leave the league's as they are"))]
             doubt = "" if self.findings.options.is_typed else self.reason_to_leave(changed)
-            usual = "leave" if self.findings.options.is_typed or doubt else "update"
+            # Left alone, a sheet would never reach staff, or would be thrown away when they approve it.
+            is_for_staff = self.confines and (self.league.approves_links or not self.confines.is_outsider)
+            usual = "leave" if self.findings.options.is_typed or (doubt and not is_for_staff) else "update"
             answer = self.findings.ask("changes", question, "--update", choices, usual, [doubt] if doubt else [])
             self.update = answer == "update"
 
@@ -230,6 +256,10 @@ class Plan:
             return _("There are corrections made on the site, which the file would overwrite.")
         if self.events and not all(shares_entrants(each.before, each.source.entry) for each in changed):
             return _("Most of the entrants differ. If this is another event, give it another name.")
+        if self.events and any(each.source.entry.teams and not each.before.teams for each in changed):
+            return _("An event of single players would become a team event, which changes its season points.")
+        if (self.events or self.league.has_game_seasons) and any(map(self.is_closed, changed)):
+            return _("Results in a closed season cannot be changed until staff reopen it.")
         return ""
 
     def check_replacements(self, outcomes: list[AnyOutcome]) -> None:

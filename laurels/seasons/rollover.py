@@ -145,6 +145,9 @@ class Preview:
                 "%(count)s games are still drafts. Once the season is closed they cannot be published.",
                 drafts,
             ) % {"count": drafts}
+        if waiting := plan.league.sent_sheets.filter(event__season=season).values_list("event__name", flat=True):
+            message = _("Results wait for approval, and cannot be approved once the season is closed: %(names)s.")
+            yield message % {"names": listed(sorted(set(waiting)))}
         if not (self.games or self.has_points):
             yield _(
                 "Games have no season tables in this league. To crown champions, switch on season ladders in Settings."

@@ -5,7 +5,7 @@ the whole event again, and would stand in the way of undoing any game before it.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,9 +21,9 @@ from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Placing, Seat
 from leagues.placings.method import Method
 from leagues.placings.standings import BYE, DRAWN, LOST, WON, Entrant, Number, Seated, Standings
-from leagues.results.entries import EventEntry, PlacingEntry, event_entries
+from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, event_entries
 from leagues.services import storing
-from leagues.services.editing import Edit
+from leagues.services.editing import Actor, Edit
 
 SEATED = ("game", "game__round", "game__bye", "player", "place", "score", "second_score", "team", "faction")
 LARGEST = 1e300  # Sums of scores must stay numbers.
@@ -39,6 +39,30 @@ class Working(NamedTuple):
 
 def games_that_place(event_id: int) -> QuerySet[Game]:
     return Game.objects.not_hidden().filter(Q(counts=True) | ~Q(bye=""), event=event_id)
+
+
+def barred(actor: Actor, games: Sequence[tuple[GameEntry, GameEntry | None]]) -> Iterator[tuple[int, Fault]]:
+    """Those that would start to move placings which are not the actor's. Each comes with what is stored, if any."""
+    if actor.is_staff:
+        return
+    joining = {
+        at: game.event_id
+        for at, (game, before) in enumerate(games)
+        if placed_by(game) and not (before and placed_by(before) == game.event_id)
+    }
+    events = Event.objects.following().in_bulk(set(joining.values()))
+    message = _(
+        "The placings of “%(event)s” follow its games, so only its organiser or the league's staff can add one. "
+        "Save it as a draft for staff to publish, or ask them for the event's link."
+    )
+    for at, pk in joining.items():
+        if (event := events.get(pk)) and not actor.may_change(event.entered_by_id, pk):
+            yield at, Fault(message % {"event": event.name}, "event")
+
+
+def placed_by(game: GameEntry) -> int | None:
+    """The event that it helps to place."""
+    return None if game.is_draft or game.is_private else game.event_id
 
 
 def standings_of(event_id: int, method: Method) -> Standings:

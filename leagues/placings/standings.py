@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+from leagues.models import Bye
 from leagues.placings.method import Method, exact
 
 Number: TypeAlias = Fraction | int
@@ -105,6 +106,14 @@ FIGURES: dict[str, Callable[[Entrant], Number]] = {
 }
 
 
+def without_filled_byes(seats: Sequence[Seated]) -> list[Seated]:
+    """Whoever had the bye often gets a late arrival as an opponent. A walkover can be one of a round's two games."""
+    byes = [seat for seat in seats if seat.bye == Bye.BYE and seat.round and seat.player]
+    playing = {(seat.player, seat.round) for seat in seats if not seat.bye} if byes else set()
+    filled = {seat.game for seat in byes if (seat.player, seat.round) in playing}
+    return [seat for seat in seats if seat.game not in filled]
+
+
 def sides_in(seats: Iterable[Seated]) -> list[list[Side]]:
     """For each game."""
     games: dict[int, dict[object, Side]] = defaultdict(dict)
@@ -134,7 +143,7 @@ def teams_in(games: Sequence[list[Side]]) -> dict[int, set[int]]:
 
 class Standings:
     def __init__(self, seats: Sequence[Seated], method: Method) -> None:
-        self.method, games = method, sides_in(seats)
+        self.method, games = method, sides_in(without_filled_byes(seats))
         self.for_results = list(map(exact, method.for_results))
         self.teams = teams_in(games)
         self.by_player: dict[int, Entrant] = {}

@@ -10,11 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from leagues.db import reserve_ids
+from leagues.errors import Refused
 from leagues.history.brief import brief
 from leagues.history.kinds import GAME, SEAT
 from leagues.models import Action, Game, League
 from leagues.models.league import new_token
-from leagues.placings.following import follow
+from leagues.placings.following import barred, follow
 from leagues.results.checks import game_faults
 from leagues.results.entries import GameEntry, game_entries
 from leagues.seasons.dates import drop_unused
@@ -30,6 +31,7 @@ def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -
     """Enter games in the order given, and return their ids. An undo passes the ids that they had before."""
     require_sound(edit, game_faults, ((game, None) for game in games))
     require_played(edit, ((game, None) for game in games))
+    require_may_join(edit, [(game, None) for game in games])
     prepare(edit, games)
     open_seasons_of(edit, games)
     for game in games:
@@ -74,8 +76,17 @@ def restate_games(edit: Edit, games: Mapping[int, GameEntry]) -> set[Replacement
 def correct_games(edit: Edit, games: Mapping[int, GameEntry]) -> None:
     """For what a person, a file or a program says about the games themselves."""
     before = load_own(edit, list(games))
-    require_played(edit, ((game, before[pk]) for pk, game in games.items()))
+    pairs = [(game, before[pk]) for pk, game in games.items()]
+    require_played(edit, pairs)
+    require_may_join(edit, pairs)
     save_changes(edit, games, before)
+
+
+def require_may_join(edit: Edit, games: Sequence[tuple[GameEntry, GameEntry | None]]) -> None:
+    """An undo only puts back what was once let in."""
+    if not edit.change.undoes:
+        for _at, fault in barred(edit.actor, games):
+            raise Refused(fault)
 
 
 def set_events(edit: Edit, events: Mapping[int, int | None]) -> None:

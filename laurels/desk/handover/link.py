@@ -25,6 +25,7 @@ from leagues.errors import Refused
 from leagues.files.findings import Options
 from leagues.models import Faction, Player, Visibility
 from leagues.names.search import likeliest
+from leagues.seasons.dates import require_open
 from leagues.words import gettext as _
 
 POSTS_TO_A_LINK = Limit("event link", 300, seconds=3600)
@@ -97,6 +98,7 @@ def start(visit: Visit) -> HttpResponse:
 
 @link_view
 def placings(visit: Visit) -> HttpResponse:
+    require_open(visit.link.event.season)
     sources = {kind: visit.address("link_names", kind) for kind in SUGGESTED}
     form = forms.PlacingsForm(visit.confines, visit.request.POST or None, sources)
     if not form.is_bound or "more" in visit.request.POST:
@@ -108,6 +110,7 @@ def placings(visit: Visit) -> HttpResponse:
 
 @link_view
 def one_round(visit: Visit) -> HttpResponse:
+    require_open(visit.link.event.season)
     posted, source = visit.request.POST or None, {"source": visit.address("link_names", "player")}
     form, pairs = forms.RoundForm(posted), forms.Pairs(posted, form_kwargs=source)
     if posted and "more" in posted:

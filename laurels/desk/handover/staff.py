@@ -104,7 +104,9 @@ def new_link(request: DeskRequest, event: Event, form: LinkForm) -> str:
 @require_POST
 def answer_sheet(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     """Approving is an import like any other, kept to the event, with every name in view."""
-    sheet = get_object_or_404(waiting_sheets(league), pk=pk)
+    if not (sheet := waiting_sheets(league).filter(pk=pk).first()):
+        messages.info(request, _("Those results no longer wait: they were answered, withdrawn or sent again."))
+        return redirect("desk:home", league.slug)
     if "dismiss" in request.POST:
         sheet.delete()
         messages.success(request, _("Those results are dismissed. Nothing was saved."))

@@ -19,8 +19,13 @@ def settle_teams(contents: Contents) -> None:
         placings = event.entry.placings
         spell_teams_alike(placings)
         teams = teams_of(placings)
-        sharing = [team for team in teams if len({each.place for each in team} - {None}) == 1]
-        if teams and (are_stated or (len(sharing) == len(teams) and 2 * sum(map(len, teams)) >= len(placings))):
+        adrift = unplaced_and_apart(placings)
+        sharing = [
+            team for team in teams if len({each.place for each in team} - {None}) == 1 and team[0].team not in adrift
+        ]
+        placed = [team for team in teams if any(each.place is not None for each in team)]
+        are_teams = sharing and len(sharing) == len(placed) and 2 * sum(map(len, teams)) >= len(placings)
+        if teams and (are_stated or are_teams):
             places = team_places([each.place for each in placings], [each.team for each in placings])
             for placing, place in zip(placings, places, strict=True):
                 placing.place = place  # A merged cell gives it on the team's first row only.
@@ -43,6 +48,12 @@ def teams_of(placings: Sequence[PlacingEntry]) -> list[list[PlacingEntry]]:
     for placing in placings:
         teams[placing.team].append(placing)
     return [members for name, members in teams.items() if name and len(members) > 1]
+
+
+def unplaced_and_apart(placings: Sequence[PlacingEntry]) -> set[str]:
+    """The teams of such entrants. A blank place is a team-mate's only under theirs; elsewhere it is a drop-out's."""
+    pairs = zip([None, *placings], placings, strict=False)
+    return {each.team for above, each in pairs if each.place is None and not (above and above.team == each.team)}
 
 
 def is_level(team: Sequence[PlacingEntry]) -> bool:
