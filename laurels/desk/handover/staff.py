@@ -18,6 +18,7 @@ from laurels.handover import links
 from laurels.handover.calendar import missing_results
 from laurels.handover.sending import waiting_sheets
 from laurels.importer import uploads
+from laurels.models import SentSheet
 from laurels.web.forms import DayInput, refusals_on
 from laurels.web.links import in_full
 from leagues import limits, text
@@ -104,9 +105,10 @@ def new_link(request: DeskRequest, event: Event, form: LinkForm) -> str:
 @require_POST
 def answer_sheet(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     """Approving is an import like any other, kept to the event, with every name in view."""
-    if not (sheet := waiting_sheets(league).filter(pk=pk).first()):
+    if not SentSheet.objects.filter(pk=pk).exists():
         messages.info(request, _("Those results no longer wait: they were answered, withdrawn or sent again."))
         return redirect("desk:home", league.slug)
+    sheet = get_object_or_404(waiting_sheets(league), pk=pk)
     if "dismiss" in request.POST:
         sheet.delete()
         messages.success(request, _("Those results are dismissed. Nothing was saved."))
