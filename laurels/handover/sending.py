@@ -15,6 +15,7 @@ from laurels.models import EventLink, SentSheet
 from leagues import limits
 from leagues.errors import Refused
 from leagues.files.sheets.rows import is_workbook, workbook_sheets
+from leagues.files.sheets.source import whole
 from leagues.models import League
 from leagues.progress import Progress
 from leagues.services.editing import Edit
@@ -79,9 +80,9 @@ def hold(link: EventLink, file: Import, seen: Plan) -> None:
 
 def as_text(file: Import, seen: Plan) -> str:
     """Of a workbook, only the sheet that was read, with each row on the line that has its number."""
-    if not is_workbook(file.data):
-        return file.data.decode(seen.contents.encoding).removeprefix("\ufeff").replace("\0", "")
-    sheets = workbook_sheets(file.data, file.most_unpacked, seen.findings)
+    if not is_workbook(data := whole(file.data)):
+        return data.decode(seen.contents.encoding).removeprefix("\ufeff").replace("\0", "")
+    sheets = workbook_sheets(data, file.most_unpacked, seen.findings)
     chosen = next((each.answer for each in seen.findings.questions if each.key == "sheet"), sheets[0].name)
     written, last = io.StringIO(), 0
     writer = csv.writer(written, quoting=csv.QUOTE_ALL)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TypeAlias
 
 from django.db.models import QuerySet
@@ -29,11 +29,19 @@ Pair: TypeAlias = tuple[GameOutcome, int]
 def in_order_of_entry(games: list[FileGame]) -> list[FileGame]:
     """By time, round, reference (9 before 10), then file order: bottom up, where the file's dates run backwards."""
     steps = sum((one > other) - (one < other) for one, other in pairwise(game.day for game in games))
-    return sorted(reversed(games) if steps > 0 else games, key=entry_order)
+    by_time, ordered = sorted(reversed(games) if steps > 0 else games, key=time_of), []
+    for _time, own in groupby(by_time, time_of):  # In two steps, since whole keys for a million take much memory.
+        together = list(own)
+        ordered += sorted(together, key=order_at_one_time) if len(together) > 1 else together
+    return ordered
 
 
-def entry_order(game: FileGame) -> tuple[float, int, int, tuple[object, ...]]:
-    return game.entry.played_at.timestamp(), game.entry.round, game.entry_order, natural_order(game.entry.reference)
+def time_of(game: FileGame) -> float:
+    return game.entry.played_at.timestamp()
+
+
+def order_at_one_time(game: FileGame) -> tuple[int, int, tuple[object, ...]]:
+    return game.entry.round, game.entry_order, natural_order(game.entry.reference)
 
 
 def natural_order(reference: str) -> tuple[object, ...]:

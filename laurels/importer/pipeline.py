@@ -1,6 +1,5 @@
 """Previewing a file, or importing it: all of it or none, as one change in the history."""
 
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from leagues.errors import Stale
 from leagues.files.contents import Contents, FileEvent
 from leagues.files.findings import Options
 from leagues.files.reading import read
+from leagues.files.sheets.source import Source, checksum
 from leagues.models import Action, League
 from leagues.names.reassigning import batches
 from leagues.progress import Progress, collector_paused, quietly
@@ -39,7 +39,7 @@ def unwatched(stage: str, unit: str) -> Iterator[Progress]:
 class Import:
     league: League
     actor: Actor
-    data: bytes
+    data: Source
     options: Options
     name: str = ""
     most_unpacked: int = limits.UNPACKED
@@ -49,11 +49,15 @@ class Import:
     def contents(self) -> Contents:
         with self.stage(_("Reading"), _("lines")) as progress:
             find, assumed = (self.confines.find, self.confines.facts) if self.confines else (None, {})
-            return read(self.data, self.league, self.options, progress, self.most_unpacked, find, assumed)
+            before = checksum(self.data)
+            contents = read(self.data, self.league, self.options, progress, self.most_unpacked, find, assumed)
+            if checksum(self.data) != before:  # It is read more than once.
+                raise Stale(_("The file changed while it was being read. Try again."))
+            return contents
 
     def plan(self, league: League, contents: Contents) -> Plan:
         with self.stage(_("Checking"), _("games")) as progress:
-            return Plan(league, self.actor, contents, zlib.crc32(self.data), progress, self.confines)
+            return Plan(league, self.actor, contents, checksum(self.data), progress, self.confines)
 
     def preview(self) -> Report:
         with collector_paused():
@@ -92,30 +96,39 @@ class Import:
 
 
 def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
-    """The plan must have been made inside this edit, so that it has seen every earlier import."""
-    played, held = plan.saved(plan.games), plan.saved(plan.events)
-    save_names(edit, plan, [each.source.entry for each in played], [each.source.entry for each in held])
+    """The plan must have been made inside this edit, so that it has seen every earlier import. It is used up."""
+    held, saved = plan.saved(plan.events), plan.saved(plan.games)
+    stored_ids, played = [each.pk for each in saved], [each.source.entry for each in saved]
+    for each_list in saved, plan.games, plan.contents.games:  # Saving needs room of its own.
+        each_list.clear()
+    save_names(edit, plan, played, [each.source.entry for each in held])
     plan.seasons.save(edit)
     make_finals_seasons(edit, [each.source for each in held])
     if plan.events_of_games:
         made = events.add_events(edit, list(plan.events_of_games.values()))
         ids: dict[int | None, int] = {pk: event.pk for pk, event in zip(plan.events_of_games, made, strict=True)}
-        for game in (each.source.entry for each in played):
+        for game in played:
             game.event_id = ids.get(game.event_id, game.event_id)
     if new := [each.source.entry for each in held if not each.pk]:
         events.add_events(edit, new)
     if corrected := {each.pk: each.source.entry for each in held if each.pk}:
         events.change_events(edit, corrected)
-    for done in range(0, len(played), GAMES_AT_A_TIME):
-        progress(done, len(played))
-        batch = played[done : done + GAMES_AT_A_TIME]
-        if changed := {each.pk: each.source.entry for each in batch if each.pk}:
-            games.correct_games(edit, changed)
-        games.add_games(edit, [each.source.entry for each in batch if not each.pk])
+    save_games(edit, played, stored_ids, progress)
     for some in batches(list(plan.filled)):
         games.restate_games(edit, {pk: plan.filled[pk] for pk in some})
     if not plan.confines:
         remember_mapping(edit.league, plan.contents.mapping_to_remember)
+
+
+def save_games(edit: Edit, played: list[GameEntry], stored_ids: list[int], progress: Progress) -> None:
+    """The id of a new one is 0. Each leaves the list, and so the memory, as it is saved."""
+    for done in range(0, len(stored_ids), GAMES_AT_A_TIME):
+        progress(done, len(stored_ids))
+        batch = list(zip(stored_ids[done : done + GAMES_AT_A_TIME], played, strict=False))
+        del played[:GAMES_AT_A_TIME]
+        if changed := {pk: game for pk, game in batch if pk}:
+            games.correct_games(edit, changed)
+        games.add_games(edit, [game for pk, game in batch if not pk])
 
 
 def make_finals_seasons(edit: Edit, held: list[FileEvent]) -> None:

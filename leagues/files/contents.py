@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from leagues import text
@@ -15,6 +16,12 @@ from leagues.results.entries import EventEntry, GameEntry
 MOST_LINES_NAMED = 12
 # Stands in for a date that is at fault, so that the rest of its result can still be checked.
 NO_DATE = When(dt.datetime(2000, 1, 1), False)
+
+
+@lru_cache(1024)
+def shared(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    """One copy for all of the games that have the same."""
+    return numbers
 
 
 @dataclass(slots=True)
@@ -64,12 +71,16 @@ class FileGame:
     is_cooperative: bool | None = None  # As the file says, if it does.
     is_usually_cooperative: bool = False  # Or else by its board.
     # One of each for every seat. A row per game has seat numbers in place of lines.
-    lines: list[int] = field(default_factory=list)
+    offsets: tuple[int, ...] = ()  # From its first line, so that games of one size share them.
     numbers: Sequence[int] = ()
     winners: Sequence[bool] = ()
     tie_breaks: Sequence[Sequence[float | None]] = ()
     # Who won by the Winner column and by the Result column, each with its field. A draw is won by all.
     verdicts: tuple[tuple[str, Sequence[bool]], ...] = ()
+
+    @property
+    def lines(self) -> list[int]:
+        return [self.line + offset for offset in self.offsets]
 
     @property
     def day(self) -> dt.date:

@@ -23,6 +23,7 @@ from leagues.files.questions.ordering import named_columns, order_keys
 from leagues.files.questions.sense import check_sense
 from leagues.files.sheets import cells
 from leagues.files.sheets.rows import Sheet, Text, is_workbook, text_sheet, workbook_sheets
+from leagues.files.sheets.source import Source, whole
 from leagues.files.sheets.table import COUNTS, FieldCounter, Table, glimpse
 from leagues.files.sheets.values import PARSERS, Reader
 from leagues.models import League
@@ -34,7 +35,7 @@ LINES_SHOWN = 20
 
 
 def read(
-    data: bytes,
+    source: Source,
     league: League,
     options: Options,
     progress: Progress,
@@ -50,15 +51,15 @@ def read(
     findings = contents.findings
     with suppress(Stop):
         known = FieldCounter(league.column_mapping, findings)
-        if is_workbook(data):
+        if is_workbook(source):
             refuse_unused(findings, _("A workbook"), "encoding")
-            sheet = choose_sheet(workbook_sheets(data, most_unpacked, findings), known, findings)
+            sheet = choose_sheet(workbook_sheets(whole(source), most_unpacked, findings), known, findings)
             read_sheet(sheet, known, league, find, contents, progress)
         else:
             refuse_unused(findings, _("A file that is no workbook"), "sheet")
-            text = Text.of(data, league.code_page, findings)
+            text = Text.of(source, league.code_page, findings)
             contents.encoding = text.encoding
-            if text.open().read(1000).lstrip("\ufeff \t\r\n").startswith(("{", "[{", "[\n")):
+            if text.read(1000).lstrip("\ufeff \t\r\n").startswith(("{", "[{", "[\n")):
                 read_json(text, contents)
             else:
                 read_sheet(text_sheet(text, findings, known), known, league, find, contents, progress)
@@ -90,7 +91,7 @@ def read_json(text: Text, contents: Contents) -> None:
         except cells.BadCell as fault:
             raise findings.fatal(str(fault) % {"value": value}) from None
     given = {field: value for field, value in given.items() if value}
-    read_bg_stats(text.open().read().removeprefix("\ufeff"), given, contents)
+    read_bg_stats(text.read().removeprefix("\ufeff"), given, contents)
 
 
 def given_values(findings: Findings) -> dict[str, str]:

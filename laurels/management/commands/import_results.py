@@ -16,6 +16,7 @@ from leagues import limits, text
 from leagues.errors import Refused
 from leagues.files.findings import HEADER_LINE, LAYOUT, ORDER_BY, READING, SKIP_LINES, Options, quoted
 from leagues.files.layouts.mapping import LAYOUTS, Layout
+from leagues.files.sheets.source import Source
 from leagues.services.editing import COMMAND_LINE
 from ratings.engine.recompute import catch_up
 
@@ -75,7 +76,7 @@ class Command(LaurelsCommand):
     def handle(self, *args: str, slug: str, file: str, dry_run: bool, **options: object) -> None:
         league = league_named(slug)
         job = Import(
-            league, COMMAND_LINE, bytes_of(file), options_from(options), Path(file).name, limits.FILE, progress_bar
+            league, COMMAND_LINE, source_of(file), options_from(options), Path(file).name, limits.FILE, progress_bar
         )
         report = job.preview() if dry_run else job.run()
         for line in lines_of(report, None if dry_run else SHORT):
@@ -89,12 +90,15 @@ class Command(LaurelsCommand):
                 catch_up(league, progress)
 
 
-def bytes_of(file: str) -> bytes:
+def source_of(file: str) -> Source:
+    """What comes through a pipe can be read only once, so that is held in memory."""
     too_large = Refused(f"The file is larger than the limit of {limits.FILE // limits.MB // 1024} GB. Split it.")
     try:
         if file != "-" and Path(file).stat().st_size > limits.FILE:
             raise too_large
         with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
+            if file != "-" and Path(file).is_file():
+                return Path(file)
             # A little at a time, because asking for the limit at once sets that much memory aside.
             data = BytesIO()
             while data.tell() <= limits.FILE and (chunk := stream.read(limits.MB)):

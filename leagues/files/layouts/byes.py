@@ -26,7 +26,7 @@ def keep_bye(game: FileGame, kind: str, contents: Contents, seats: Sequence[bool
     if not (game.event or entry.bye) or game.when is NO_DATE or len({seat.team or id(seat) for seat in kept}) != 1:
         return False
     entry.seats, entry.bye = kept, entry.bye or str(kind)
-    game.lines, game.numbers = list(compress(game.lines, seats)), tuple(compress(game.numbers, seats))
+    game.offsets, game.numbers = tuple(compress(game.offsets, seats)), tuple(compress(game.numbers, seats))
     game.winners, game.verdicts, game.tie_breaks = (), (), ()
     for seat in kept:
         seat.status = "finished"

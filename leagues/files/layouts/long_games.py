@@ -9,7 +9,7 @@ from operator import itemgetter
 from django.utils.translation import gettext as _
 
 from leagues import limits, text
-from leagues.files.contents import FileGame
+from leagues.files.contents import FileGame, shared
 from leagues.files.layouts import building, cooperative
 from leagues.files.layouts.byes import says_walkover
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
@@ -30,8 +30,8 @@ class GameRows:
     facts: Values
     line: int
     seats: list[SeatEntry] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    verdicts: list[Sequence[str]] = field(default_factory=list)  # Each seat's cells, in the order of VERDICTS.
+    offsets: tuple[int, ...] = ()
+    verdicts: tuple[Sequence[str], ...] = ()  # Each seat's cells, in the order of VERDICTS.
     tie_breaks: tuple[list[float | None], ...] = ()
     absent: tuple[tuple[int, bool], ...] = ()  # Each line, and whether a name is missing from it.
     bye: str = ""  # What it is, if those leave it with one side.
@@ -47,8 +47,8 @@ def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
         if own.sitting_out and not own.seats:
             own.seats, own.bye, own.absent = list(own.sitting_out), Bye.BYE, ()
         game = building.game_from(own.facts, own.line, own.seats, contents)
-        game.lines, game.tie_breaks = own.lines, own.tie_breaks
-        columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False)
+        game.offsets, game.tie_breaks = own.offsets, own.tie_breaks
+        columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False) if own.verdicts else ()
         unplayed = [read_verdict(game, name, written, reader) for name, written in columns if any(written)]
         building.keep_if_played(game, own.bye, contents, max(unplayed, default=""), own.is_unclear)
         for line, is_nameless in own.absent if len(own.seats) > 1 or game.entry.bye else ():
@@ -105,11 +105,11 @@ def seat_adder(reader: Reader) -> Callable[[GameRows, int, list[str]], None]:
             seats = [seat] if (seat := building.seat_from(values, line, contents)) else []
         for each in seats:
             game.seats.append(each)
-            game.lines.append(line)
+            game.offsets = shared((*game.offsets, line - game.line))
             if each.status == cells.FORFEIT and says_walkover(row):
                 game.is_unclear = True
             if has_verdicts:
-                game.verdicts.append(verdicts)
+                game.verdicts += (verdicts,)
             if has_tie_breaks:
                 game.tie_breaks += (read_tie_breaks(line, row),)
         building.require_room(game.seats, line, contents)
@@ -134,7 +134,9 @@ def identity(values: Values, line: int, zone: dt.tzinfo) -> object:
     if "game_uid" in values:
         return values["game_uid"]
     day = values["date"].at(zone).date() if "date" in values else None
-    reference = key_of(values["game"]) if "game" in values else line
+    reference = values.get("game", line)
+    if "game" in values and not (reference.isascii() and reference.isdecimal()):  # A number is its own key.
+        reference = key_of(reference)
     return reference, day, key_of(values.get("event", "")), values.get("round", 0)
 
 

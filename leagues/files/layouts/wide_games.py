@@ -7,7 +7,7 @@ from itertools import compress
 from django.utils.translation import gettext as _
 
 from leagues import text
-from leagues.files.contents import FileGame
+from leagues.files.contents import FileGame, shared
 from leagues.files.layouts import building, byes, cooperative
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK, recognise, seat_in
 from leagues.files.layouts.mapping import Column, Layout, columns_for
@@ -134,7 +134,7 @@ def fill_seats(game: FileGame, seats: dict[int, Values], reader: Reader) -> None
     for number in nameless if len(set(numbers)) > 1 or (numbers and game.event) else ():
         reader.fault(str(building.NAMELESS), "", game.line, f"player_{number}", f"placed_{number}")
     building.require_room(game.entry.seats, game.line, reader.contents)
-    game.numbers = tuple(numbers)
+    game.numbers = shared(tuple(numbers))
 
 
 def seat_decider(reader: Reader, numbers: list[int]) -> Callable[[FileGame, dict[int, Values], list[str]], str]:

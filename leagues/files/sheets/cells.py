@@ -129,6 +129,8 @@ def words(cell: str) -> str:
 
 def label(cell: str) -> str:
     """A reference or a team, which a spreadsheet may have turned from 12 into 12.0."""
+    if cell.isascii() and cell.isdecimal() and len(cell) <= limits.NAME_LENGTH:  # As a million references may be.
+        return cell
     return re.sub(r"^(\d+)\.0$", r"\1", words(cell))
 
 

@@ -19,6 +19,7 @@ from pydantic_core import from_json
 
 from leagues import limits
 from leagues.files.findings import Findings
+from leagues.files.sheets.source import Source, chunks, opened, whole
 from leagues.files.sheets.workbook_process import UNREADABLE
 
 Row: TypeAlias = tuple[int, list[str]]  # With its line number.
@@ -52,12 +53,12 @@ class Sheet:
 
 @dataclass
 class Text:
-    data: bytes
+    source: Source
     encoding: str
 
     @classmethod
-    def of(cls, data: bytes, code_page: str, findings: Findings) -> "Text":
-        candidates = ["utf-8", "utf-8-sig", "utf-16", code_page]
+    def of(cls, source: Source, code_page: str, findings: Findings) -> "Text":
+        data, candidates = whole(source), ["utf-8", "utf-8-sig", "utf-16", code_page]
         encoding: str | None = findings.options.encoding
         if not encoding:
             found = detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)
@@ -69,17 +70,22 @@ class Text:
         except (LookupError, ValueError):
             message = _("The file cannot be read as “%(encoding)s”. Save it as UTF-8, or give its encoding.")
             raise findings.fatal(message % {"encoding": encoding}) from None
-        return cls(data, encoding)
+        return cls(source, encoding)
 
     def open(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
+        return io.TextIOWrapper(opened(self.source), self.encoding, newline="")
+
+    def read(self, most: int = -1) -> str:
+        with self.open() as stream:
+            return stream.read(most)
 
     def lines(self, findings: Findings) -> Iterator[str]:
-        for number, line in enumerate(iter(partial(self.open().readline, LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
-                message = _("The line is too long: the limit is %(most)s characters.") % {"most": LONGEST_LINE}
-                raise findings.fatal(message, number)
-            yield line.removeprefix("\ufeff")
+        with self.open() as stream:
+            for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE), ""), 1):
+                if len(line) == LONGEST_LINE:
+                    message = _("The line is too long: the limit is %(most)s characters.") % {"most": LONGEST_LINE}
+                    raise findings.fatal(message, number)
+                yield line.removeprefix("\ufeff")
 
 
 def text_sheet(text: Text, findings: Findings, known_headers: Callable[[list[str]], int]) -> Sheet:
@@ -92,7 +98,7 @@ def text_sheet(text: Text, findings: Findings, known_headers: Callable[[list[str
 
     separator = max(SEPARATORS, key=merit)
     is_quoted = separator != "\t" or not any(map(NICKNAME.search, top))
-    lines = text.data.count(b"\n") + 1
+    lines = sum(chunk.count(b"\n") for chunk in chunks(text.source)) + 1
     return Sheet(lambda: split(text, separator, is_quoted, findings), lines, separator=separator)
 
 
@@ -118,8 +124,9 @@ def split(text: Text, separator: str, is_quoted: bool, findings: Findings) -> It
     raise findings.fatal(_("A quotation mark is not closed, or has text after it in the same cell."), line)
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, OLE))
+def is_workbook(source: Source) -> bool:
+    with opened(source) as stream:
+        return stream.read(len(ZIP)) in (ZIP, OLE)
 
 
 def unpacked_size(data: bytes) -> int:

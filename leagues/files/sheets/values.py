@@ -1,4 +1,4 @@
-"""Turning a table's cells into values. Each different cell is worked out once, however often it comes."""
+"""Turning a table's cells into values. A cell that comes again is not worked out again."""
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Mapping
@@ -22,6 +22,7 @@ RowReader: TypeAlias = Callable[[int, list[str]], T]  # Takes a line's number an
 Parser: TypeAlias = Callable[[str], object]
 FAULTY = "faulty"
 MOST_EXAMPLES = 8
+MOST_REMEMBERED = 60_000
 
 PARSERS: dict[str, Parser] = {
     **dict.fromkeys(["game", "team"], cells.label),
@@ -48,6 +49,8 @@ class Memo(dict[str, object]):
         self.parse, self.default = parse, default
 
     def __missing__(self, cell: str) -> object:
+        if len(self) == MOST_REMEMBERED:  # Such as references and times, which never come again.
+            self.clear()
         written = cell.strip() or self.default
         if written.startswith("#") and self.parse is not cells.long_text:
             cells.require_value(written)

@@ -6,11 +6,11 @@ import sys
 from tests.laurels.importer.files import games, run, xlsx
 
 READ_A_FILE = """
-import resource, sys, django
+import resource, django
 django.setup()
-from laurels.management.commands.import_results import bytes_of
+from laurels.management.commands.import_results import source_of
 resource.setrlimit(resource.RLIMIT_AS, (1_000_000 * 1024,) * 2)
-print(len(bytes_of(sys.argv[1])))
+print(len(source_of("-")))
 """
 # As the C library does with its archive of locales, before a program has started.
 MAP_A_LARGE_FILE = """
@@ -21,10 +21,10 @@ with open(__file__ + ".archive", "rb") as file:
 
 
 def test_a_small_file_is_read_without_setting_a_gigabyte_aside(tmp_path, monkeypatch):
-    (file := tmp_path / "one.csv").write_text("date,winner,loser\n2025-03-15,Ann,Bob\n")
+    piped = "date,winner,loser\n2025-03-15,Ann,Bob\n"
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "laurels.settings")
     monkeypatch.setenv("LAURELS_DATA", str(tmp_path))
-    done = subprocess.run([sys.executable, "-c", READ_A_FILE, file], capture_output=True, text=True, check=False)
+    done = subprocess.run([sys.executable, "-c", READ_A_FILE], input=piped, capture_output=True, text=True, check=False)
     assert done.stdout == "37\n", done.stderr
 
 
