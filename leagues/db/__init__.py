@@ -4,6 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain, compress, islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +21,7 @@ from leagues.db.planning import gather_statistics
 Row: TypeAlias = Any
 Query: TypeAlias = models.QuerySet[Any, Row]
 
+BLOCK, ROWS_A_STATEMENT = 2_000, 25
 SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -126,7 +128,9 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", iter(rows))  # type: ignore[arg-type]
+            waiting = iter(rows)  # A block at a time, since Django would keep every row that it is given.
+            while block := list(islice(waiting, BLOCK)):
+                cursor.executemany(*sqlite_insert(target, block))
             return
         with cursor.copy(f"COPY {target} FROM STDIN {'(FORMAT BINARY)' if binary else ''}") as copy:
             if binary:
@@ -138,6 +142,20 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
             # Or every new key would be checked with a plan that was made when the table was tiny.
             cursor.execute("DISCARD PLANS")
             transaction.on_commit(gather_statistics, robust=True)
+
+
+def sqlite_insert(target: str, rows: list[Row]) -> tuple[str, list[Row]]:
+    """A whole block goes many rows to a statement, and without its empty columns, in less than half the time."""
+    if len(rows) < BLOCK:
+        return f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows
+    columns = list(zip(*rows, strict=True))
+    filled = [column[0] is not None or column.count(None) < BLOCK for column in columns]
+    marks = f"({', '.join('%s' if each else 'NULL' for each in filled)})"
+    values = list(chain.from_iterable(zip(*compress(columns, filled), strict=True)))
+    step = sum(filled) * ROWS_A_STATEMENT
+    # OR FAIL raises the same errors, but keeps no journal to take one statement back: the transaction does that.
+    sql = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * ROWS_A_STATEMENT)}"
+    return sql, [values[start : start + step] for start in range(0, len(values), step)]
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
