@@ -16,7 +16,7 @@ from benchmarks.timing import FULL_RECOMPUTE, ROOT, Figure
 
 SIZES, SETUPS = ("club", "site", "huge"), ("SQLite", "PostgreSQL")
 PARTS = ("recomputing", "pages", "live", "commands", "importing", "placings")
-MOST_GROWTH = 12
+MOST_GROWTH = 11
 
 Figures = dict[str, Figure]
 

@@ -77,8 +77,10 @@ def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Fig
     first, last = (league.games.in_order()[0].played_at.date(), league.games.newest_first()[0].played_at.date())
     days = [first + dt.timedelta(days=30), last - dt.timedelta(days=30)]
     past = [f"{table}as_of={day}" for table in tables for day in days]
-    yield bench.pages("As-of table", visitor.slowest((each for each in past if "champ" not in each), 3), site=8)
-    yield bench.pages("As-of Championship", visitor.slowest((each for each in past if "champ" in each), 3), site=40)
+    yield bench.pages("As-of table", visitor.slowest((each for each in past if "champ" not in each), 3), site=2, huge=2)
+    yield bench.pages(
+        "As-of Championship", visitor.slowest((each for each in past if "champ" in each), 3), site=2, huge=2
+    )
     tag = visitor.fetch(tables[0])["ETag"]
     cached = median_time(lambda: visitor.fetch(tables[0]), 101)
     unchanged = median_time(lambda: visitor.fetch(tables[0], 304, if_none_match=tag), 101)

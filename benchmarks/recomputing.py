@@ -10,6 +10,7 @@ from leagues.models import League
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
+from leagues.services.league import change_settings
 from ratings.engine.recompute import catch_up, rebuild
 from ratings.models import SeasonStanding
 
@@ -17,11 +18,11 @@ from ratings.models import SeasonStanding
 def figures(bench: Bench, league: League) -> Iterator[Figure]:
     count = league.games.count()
     full = median_time(lambda: rebuild(league), 1 if bench.size == "huge" else 3, lambda: drop_season_tables(league))
-    yield bench.rate("Full recompute", count, full, site=20)
+    yield bench.rate("Full recompute", count, full, site=35)
     yield Figure(FULL_RECOMPUTE, full, "s")
     run = command("recompute", league.slug)
     yield bench.rate("Full recompute by command", count, run.seconds)
-    yield Figure("Full recompute, peak memory", run.megabytes, "MB", 1000 if bench.size == "huge" else None)
+    yield Figure("Full recompute, peak memory", run.megabytes, "MB", 500 if bench.size == "huge" else None)
 
     def worker() -> None:
         catch_up(league)
@@ -30,6 +31,23 @@ def figures(bench: Bench, league: League) -> Iterator[Figure]:
     correction = median_time(worker, 5, lambda: turn_round(league, count // 100))
     yield Figure("Correction with 1% after it", 100 * correction / full, "%", 5 if bench.size == "site" else None)
     yield Figure("Correction with 1% after it, time", correction, "s")
+    if bench.size != "huge":
+        yield Figure("Full recompute with ladders and every system", with_everything_on(league) / full, "×", 2)
+
+
+def with_everything_on(league: League) -> float:
+    switches = ("season_ladders", "uses_classic_elo", "uses_league_table")
+
+    def switch(**values: bool) -> None:
+        with editing(league, COMMAND_LINE) as edit:
+            change_settings(edit, **values)
+        league.refresh_from_db()
+
+    switch(**dict.fromkeys(switches, True))
+    seconds = median_time(lambda: rebuild(league), 3, lambda: drop_season_tables(league))
+    switch(**dict.fromkeys(switches, False))
+    rebuild(league)
+    return seconds
 
 
 def drop_season_tables(league: League) -> None:

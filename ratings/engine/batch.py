@@ -6,7 +6,7 @@ What depends on the opponents goes game by game. A running total of a player's o
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from ratings.outcomes import FORM_GAMES, outcome_of
 
 Value = TypeVar("Value")
 Facts = TypeVar("Facts")
+Games: TypeAlias = tuple[Array, list[int], list[tuple[int, ...]]]  # Each one's first seat, size, and rows at its table.
 
 
 def wide(seats: Array, *fields: str) -> list[Array]:
@@ -59,6 +60,7 @@ class Batch:
         self.after = standings.take(rows[self.order])
         self.after["last_played"] = seats["moment"][self.order]
         self.outcomes = outcome_of(seats)
+        self.listed: dict[bytes, Games] = {}
 
     def finish(self) -> tuple[Array, Array]:
         """Brings the standings up to date, and returns each seat's standing before and after its game."""
@@ -83,11 +85,13 @@ class Batch:
             among_counted = (np.cumsum(counted) - 1)[self.order[latest]]
             self.after[field] = np.where(latest >= self.first, np.asarray(values)[among_counted], self.after[field])
 
-    def games(self, counted: Array) -> tuple[Array, list[int], Iterator[tuple[int, ...]]]:
-        """Of the games that count: each one's first seat, its size, and the rows at its table."""
-        bounds = run_bounds(self.seats["game"][counted])
-        sizes = np.diff(bounds).tolist()
-        return self.index[counted][bounds[:-1]], sizes, per_game(self.rows[counted].tolist(), sizes)
+    def games(self, counted: Array) -> Games:
+        """Of the games that count. Most systems count the same ones, so they are listed once."""
+        if (key := counted.tobytes()) not in self.listed:
+            bounds = run_bounds(self.seats["game"][counted])
+            sizes = np.diff(bounds).tolist()
+            self.listed[key] = self.index[counted][bounds[:-1]], sizes, [*per_game(self.rows[counted].tolist(), sizes)]
+        return self.listed[key]
 
     def count(self, games_field: str, form_field: str, counted: Array) -> None:
         """Keep the number of each player's games that count, and the outcomes of the latest."""

@@ -1,28 +1,29 @@
 """Records as the bytes of a page, and back."""
 
-import zlib
 from collections.abc import Iterable
 
 import numpy as np
+import zstandard
 
 from ratings.engine.records import Array, PageKind
 
-CODEC = zlib.__name__  # A part of the layout.
-DAMAGED = (zlib.error, ValueError)  # What reading such a page raises.
+CODEC = zstandard.__name__  # A part of the layout.
+LEVEL = -1  # Slower ones gain next to nothing on these records.
+DAMAGED = (zstandard.ZstdError, ValueError)  # What reading such a page raises.
 
 
 def pack(kind: PageKind, records: bytes | bytearray) -> bytes:
     """Before compressing, each byte of a record is put beside the same byte of the others, which it resembles."""
     if not kind.is_compressed:
         return bytes(records)
-    return zlib.compress(np.frombuffer(records, np.uint8).reshape(-1, kind.record.itemsize).T.tobytes(), 1)
+    return zstandard.compress(np.frombuffer(records, np.uint8).reshape(-1, kind.record.itemsize).T.tobytes(), LEVEL)
 
 
 def plain(kind: PageKind, page: bytes) -> bytes:
     """The bytes that were packed."""
     if not kind.is_compressed:
         return page
-    return np.frombuffer(zlib.decompress(page), np.uint8).reshape(kind.record.itemsize, -1).T.tobytes()
+    return np.frombuffer(zstandard.decompress(page), np.uint8).reshape(kind.record.itemsize, -1).T.tobytes()
 
 
 def unpack(kind: PageKind, pages: Iterable[bytes]) -> Array:

@@ -1,6 +1,6 @@
 """Reading counted games from the database as SEAT records, in game order and then finishing order."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 from django.db.models import BigIntegerField, Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
@@ -9,11 +9,12 @@ from django.db.models.functions import Cast, Coalesce, Greatest, Least, Round
 from leagues import limits
 from leagues.db import whole_numbers
 from leagues.models import Game, League, PlacesFrom, Seat, Status
-from ratings.engine.arrays import first_of_run
-from ratings.engine.records import NO_SCORE, SEAT, Array
+from ratings.engine.arrays import first_of_run, opaque, run_starts
+from ratings.engine.packing import pack, unpack
+from ratings.engine.records import NO_SCORE, SEAT, Array, PageKind
 from ratings.moments import ROUNDS_IN_A_SECOND, START, Point, Seconds, time_of
 
-BATCH = 25_000
+BATCH = 12_500
 UNPLACED = limits.SEATS + 1
 FINISHED, OUT, LEFT = range(3)
 
@@ -53,6 +54,23 @@ def read_seats(games: QuerySet[Game], further: Collection[str] = ()) -> Iterator
     for start in range(0, rows.shape[1], BATCH):
         batch = rows[:, start : start + BATCH]
         yield as_records(batch, seat_rows(batch[0], further), further)
+
+
+class Batches:
+    """Seats that await their replay, compressed to a fifth of their size."""
+
+    KIND = PageKind(0, "seats", SEAT, is_compressed=True)
+
+    def __init__(self, batches: Iterable[Array]) -> None:
+        self.packed = [(count_games(seats), pack(self.KIND, opaque(seats).tobytes())) for seats in batches]
+        self.games = sum(games for games, _data in self.packed)
+
+    def __iter__(self) -> Iterator[Array]:
+        return (unpack(self.KIND, [data]) for _games, data in self.packed)
+
+
+def count_games(seats: Array) -> int:
+    return int(run_starts(seats["game"]).sum())
 
 
 def seat_rows(ids: Array, further: Collection[str]) -> Array:

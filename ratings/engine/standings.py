@@ -33,6 +33,8 @@ def starting(blank: Array, slots: Array) -> Array:
 
 def with_newcomers(blank: Array, standings: Array, slots: Array) -> Array:
     known, slots = slots_of(standings), distinct(slots)
+    if not len(known):  # As in a rebuild, where inserting would hold the largest array of all twice.
+        return starting(blank, slots)
     rows = np.searchsorted(known, slots)
     is_new = np.append(known, -1)[rows] != slots
     return np.insert(opaque(standings), rows[is_new], opaque(starting(blank, slots[is_new]))).view(standings.dtype)

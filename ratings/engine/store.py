@@ -141,7 +141,7 @@ class Summary(PageKind):
 def table_pages(kind: PageKind, owners: Array, records: Array, parts: Array | None = None) -> Iterator[Packed]:
     """An owner's parts are numbered where a history's pages have their last game, so they too come in order."""
     runs = packed_runs(owners.astype(np.int64) << 32 | (0 if parts is None else parts), records)
-    return (Packed(kind.number, key >> 32, END.moment, key & 0xFFFFFFFF, data) for key, data in runs)
+    return (Packed(kind.number, key >> 32, END.moment, key & 0xFFFFFFFF, pack(kind, data)) for key, data in runs)
 
 
 class History:

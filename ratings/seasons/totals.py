@@ -148,13 +148,17 @@ class SeasonUpdate:
 
     season: Season
     outdated: dict[tuple[object, ...], int]
-    fresh: list[SeasonLine]
+    fresh_json: bytes  # A quarter of the room that the lines take, which counts while a large replay runs.
 
     @classmethod
     def of(cls, season: Season) -> "SeasonUpdate":
         stored = {row[1:]: row[0] for row in raw_rows(season.standings.values_list("id", *SeasonLine._fields))}
         fresh = [line for line in lines_from(season.events.public(), season) if stored.pop(line, None) is None]
-        return cls(season, stored, fresh)
+        return cls(season, stored, to_json(fresh))
+
+    @property
+    def fresh(self) -> list[SeasonLine]:
+        return list(map(SeasonLine._make, from_json(self.fresh_json)))
 
     def save(self) -> None:
         delete_rows(SeasonStanding.objects.filter(id__among=self.outdated.values()))

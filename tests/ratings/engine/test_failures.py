@@ -1,7 +1,6 @@
 import datetime as dt
 import io
 
-import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
@@ -9,6 +8,7 @@ from django.utils import timezone
 from leagues.models import Seat
 from ratings.engine.check import differences
 from ratings.engine.layout import layout_of
+from ratings.engine.packing import pack, unpack
 from ratings.engine.recompute import catch_up
 from ratings.engine.scopes import BY_BOARD, OVERALL
 from ratings.models import PackedPage, SeasonStanding, TableStatus
@@ -72,9 +72,10 @@ def test_check_names_a_wrong_figure_and_changes_nothing(league):
     hold_event(league, *entrants(10))
     catch_up(league)
     page = PackedPage.objects.get(kind=BY_BOARD.table_kind)
-    standings = np.frombuffer(page.data, layout_of(league).shapes[BY_BOARD].table.record).copy()
+    kind = layout_of(league).shapes[BY_BOARD].table
+    standings = unpack(kind, [page.data]).copy()
     standings["score"][0] = 1234
-    PackedPage.objects.filter(pk=page.pk).update(data=standings.tobytes())
+    PackedPage.objects.filter(pk=page.pk).update(data=pack(kind, standings.tobytes()))
     SeasonStanding.objects.filter(rank=1).update(total=1)
     assert (
         check()
@@ -86,6 +87,13 @@ def test_check_names_a_wrong_figure_and_changes_nothing(league):
     )
     call_command("recompute")
     call_command("recompute", "--check")
+
+
+def test_check_names_a_page_that_cannot_be_read(league):
+    play(league, "Ann", "Bob")
+    catch_up(league)
+    PackedPage.objects.filter(kind=OVERALL.log_kind).update(data=b"damaged")
+    assert "overall history, Ann" in check()
 
 
 def test_check_notices_a_result_changed_behind_the_sites_back(league):
