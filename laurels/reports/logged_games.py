@@ -13,7 +13,7 @@ from django.utils import timezone
 from laurels.reports import submissions
 from laurels.reports.models import Report, edits_by_organisers
 from laurels.reports.submissions import UnknownNames
-from leagues.errors import NotAllowed, Stale
+from leagues.errors import NotAllowed, Refused, Stale
 from leagues.models import Action, Claim, Dispute, League, PlayerGames, Seat
 from leagues.results.entries import GameEntry, game_entries
 from leagues.services import games
@@ -128,7 +128,17 @@ def confirm(claim: Claim, pk: int, version: int | None) -> None:
         publish(edit, logged)
 
 
+def was_entered_since(league: League, logged: LoggedGame) -> bool:
+    """As by a file or a program. Another player who logs it is asked about this one instead."""
+    later = [pk for pk in submissions.published_twins(league, logged.game, logged.pk) if pk > logged.pk]
+    is_logged = Exists(Report.objects.filter(game=OuterRef("pk"), is_submission=True, claim__isnull=False))
+    return bool(later) and league.games.public().filter(~is_logged, id__among=later).exists()
+
+
 def publish(edit: Edit, logged: LoggedGame) -> int:
+    if was_entered_since(edit.league, logged):
+        message = _("The organisers have entered that game since, so it counts already.")
+        raise Refused(f"{message} {_('If you played twice, dispute this one and say so.')}")
     edit.change.action = Action.CONFIRM
     game = replace(logged.game, is_draft=False, seats=[replace(seat) for seat in logged.game.seats])
     submissions.make_names(edit, game, logged.unknown)

@@ -144,6 +144,15 @@ def test_a_confirmation_confirms_only_what_was_shown(league, ann, bob):
     assert published(league) == 0
 
 
+def test_a_game_that_was_imported_while_it_waited_is_not_counted_again(league, ann, bob):
+    log(ann, league, "Ann", "Bob")
+    logged = league.games.get()
+    play(league, "Ann", "Bob", on=str(league.today()))
+    assert "counts already" in answer(bob, logged, "confirm").text
+    assert "counts already" in log(bob, league, "Ann", "Bob").text
+    assert published(league) == 1
+
+
 def test_players_cannot_publish_what_an_organiser_has_taken_down(league, ann, bob):
     log(ann, league, "Ann", "Bob")
     answer(bob, game := league.games.get(), "confirm")
