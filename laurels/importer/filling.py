@@ -1,6 +1,6 @@
 """Lengths and locations for games that have none. They overwrite nothing, so they are no change to ask about."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from laurels.importer.games import GameOutcome
@@ -8,12 +8,11 @@ from laurels.importer.outcomes import differences
 from leagues.history import log
 from leagues.models import Action
 from leagues.results.entries import GameEntry
-from leagues.services.editing import Actor
 
 DETAILS = ("minutes", "location")
 
 
-def fill_details(known: Sequence[GameOutcome], actor: Actor) -> dict[int, GameEntry]:
+def fill_details(known: Sequence[GameOutcome], may_fill: Callable[[GameOutcome], bool]) -> dict[int, GameEntry]:
     """Returns the stored games that gain some. Their rows no longer differ from what the league has."""
     gaining = {each.pk: each for each in known if only_adds_details(each)}
     edits = log.items_about("game", gaining).filter(change__action=Action.EDIT).exclude(before="") if gaining else None
@@ -24,7 +23,7 @@ def fill_details(known: Sequence[GameOutcome], actor: Actor) -> dict[int, GameEn
     filled = {}
     for pk, outcome in gaining.items():
         entry, before = outcome.source.entry, outcome.before
-        if actor.may_change(before.entered_by_id):
+        if may_fill(outcome):
             filled[pk] = replace(before, minutes=entry.minutes, location=entry.location)
         entry.minutes, entry.location = before.minutes, before.location
     return filled

@@ -197,7 +197,7 @@ class Plan:
                 outcome.source.entry.is_draft = True
         if self.calendar:
             self.events_of_games = group_games(self.calendar, (each.source for each in self.games))
-        if self.games and (filled := fill_details([each for each in known if not each.is_copy], self.actor)):
+        if self.games and (filled := fill_details([each for each in known if not each.is_copy], self.may_fill)):
             message = _("Games that the league has, and that gain a length or a location: %(count)s.")
             self.findings.notes.append(message % {"count": len(filled)})
             self.filled = filled
@@ -216,6 +216,10 @@ class Plan:
 
     def is_closed(self, outcome: AnyOutcome) -> bool:
         return any(season.holds(day_of(outcome)) for season in self.closed_seasons)
+
+    def may_fill(self, outcome: GameOutcome) -> bool:
+        is_locked = self.league.has_game_seasons and self.is_closed(outcome)
+        return self.actor.may_change(outcome.before.entered_by_id) and not is_locked
 
     def skip_late_byes(self) -> None:
         """They can place nothing now, and must not block a sheet that was imported before byes were kept."""

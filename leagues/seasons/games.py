@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from django.db.models import Count, Q
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from leagues.errors import SeasonClosed
 from leagues.history.labels import game_label
 from leagues.models import League, Season
+from leagues.models.games import GameQuerySet
 from leagues.results.entries import GameEntry
 from leagues.seasons.dates import DAY, require_open, season_between, seasons_by_day
 from leagues.services.editing import Edit
@@ -58,6 +60,27 @@ def require_closed_seasons_keep_their_games(old: League, new: League) -> None:
                     "Reopen it under Seasons first."
                 )
                 raise SeasonClosed(message % {"game": game_label(game), "name": season.name})
+
+
+def require_for_and_against_kept(league: League, turned: GameQuerySet) -> None:
+    """The league table adds a two-sided game's scores only while the highest wins, and these games change direction."""
+    for season in league.seasons.exclude(closed_at=None) if league.uses_league_table else ():
+        games = turned.counted().between(league, season.first_day, season.last_day)
+        sized = games.alias(seated=Count("seats"), scores=Count("seats__score"))
+        if sized.filter(Q(seated=2) | Q(has_teams=True), scores__gt=0).exists():
+            message = _(
+                "That would change whether the highest score won in season %(name)s, which is closed. "
+                "Reopen it under Seasons first."
+            )
+            raise SeasonClosed(message % {"name": season.name})
+
+
+def turned_round(league: League, games: Mapping[int, GameEntry], before: Mapping[int, GameEntry]) -> GameQuerySet:
+    """Those that move to a board whose scores count the other way."""
+    moved = [pk for pk, game in games.items() if game.board_id != before[pk].board_id]
+    lowest = set(league.boards.filter(lowest_wins=True).values_list("id", flat=True)) if moved else set()
+    turned = [pk for pk in moved if (games[pk].board_id in lowest) != (before[pk].board_id in lowest)]
+    return league.games.filter(id__among=turned)
 
 
 class Replacement(NamedTuple):

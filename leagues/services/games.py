@@ -19,7 +19,7 @@ from leagues.placings.following import barred, follow
 from leagues.results.checks import game_faults
 from leagues.results.entries import GameEntry, game_entries
 from leagues.seasons.dates import drop_unused
-from leagues.seasons.games import Replacement, open_seasons_of, replacements
+from leagues.seasons.games import Replacement, open_seasons_of, replacements, require_for_and_against_kept, turned_round
 from leagues.services import storing
 from leagues.services.editing import Edit
 from leagues.services.guards import keep_identity, require_own, require_played, require_sound, require_version
@@ -69,6 +69,7 @@ def restate_games(edit: Edit, games: Mapping[int, GameEntry]) -> set[Replacement
     The caller must `announce` what this returns, once it has saved every batch.
     """
     before = load_own(edit, list(games))
+    require_for_and_against_kept(edit.league, turned_round(edit.league, games, before))
     save_changes(edit, games, before, alters_results=False)
     return set(replacements(edit.league, games, before))
 

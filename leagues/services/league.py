@@ -10,7 +10,11 @@ from leagues.history.kinds import values_of
 from leagues.models import Action, Board, Game, League, PlacesFrom
 from leagues.models.games import GameQuerySet
 from leagues.names.reassigning import entries_in_batches
-from leagues.seasons.games import give_every_game_a_season, require_closed_seasons_keep_their_games
+from leagues.seasons.games import (
+    give_every_game_a_season,
+    require_closed_seasons_keep_their_games,
+    require_for_and_against_kept,
+)
 from leagues.services.editing import Actor, Edit, check_fields, editing
 from leagues.services.games import change_games, restate_games
 
@@ -70,6 +74,7 @@ def change_board(edit: Edit, board: Board) -> None:
         replay_from_first(edit, games.filter(difficulty=None))
     if before["lowest_wins"] != board.lowest_wins:
         place_by_scores(edit, board)
+        require_for_and_against_kept(edit.league, games)
         if edit.league.uses_league_table:  # For and against leave out the boards on which the lowest wins.
             replay_from_first(edit, games)
 

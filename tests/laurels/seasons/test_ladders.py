@@ -12,6 +12,7 @@ from laurels.models import Token
 from leagues.errors import Refused, SeasonClosed
 from leagues.history.anonymising import forget
 from leagues.models import Board
+from leagues.names import changing
 from leagues.seasons.plans import delete_season
 from leagues.services import games
 from leagues.services.editing import COMMAND_LINE
@@ -231,6 +232,36 @@ def test_merging_and_anonymising_keep_the_record(league, client):
     stand_in = forget(league, COMMAND_LINE, named(league, "Ann"))
     assert values(league, "score", season="2024")[stand_in] == 1039 and list(differences(league)) == []
     assert "Ann " not in read(client, f"{SITE}/hall-of-fame/").text
+
+
+@pytest.mark.parametrize("route", ["direction", "merge", "undone merge"])
+def test_a_closed_league_table_keeps_its_for_and_against(league, route):
+    set_to(league, uses_league_table=True)
+    play(league, ("Ann", 1, {"score": 5}), ("Bob", 2, {"score": 3}), on="2024-05-01", board="Darts")
+    play(league, "Cy", "Di", on="2025-05-01", board="Golf")
+    merged = None
+
+    def turn(name):
+        do(league, changing.change, named(league, name, Board), name, lowest_wins=True)
+
+    turn("Golf")
+    if route == "undone merge":
+        merged = merge(league, "Darts", "Golf", Board)
+    close(league, "2024")
+    turn("Delta")  # Its game has no scores.
+    with pytest.raises(SeasonClosed, match="highest score won in season 2024"):
+        undo(league, merged) if merged else merge(league, "Darts", "Golf", Board) if route == "merge" else turn("Darts")
+
+
+def test_an_import_gives_lengths_only_to_the_games_of_open_seasons(league, tmp_path):
+    sheet = tmp_path / "games.csv"
+    sheet.write_text("game,date,winner,loser\n1,2024-05-13,Cy,Di\n2,2025-05-13,Cy,Di\n")
+    command("import_results", "club", str(sheet))
+    close(league, "2024")
+    sheet.write_text("game,date,winner,loser,minutes\n1,2024-05-13,Cy,Di,30\n2,2025-05-13,Cy,Di,40\n")
+    assert "gain a length or a location: 1" in command("import_results", "club", str(sheet))
+    assert list(league.games.exclude(minutes=None).values_list("minutes", flat=True)) == [40]
+    undo(league, latest(league))
 
 
 def test_a_merge_that_is_on_record_is_not_undone(league):
