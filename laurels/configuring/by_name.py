@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from django import forms
 from django.utils.translation import gettext as _
 
+from laurels.configuring.consequences import consequences
 from laurels.configuring.form import SWITCHES, SettingsForm, table_settings
 from laurels.web.forms import Values
 from leagues import text
@@ -63,7 +64,7 @@ def pairs_in(arguments: Sequence[str]) -> dict[str, str]:
 
 
 def configure(edit: Edit, pairs: Mapping[str, str]) -> list[str]:
-    """All of them or none. Returns the names of the settings that changed."""
+    """All of them or none. Returns sentences that say what was done."""
     stored = SettingsForm(edit.league)
     typed: Values = {name: value_for(stored, name, value) for name, value in pairs.items() if name != TABLES}
     if TABLES in pairs:
@@ -73,9 +74,14 @@ def configure(edit: Edit, pairs: Mapping[str, str]) -> list[str]:
     form = SettingsForm(edit.league, {**stored.initial, **typed})
     if not form.is_valid():
         raise Refused(*faults_of(form))
-    if changes := form.changes():
-        change_settings(edit, **changes)
-    return list(dict.fromkeys(TABLES if name in IN_TABLES else name for name in changes))
+    if not (changes := form.changes()):
+        return [_("Nothing needed changing.")]
+    notes = consequences(edit.league, changes)
+    change_settings(edit, **changes)
+    return [
+        _("Changed %s.") % ", ".join(dict.fromkeys(TABLES if name in IN_TABLES else name for name in changes)),
+        *notes,
+    ]
 
 
 def value_for(form: SettingsForm, name: str, value: str) -> str | bool:

@@ -69,6 +69,8 @@ class SettingsForm(EditForm, forms.Form):
         self.fields["colour"].widget, self.fields["colour"].required = forms.ColorInput({"list": "colours"}), False
         for field in self.fields.values():
             field.label, field.help_text = worded(field.label), worded(field.help_text)
+            if isinstance(field, forms.DateField):  # 01/02/2025 could be either of two days.
+                field.input_formats, field.error_messages["invalid"] = ["%Y-%m-%d"], _("Write a date as 2025-03-31.")
         self.track_changes()
 
     def clean_name(self) -> str:

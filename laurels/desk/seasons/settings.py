@@ -1,7 +1,6 @@
 """The league's settings, with a preview of what they would do to its tables."""
 
 from contextlib import suppress
-from copy import copy
 from functools import partial
 
 from django.forms import model_to_dict
@@ -10,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from pydantic_core import to_jsonable_python
 
-from laurels.configuring.form import SETTINGS, SWITCHES, SettingsForm
+from laurels.configuring.consequences import consequences
+from laurels.configuring.form import SETTINGS, SettingsForm
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, confirmed_basis
 from laurels.desk.seasons.editor import changes_basis, field_changes
 from laurels.desk.waiting import job_of, perform, size_of, waiting
 from laurels.jobs import tasks
 from laurels.models import Job
-from laurels.seasons.fields import RULES
 from laurels.seasons.previews import Comparison
 from laurels.web.forms import refusals_on
 from leagues.db import snapshot
@@ -136,31 +135,3 @@ def table_label(key: str) -> str:
     name, _space, season = key.partition(" ")
     facts = {"system": SYSTEMS[name].label, "season": season}
     return (_("%(system)s in season %(season)s") if season else "%(system)s") % facts
-
-
-def consequences(league: League, changes: dict[str, object]) -> list[str]:
-    notes, changed, trial = [], set(changes), copy(league)
-    for name, value in changes.items():
-        setattr(trial, name, value)
-    if "time_zone" in changed:
-        notes.append(
-            _(
-                "Games with only a date keep that date. Games with a time keep their moment, so some may fall on "
-                "another day and change places with a neighbour. That is not previewed."
-            )
-        )
-    if changed & {"season_start", *RULES}:
-        notes.append(_("Existing seasons keep their own dates and rules. Change those under Seasons."))
-    if trial.has_game_seasons and not league.has_game_seasons:
-        notes.append(_("Every game will belong to a season, and any that are missing are made."))
-        if league.seasons.exclude(closed_at=None).exists():
-            notes.append(
-                _("Games in closed seasons will be locked. To crown such a season's champions, reopen and close it.")
-            )
-    elif league.has_game_seasons and not trial.has_game_seasons:
-        notes.append(_("Closed seasons keep their champions, out of sight, but their games are no longer locked."))
-    elif trial.has_game_seasons and affected_systems(league, changes):
-        notes.append(_("Closed seasons keep their tables as they are on record."))
-    if changed & set(SWITCHES):
-        notes.append(_("Nothing is lost by hiding a system: it is worked out from every game when it is shown again."))
-    return notes

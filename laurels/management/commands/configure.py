@@ -1,5 +1,4 @@
 from django.core.management import CommandParser
-from django.utils.translation import gettext as _
 
 from laurels.configuring.by_name import configure, lines_of, pairs_in
 from laurels.management.base import LaurelsCommand, league_named, progress_bar
@@ -21,7 +20,7 @@ class Command(LaurelsCommand):
             self.stdout.write("\n".join(lines_of(league)))
             return
         with editing(league, COMMAND_LINE) as edit, collector_paused():
-            changed = configure(edit, typed)
+            done = configure(edit, typed)
         with progress_bar("Ranking") as progress:
             catch_up(edit.league, progress)
-        self.stderr.write(_("Changed %s.") % ", ".join(changed) if changed else _("Nothing needed changing."))
+        self.stderr.write("\n".join(done))

@@ -73,6 +73,7 @@ def test_tables_lists_those_in_use_with_the_main_one_first(league, client):
         ("scheme=table", "points_table: A points table needs points"),
         ("faction_word=orc", "faction_word: .* Choices: faction, army"),
         ("board_word=game", "board_word: The same word"),
+        ("amnesty_date=01/02/2024", "amnesty_date: Write a date as 2025-03-31"),
         ("colour=red", "colour: Write a colour as #"),
         ("time_zone=Mars", "time_zone: .*Mars"),
         ("description=\udcff", "description: this is not Unicode"),
@@ -95,3 +96,9 @@ def test_the_main_table_leads_the_home_page_and_the_menu(league, client, main, h
     headings = [re.sub("<.*?>|›", "", each).strip() for each in re.findall("<h2>(.*?)</h2>", page)]
     assert headings[0] == heading and headings.count(heading) == 1 and "Score" in headings
     assert f'href="/leagues/club/rankings/{main}/">Rankings' in page
+
+
+def test_it_says_what_a_change_leaves_as_it_was(league):
+    assert run("configure", "club", "season_start=06-01") == "Changed season_start.\n"
+    hold_event(league, "Ann", "Bob")
+    assert "Existing seasons keep their own dates" in run("configure", "club", "season_start=07-01")
