@@ -162,6 +162,8 @@ class Preview:
             return _("It is already closed, and stays as it is.")
         if self.games and not following.pk and not gains_events:
             return opening_words(self.rollover.plan.league)
+        if self.games and not gains_events:
+            return _("It already exists, and keeps its results.")
         if following.pk:
             return _("It already exists.") if gains_events else _("It already exists, and keeps its events.")
         if gains_events:

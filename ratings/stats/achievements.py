@@ -65,16 +65,20 @@ ACHIEVEMENTS = (
     Achievement(_("First win"), _("Won a game."), lambda course: course.wins),
     Achievement(_("Ten wins"), _("Won 10 games."), lambda course: course.wins[9:]),
     Achievement(_("A hundred wins"), _("Won 100 games."), lambda course: course.wins[99:]),
-    Achievement(_("Regular"), _("Played 25 games."), lambda course: course.games[24:]),
-    Achievement(_("A hundred games"), _("Played 100 games."), lambda course: course.games[99:]),
-    Achievement(_("A thousand games"), _("Played 1,000 games."), lambda course: course.games[999:]),
+    Achievement(_("Regular"), _("Took part in 25 games."), lambda course: course.games[24:]),
+    Achievement(_("A hundred games"), _("Took part in 100 games."), lambda course: course.games[99:]),
+    Achievement(_("A thousand games"), _("Took part in 1,000 games."), lambda course: course.games[999:]),
     Achievement(_("Hat-trick"), _("Won 3 games in a row."), lambda course: in_a_row(course.wins, 3)),
     Achievement(_("Unstoppable"), _("Won 10 games in a row."), lambda course: in_a_row(course.wins, 10)),
     Achievement(_("Comeback"), _("Won after losing 5 games in a row."), lambda course: course.comebacks(5)),
     Achievement(_("Upset"), format_lazy(UPSET, gap=UPSET_GAP, games=UPSET_GAMES), Course.upsets),
     Achievement(_("Head of the table"), _("Won alone in a game of 5 or more."), lambda course: course.wins_among(5)),
-    Achievement(_("Explorer"), _("Played on 10 boards."), lambda course: course.with_a_new("board", course.games)[9:]),
-    Achievement(_("All-rounder"), _("Won on 5 boards."), lambda course: course.with_a_new("board", course.wins)[4:]),
+    Achievement(
+        _("Explorer"), _("Played 10 different boards."), lambda course: course.with_a_new("board", course.games)[9:]
+    ),
+    Achievement(
+        _("All-rounder"), _("Won at 5 different boards."), lambda course: course.with_a_new("board", course.wins)[4:]
+    ),
     Achievement(
         _("Versatile"), _("Won with 5 factions."), lambda course: course.with_a_new("faction", course.wins)[4:]
     ),

@@ -94,6 +94,9 @@ class RankingTable(tables.Table):
     def render_rank(self, record: Line) -> Markup:
         return medal(record.rank)
 
+    def record_of(self, line: Line) -> str:
+        return ""
+
 
 class Leaderboard(RankingTable):
     name = tables.Column(_("Player"), attrs={"cell": {"class": "name"}})
@@ -115,6 +118,14 @@ class Leaderboard(RankingTable):
 
     def get_column_class_names(self, classes_set: set[str], bound_column: BoundColumn) -> set[str]:
         return classes_set - {"wide"} if bound_column.is_ordered else classes_set
+
+    def record_of(self, line: Line) -> str:
+        """On a phone the league table has no room for the columns that explain its order, so they go under the name."""
+        if "drawn" not in line.figures:
+            return ""
+        record = _("W%(won)s D%(drawn)s L%(lost)s") % line.figures
+        difference = f"{'+' * bool(line['difference'] > 0)}{self.columns['difference'].column.shown(line)}"
+        return f"{record} · {difference}" if line["for"] or line["against"] else record
 
     def render_movement(self, record: Line) -> str:
         return arrow(record.movement, self.language)

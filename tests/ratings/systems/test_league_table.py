@@ -138,3 +138,13 @@ def test_it_is_on_every_route(client):
     assert ["Draw", "1"] in read(client, f"{site}how-ranking-works/").rows
     assert "League table" in read(client, site).text
     assert read(client, f"{site}head-to-head/?a=ann&b=bob").rows
+
+
+def test_a_phone_shows_under_each_name_what_splits_level_points(client):
+    league = division(uses_pgp=False)
+    game = match(league, "Ann", 4, 1, "Bob")
+    play(league, "Cy", "Di")
+    catch_up(league)
+    records = filter(None, read(client, "/leagues/club/rankings/league-table/").values("th", "data-record"))
+    assert list(records) == ["W1 D0 L0 · +3", "W1 D0 L0", "W0 D0 L1", "W0 D0 L1 · −3"]
+    assert "Difficulty" not in read(client, f"/leagues/club/games/{game.pk}/").text  # Only PGP reads it.
