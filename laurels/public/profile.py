@@ -2,9 +2,9 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from itertools import accumulate
 from typing import NamedTuple
 
+from django.core.validators import slug_re
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from laurels.public import feats
 from laurels.public.charts import rating_chart
 from laurels.public.clubs import titles_shared_by
+from laurels.public.games.picking import MOST_IN_A_MENU
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.results import names_of
@@ -25,6 +26,7 @@ from ratings.formulas import pgp
 from ratings.moments import day_at
 from ratings.outcomes import Outcome
 from ratings.ranking import Line
+from ratings.stats import rivals
 from ratings.stats.career import Career, CareerGame, Change, Mark
 from ratings.stats.championship import prospects
 from ratings.stats.seasons import seasons_played
@@ -36,8 +38,6 @@ from ratings.tables import Choice
 
 SHORT_LIST, LONG_LIST = 8, 2000
 GAMES_A_PAGE = 20
-# Rivals come from the latest games, as many as fit both of these.
-RIVAL_GAMES, RIVAL_SEATS = 200, 2400
 RIVALS, OPPONENTS_NAMED = 6, 3
 
 SeatRow = tuple[int, int | None, int | None, str]  # Game, player, place and team.
@@ -69,6 +69,8 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     seasons = profile_seasons(ratings, player) if contents(request).shows("season") else None
     crowns, events = titles_of(league, player), placings_of(player.pk, most=most + 1)
     badges = feats.title_badges(league, seasons, crowns) + (feats.event_badges(league, player) if events else [])
+    held, reach = prospects(ratings, career, player.pk) if CHAMPIONSHIP in ratings.systems else ([], None)
+    with_points = [each.board for each in (*held[:most], reach) if each]
     return show(
         request,
         "profile.html",
@@ -79,7 +81,7 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         systems=systems,
         charted=charted,
         chart=charted and rating_chart(league, career, charted),
-        history=career and History(request, ratings, player, career, systems),
+        history=career and History(request, ratings, player, career, systems, most, with_points),
         seasons=seasons,
         seasons_played=seasons_played(ratings, player, career, most + 1),
         crowns=crowns,
@@ -89,7 +91,7 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         together=contents(request).has_cooperative and feats.played_together(league, player),
         table_sizes=H_RATING in tiles and career.table_sizes(),
         next_rank=PGP in tiles and next_rank(league, career, tiles[PGP].line),
-        points=CHAMPIONSHIP in ratings.systems and prospects(ratings, career, player.pk),
+        points=CHAMPIONSHIP in ratings.systems and (held, reach),
     )
 
 
@@ -138,33 +140,50 @@ class HistoryLine(NamedTuple):
 class History:
     """The page of a player's games that a request asks for, and what they add up to."""
 
-    def __init__(self, request: HttpRequest, ratings: Ratings, player: Player, career: Career, systems: list[System]):
+    def __init__(
+        self,
+        request: HttpRequest,
+        ratings: Ratings,
+        player: Player,
+        career: Career,
+        systems: list[System],
+        most: int,
+        board_ids: list[int],
+    ) -> None:
+        """It lists the `most` played boards and factions, and also finds the names of `board_ids`."""
         self.league, self.career = ratings.league, career
         self.first_day, self.last_day = (day_at(self.league, moment) for moment in career.span)
-        boards, factions = career.wins_by("board"), career.wins_by("faction")
-        self.board_names = names_of(Board, [each.id for each in boards], ratings.is_updating)
-        self.faction_names = names_of(Faction, [each.id for each in factions], ratings.is_updating)
+        asked = {model: self.asked(request, model) for model in (Board, Faction)}
+        wanted = self.narrowed(request, asked[Board], asked[Faction])[::-1]
+        self.pager = page_of(request, range(len(wanted)), GAMES_A_PAGE)
+        page = wanted[self.pager.start_index() - 1 : self.pager.end_index()]
+        self.opponents = Opponents(ratings, player, career, page.games())
+        self.lines = self.lines_of(page, systems)
+        room = max(most + 1, MOST_IN_A_MENU)
+        boards, factions = career.wins_by("board", room), career.wins_by("faction", room)
+        board_ids = [*board_ids, *(each.id for each in boards), *(line.game.board for line in self.lines)]
+        self.board_names = names_of(Board, board_ids, ratings.is_updating)
+        faction_ids = [*(each.id for each in factions), *(asked[Faction] if wanted else [])]
+        self.faction_names = names_of(Faction, faction_ids, ratings.is_updating)
         self.boards = [each for each in boards if each.id in self.board_names]
         self.factions = [each for each in factions if each.id in self.faction_names]
         self.on_boards = {system: career.on_boards(system) for system in systems if system.by_board}
         self.sizes = sorted((each.id, each.id) for each in career.wins_by("size"))
-        wanted = self.narrowed(request)[::-1]
-        self.pager = page_of(request, range(len(wanted)), GAMES_A_PAGE)
-        page = wanted[self.pager.start_index() - 1 : self.pager.end_index()]
-        self.opponents = Opponents(player, career, page.games())
-        self.lines = self.lines_of(page, systems)
 
-    def narrowed(self, request: HttpRequest) -> Career:
+    def asked(self, request: HttpRequest, model: type[Board | Faction]) -> list[int]:
+        """The id of the one that the address names, if it does. An unknown one's is -1."""
+        if not (slug := request.GET.get(model.__name__.lower())):
+            return []
+        found = model.objects.filter(league=self.league, slug=slug).values_list("id", flat=True)
+        return (slug_re.fullmatch(slug) and list(found)) or [-1]
+
+    def narrowed(self, request: HttpRequest, boards: list[int], factions: list[int]) -> Career:
         """The games that pass the filters. An unknown value matches none."""
-        choices = {
-            "board": {slug: pk for pk, (_, slug) in self.board_names.items()},
-            "faction": {slug: pk for pk, (_, slug) in self.faction_names.items()},
-            "size": {str(size): size for size, _ in self.sizes},
-        }
-        career = self.career
-        for fact, known in choices.items():
-            if asked := request.GET.get(fact):
-                career = career.having(fact, known.get(asked, -1))
+        career, size = self.career, request.GET.get("size")
+        sizes = [{str(each.id): each.id for each in career.wins_by("size")}.get(size, -1)] if size else []
+        for fact, values in (("board", boards), ("faction", factions), ("size", sizes)):
+            for value in values:
+                career = career.having(fact, value)
         result = request.GET.get("result")
         return career.having("outcome", Outcome.__members__.get(result.upper(), -1)) if result else career
 
@@ -178,24 +197,21 @@ class History:
 
 
 class Opponents:
-    """Whom a player faced in their latest games, and in the games on one page of their history."""
+    """Whom a player has faced most, and whom in the games on one page of their history."""
 
-    def __init__(self, player: Player, career: Career, page: list[CareerGame]) -> None:
-        latest = career[::-1][:RIVAL_GAMES].games()
-        self.latest = latest[: sum(seats <= RIVAL_SEATS for seats in accumulate(game.size for game in latest))]
-        seats = seats_in([game.id for game in self.latest + page])
+    def __init__(self, ratings: Ratings, player: Player, career: Career, page: list[CareerGame]) -> None:
+        first = rivals.untallied(career).games()
+        seats = seats_in([game.id for game in first + page])
         self.page, self.by_game = page, opponents_in(player, seats)
         self.unplaced = {game for game, who, place, _ in seats if who == player.pk and not place}
-        ahead = Counter(
-            (other, (place > game.place) - (place < game.place))
-            for game in self.latest
-            for place, other in self.by_game[game.id]
+        faced = ((game.place, *other) for game in first for other in self.by_game[game.id])
+        most = rivals.most_met(ratings, player, career, faced, RIVALS)
+        self.names = names_of(
+            Player, {other for game in page for other in self.named_in(game)} | {row[0] for row in most}
         )
-        met = Counter(other for game in self.latest for _, other in self.by_game[game.id] if other)
-        most = dict(met.most_common(RIVALS))
-        self.names = names_of(Player, {other for game in page for other in self.named_in(game)} | set(most))
-        # Name, slug, games, and how often the player finished ahead and behind.
-        self.rivals = [(*self.names[pk], games, ahead[pk, 1], ahead[pk, -1]) for pk, games in most.items()]
+        # Until a recompute catches up, the tallies can hold someone who was just hidden.
+        listed = names_of(Player, [row[0] for row in most], True) if ratings.is_updating else self.names
+        self.rivals = [(*listed[pk], *counts) for pk, *counts in most if pk in listed]
 
     def named_in(self, game: CareerGame) -> list[int]:
         return [other for _, other in self.by_game[game.id] if other][:OPPONENTS_NAMED]

@@ -66,7 +66,9 @@ class Placing(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="placings", db_index=False)
     player = models.ForeignKey("Player", models.RESTRICT, related_name="placings")
     place = models.PositiveIntegerField(_("place"), null=True, blank=True)
-    faction = models.ForeignKey("Faction", models.RESTRICT, null=True, blank=True, related_name="placings")
+    faction = models.ForeignKey(
+        "Faction", models.RESTRICT, null=True, blank=True, related_name="placings", db_index=False
+    )
     score = models.FloatField(_("tournament points"), null=True, blank=True)
     season_points = models.DecimalField(_("season points"), max_digits=9, decimal_places=2, null=True, blank=True)
     award = models.CharField(_("award"), max_length=limits.NAME_LENGTH, blank=True)
@@ -80,6 +82,12 @@ class Placing(models.Model):
     working = models.TextField(blank=True, editable=False)
 
     class Meta:
+        # It alone can count a faction's entries and wins.
+        indexes = [
+            models.Index(
+                name="placing_by_faction", fields=["faction", "place", "event"], condition=Q(faction__isnull=False)
+            )
+        ]
         constraints = [
             models.UniqueConstraint(name="one_placing_per_player", fields=["event", "player"]),
             models.CheckConstraint(name="placing_starts_at_one", condition=Q(place__gte=1)),

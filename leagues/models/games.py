@@ -52,6 +52,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def counted(self) -> "GameQuerySet":
         return self.filter(counts=True)
 
+    def uncounted(self) -> "GameQuerySet":
+        """Of those that are not hidden."""
+        return self.not_hidden().filter(counts=False)
+
     def cooperative(self) -> "GameQuerySet":
         return self.filter(cooperative__gt="")  # As their indexes put it.
 
@@ -109,6 +113,11 @@ class Game(Result):
                 name="game_cooperative_by_board",
                 fields=["board", "played_at", "round", "id"],
                 condition=Q(cooperative__gt=""),
+            ),
+            models.Index(
+                name="game_uncounted",
+                fields=["league", "board", "played_at"],
+                condition=Q(counts=False, is_draft=False, is_private=False),
             ),
             # A board's record is the first entry, whichever way it counts.
             models.Index(

@@ -13,6 +13,7 @@ from leagues.models import League
 from ratings.engine.packing import CODEC
 from ratings.engine.records import AT_THE_TABLE, SEAT, WHEN, Array, PageKind
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, PLAYERS_IN_A_BLOCK, SCOPES, Scope
+from ratings.engine.tallies import KEYS_IN_A_PAGE, LOG, PARTS_OF_A_WIN, TALLIES, UNTALLIED_GAMES
 from ratings.systems import SYSTEMS, replayed_for, with_needs
 from ratings.systems.base import EVERY_GAME, Counted, Field, System
 from ratings.systems.feats import FEATS
@@ -81,7 +82,7 @@ class Layout:
         career = np.dtype([*WHEN, *AT_THE_TABLE, *figures])
         self.careers = PageKind(6, "player history", career, GAMES_IN_A_CAREER_PAGE)  # Owned by a player.
         every = [kind for shape in self.shapes.values() for kind in (shape.table, shape.log, shape.checkpoints)]
-        every += [self.careers, *(kind for system in systems for kind in system.kinds)]
+        every += [self.careers, LOG, *TALLIES, *(kind for system in systems for kind in system.kinds)]
         self.kinds = {kind.number: kind for kind in every}
         assert len(self.kinds) == len(every), "Two kinds of page have the same number."
 
@@ -107,4 +108,7 @@ def layout_named(names: str) -> Layout:
 WIDEST = Layout(tuple(with_needs(SYSTEMS.values())), True)
 SHAPES = [(kind.number, kind.per_page, kind.is_compressed, kind.record.descr) for kind in WIDEST.kinds.values()]
 FIELDS = [shape.fields for shape in WIDEST.shapes.values()]
-LAYOUT = sha256(repr((SHAPES, FIELDS, PLAYERS_IN_A_BLOCK, PAGES_TO_A_CHECKPOINT, CODEC)).encode()).hexdigest()[:16]
+TALLYING = KEYS_IN_A_PAGE, PARTS_OF_A_WIN, UNTALLIED_GAMES
+LAYOUT = sha256(
+    repr((SHAPES, FIELDS, TALLYING, PLAYERS_IN_A_BLOCK, PAGES_TO_A_CHECKPOINT, CODEC)).encode()
+).hexdigest()[:16]

@@ -17,11 +17,12 @@ from ratings.engine.layout import Layout, Shape
 from ratings.engine.log import Log
 from ratings.engine.packing import unpack
 from ratings.engine.records import AT_THE_TABLE, WHEN, Array
-from ratings.engine.scopes import BY_SEASON, Scope
+from ratings.engine.scopes import BY_SEASON, OVERALL, Scope
 from ratings.engine.seasons import Seasons
 from ratings.engine.seats import read_seats
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
 from ratings.engine.store import History, Packed, Store, Taken, table_pages
+from ratings.engine.tallies import Tallies
 from ratings.moments import Point
 from ratings.systems import read_for
 
@@ -68,7 +69,7 @@ class ScopeReplay:
         self.standings = with_newcomers(self.blank, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
         self.known = slots_of(self.standings)
 
-    def play(self, seats: Array, career: Array) -> Iterator[Packed]:
+    def play(self, seats: Array, career: Array, tallies: Tallies) -> Iterator[Packed]:
         """Also fills in this scope's part of each seat's career record."""
         held = self.scope.holds(seats)
         if not held.any():
@@ -76,6 +77,8 @@ class ScopeReplay:
         seats = pick(seats, held)
         before, after = self.move(seats)
         yield from self.log.add(seats, before, self.standings)
+        if self.scope is OVERALL:
+            yield from tallies.play(seats, before["games"])
         for follower in self.followers:
             yield from follower.play(seats, before, after, self.standings)
         for field in (field.name for field in self.shape.in_careers):
@@ -146,8 +149,9 @@ class Replay:
     """It reads the games at once, so make it inside `snapshot()`."""
 
     def __init__(self, league: League, layout: Layout, games: QuerySet[Game], seasons: Seasons | None = None) -> None:
-        self.layout, self.batches = layout, list(read_seats(games, read_for(layout.systems)))
+        self.layout, self.batches = layout, list(read_seats(games, {"side", *read_for(layout.systems)}))
         self.games, self.careers = sum(map(count_games, self.batches)), History(layout.careers)
+        self.tallies = Tallies(league)
         self.scopes: list[ScopeReplay] = []
         for shape in layout.shapes.values():
             if shape.scope is BY_SEASON:
@@ -161,7 +165,7 @@ class Replay:
     def rewind(self, store: Store, since: Point) -> dict[Packed, int]:
         """Take up the stored state from just before `since`, reading only the pages that may change.
 
-        Returns those pages, with their ids. `pages()` then gives what should stand in their place.
+        Returns those pages, with their ids. `pages()` adds a few more, and gives what should stand in their place.
         """
         taken = Taken(store)
         overall, *others = self.scopes
@@ -170,6 +174,7 @@ class Replay:
             scope.rewind(taken, since, self.batches, undone)
         players = [undone["before"]["player"], *(seats["player"] for seats in self.batches)]
         self.careers.rewind(taken.take(self.careers.kind, distinct(np.concatenate(players)), since), since)
+        self.tallies.rewind(taken, since)
         return taken
 
     def standings(self, scope: Scope, progress: Progress = quietly) -> Array:
@@ -194,13 +199,14 @@ class Replay:
         yield from self.careers.finish()
         for scope in self.scopes:
             yield from scope.finish()
+        yield from self.tallies.finish()
 
     def play(self, seats: Array) -> Iterator[Packed]:
         career = np.zeros(len(seats), self.careers.kind.record)
         for field, _ in (*WHEN, *AT_THE_TABLE):
             career[field] = seats[field]
         for scope in self.scopes:
-            yield from scope.play(seats, career)
+            yield from scope.play(seats, career, self.tallies)
         players = seats["player"]
         by_player = stable_order(players)[np.count_nonzero(players == 0) :]
         yield from self.careers.add(players[by_player], career.take(by_player))

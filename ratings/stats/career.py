@@ -103,12 +103,13 @@ class Career:
         """The moments of the first game and the last."""
         return int(self.records["moment"][0]), int(self.records["moment"][-1])
 
-    def wins_by(self, fact: Literal["board", "faction", "size"]) -> list[Wins]:
+    def wins_by(self, fact: Literal["board", "faction", "size"], most: int | None = None) -> list[Wins]:
         """Most played first."""
         ids, groups, games = np.unique(self.records[fact], return_inverse=True, return_counts=True)
         wins = np.bincount(groups, outcome_of(self.records) == Outcome.WIN, len(ids)).astype(int)
-        rows = zip(ids.tolist(), games.tolist(), wins.tolist(), strict=True)
-        return sorted((Wins(*row) for row in rows if row[0]), key=lambda each: -each.games)
+        order = np.argsort(-games, kind="stable")
+        rows = order[ids[order] > 0][:most]
+        return list(map(Wins, ids[rows].tolist(), games[rows].tolist(), wins[rows].tolist()))
 
     def changes(self, system: System) -> list[Change | None]:
         """For each game, as pages show it. None where it does not count."""

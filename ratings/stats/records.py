@@ -6,6 +6,7 @@ A game that is stored with a date in the future sets none.
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import Count
 
 from leagues.models import Board, Cooperative, Seat, Status
 from leagues.results.checks import DateCheck
@@ -13,7 +14,6 @@ from ratings.engine.arrays import pick
 from ratings.engine.reading import Ratings
 from ratings.engine.scopes import BY_BOARD
 from ratings.moments import moment_of
-from ratings.stats.win_rates import MOST_GAMES
 
 MOST_HOLDERS = 3
 SHORTEST_STREAK = 2
@@ -32,11 +32,10 @@ class Record(NamedTuple):
 
 
 class Together(NamedTuple):
-    """Of the latest co-operative and solo games."""
+    """Co-operative and solo games."""
 
     won: int
     lost: int
-    is_partial: bool
 
 
 def best_score(board: Board, is_cooperative: bool) -> Record | None:
@@ -79,7 +78,5 @@ def longest_streak(ratings: Ratings, board: Board) -> Record | None:
 
 
 def played_together(board: Board) -> Together | None:
-    games = board.games.public().cooperative().newest_first()
-    results = list(games.values_list("cooperative", flat=True)[: MOST_GAMES + 1])
-    won = results[:MOST_GAMES].count(Cooperative.WON)
-    return Together(won, len(results[:MOST_GAMES]) - won, len(results) > MOST_GAMES) if results else None
+    games = dict(board.games.public().cooperative().values_list("cooperative").annotate(Count("id")))
+    return Together(games.get(Cooperative.WON, 0), games.get(Cooperative.LOST, 0)) if games else None

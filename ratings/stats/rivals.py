@@ -1,5 +1,6 @@
-"""Two players' record against each other."""
+"""Two players' record against each other, and whom a player has met most."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_SEASON, OVERALL
 from ratings.engine.seasons import lines_for
+from ratings.engine.tallies import RIVALS, UNTALLIED_GAMES
 from ratings.stats.career import Career
 from ratings.systems.base import WITHOUT_TEAMS, System
 
@@ -43,7 +45,7 @@ class Meetings(NamedTuple):
 
     def by_board(self, most: int) -> dict[int, Tally]:
         """On those where they have met most."""
-        boards = self.first.wins_by("board")[:most]
+        boards = self.first.wins_by("board", most)
         return {board.id: self.tally(self.first.records["board"] == board.id) for board in boards}
 
 
@@ -51,6 +53,26 @@ def meetings(ratings: Ratings, first: Player, second: Player) -> Meetings:
     careers = Career.of(ratings, first), Career.of(ratings, second)
     shared = np.intersect1d(careers[0].records["game"], careers[1].records["game"], assume_unique=True)
     return Meetings(*(career.where(np.isin(career.records["game"], shared)) for career in careers))
+
+
+def untallied(career: Career) -> Career:
+    """The games whose opponents `most_met` must be told."""
+    return career[:UNTALLIED_GAMES]
+
+
+def most_met(
+    ratings: Ratings, player: Player, career: Career, faced: Iterable[tuple[int, int, int]], most: int
+) -> list[tuple[int, int, int, int]]:
+    """Each one's id, games, and how often the player finished ahead and behind.
+
+    `faced` has the player's place, an opponent's place and their id, for each opponent in the untallied games.
+    """
+    own, theirs, ids = np.array(list(faced), int).reshape(-1, 3).T
+    parts = [RIVALS.of(player.pk, ids, 1, own < theirs, own > theirs)]
+    if len(career) > UNTALLIED_GAMES:
+        parts.append(ratings.store.read(RIVALS, [player.pk]))
+    rivals = RIVALS.added_up(*parts)
+    return [row[1:] for row in rivals.take(np.argsort(-rivals["games"], kind="stable")[:most]).tolist()]
 
 
 def side_by_side(ratings: Ratings, systems: list[System], ids: list[int]) -> dict[System, list[int | Decimal | None]]:

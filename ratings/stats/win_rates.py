@@ -1,33 +1,31 @@
-"""How much boards and factions are played, and how often factions win.
+"""How much boards and factions are played, and how often factions win, from the tallies of the whole history.
 
 Every seat counts, so a faction that meets itself has played twice.
 """
 
 import datetime as dt
-from typing import Literal, NamedTuple
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
-from dateutil.relativedelta import relativedelta
+from django.db.models import Count
 
 from leagues.db import whole_numbers
-from leagues.models import Board, Faction, Game, League, Seat
-from leagues.models.games import GameQuerySet
-from ratings.engine.arrays import pick, run_starts
-from ratings.engine.records import SEAT, Array
-from ratings.engine.seats import read_seats
-from ratings.moments import ROUNDS_IN_A_SECOND, Seconds, day_at, moment_of
-from ratings.outcomes import Outcome, outcome_of
+from leagues.models import Board, Faction, Game
+from ratings.engine import tallies
+from ratings.engine.reading import Ratings
+from ratings.engine.records import Array
+from ratings.engine.tallies import WHOLE_LEAGUE, month_start, months_of
+from ratings.moments import ROUNDS_IN_A_SECOND, Seconds
 
 MOST_MONTHS = 60
-# The figures come from at most this many games, so that their cost has a limit whatever the length of the history.
-MOST_GAMES = 5_000
 
 
 class WinRate(NamedTuple):
     games: int = 0
     wins: int = 0
     draws: int = 0
-    par_wins: float = 0  # Had each game's winners been drawn from a hat.
+    par_parts: int = 0  # Its wins, had each game's winners been drawn from a hat.
 
     @property
     def rate(self) -> float:
@@ -35,7 +33,7 @@ class WinRate(NamedTuple):
 
     @property
     def par(self) -> float:
-        return 100 * self.par_wins / self.games
+        return 100 * self.par_parts / (self.games * tallies.PARTS_OF_A_WIN)
 
 
 class Periods(NamedTuple):
@@ -43,73 +41,55 @@ class Periods(NamedTuple):
     games: dict[dt.date, int]  # By the first day of each month or year.
 
 
-class Sample(NamedTuple):
-    seats: Array
-    is_partial: bool
-
-    def of_faction(self, faction: Faction) -> "Sample":
-        return self._replace(seats=pick(self.seats, self.seats["faction"] == faction.pk))
-
-    def rates_by(self, fact: Literal["player", "board", "faction"]) -> dict[int, WinRate]:
-        return win_rates(self.seats, self.seats[fact])
-
-    def match_ups(self, faction: Faction) -> dict[int, WinRate]:
-        """Its two-player games, by the other faction."""
-        pairs = self.seats[self.seats["size"] == 2].reshape(-1, 2)
-        others = pairs["faction"][:, ::-1]
-        own = (pairs["faction"] == faction.pk) & (others != faction.pk)
-        return win_rates(pairs[own], others[own])
-
-    def activity(self, league: League) -> Periods:
-        return activity(league, self.seats["moment"][run_starts(self.seats["game"])])
-
-    def latest(self, count: int) -> tuple[list[int], set[int]]:
-        """The last few games, and the players in their seats."""
-        games = self.seats["game"]
-        latest = games[run_starts(games)][-count:]
-        return latest.tolist(), set(self.seats["player"][np.isin(games, latest)].tolist()) - {0}
+def first_few(records: Array, most: int | None, by_wins: bool = False) -> dict[int, WinRate]:
+    """By id, in order: of most games, or else of most wins in the fewest games."""
+    games, wins = records["games"], records["wins"]
+    order = np.lexsort((games, -wins) if by_wins else (-wins, -games))
+    return {key: WinRate(*counts) for _owner, key, *counts in records.take(order[:most]).tolist()}
 
 
-def sample(game_ids: list[int]) -> Sample:
-    """From up to one more id than is used, which shows whether any were left out."""
-    batches = read_seats(Game.objects.filter(id__among=game_ids[:MOST_GAMES]))
-    return Sample(np.concatenate([np.zeros(0, SEAT), *batches]), len(game_ids) > MOST_GAMES)
+def of_factions(ratings: Ratings, board: Board | None = None) -> dict[int, WinRate]:
+    return first_few(ratings.store.read(tallies.FACTIONS_ON, [board.pk if board else WHOLE_LEAGUE]), None)
 
 
-def latest_of(games: GameQuerySet) -> Sample:
-    return sample(list(games.counted().newest_first().values_list("id", flat=True)[: MOST_GAMES + 1]))
+def players_of(ratings: Ratings, faction: Faction, most: int) -> dict[int, WinRate]:
+    return first_few(ratings.store.read(tallies.PLAYERS_OF, [faction.pk]), most, by_wins=True)
 
 
-def latest_with(faction: Faction) -> Sample:
-    """The latest entered: finding the latest played would mean reading them all."""
-    seats = Seat.objects.filter(faction=faction, game__counts=True).order_by("-id")
-    return sample(list(seats.values_list("game_id", flat=True)[: MOST_GAMES + 1]))
+def boards_of(ratings: Ratings, faction: Faction, most: int) -> dict[int, WinRate]:
+    return first_few(ratings.store.read(tallies.BOARDS_OF, [faction.pk]), most)
 
 
-def win_rates(seats: Array, keys: Array) -> dict[int, WinRate]:
-    """By key, such as each seat's faction, leaving out 0."""
-    ids, rows = np.unique(keys, return_inverse=True)
-    outcome = outcome_of(seats)
-    drawn = outcome == Outcome.DRAW
-    counts = [np.bincount(rows, each).astype(int).tolist() for each in (None, outcome == Outcome.WIN, drawn)]
-    par = np.bincount(rows, ~drawn * seats["winners"] / seats["size"]).tolist()
-    return {key: WinRate(*figures) for key, *figures in zip(ids.tolist(), *counts, par, strict=True) if key}
+def match_ups(ratings: Ratings, faction: Faction, most: int) -> dict[int, WinRate]:
+    """Its two-player games, by the other faction."""
+    return first_few(ratings.store.read(tallies.MATCH_UPS, [faction.pk]), most)
 
 
-def activity_on(league: League, board: Board) -> Periods:
+def games_by_board(ratings: Ratings) -> Counter[int]:
+    """Public games, whether they count or not."""
+    games = Counter(dict(ratings.store.read(tallies.GAMES_ON, [WHOLE_LEAGUE])[["board", "games"]].tolist()))
+    others = Game.objects.uncounted().filter(league=ratings.league, board__isnull=False)
+    return games + Counter(dict(others.values_list("board").annotate(Count("board"))))
+
+
+def activity_on(ratings: Ratings, board: Board) -> Periods:
     """Of all its public games."""
-    (seconds,) = whole_numbers(board.games.not_hidden(), Seconds("played_at"))
-    return activity(league, seconds * ROUNDS_IN_A_SECOND)
+    (seconds,) = whole_numbers(ratings.league.games.uncounted().filter(board=board), Seconds("played_at"))
+    others = Counter(months_of(ratings.league, seconds * ROUNDS_IN_A_SECOND).tolist())
+    return periods(by_month(ratings.store.read(tallies.MONTHS_ON, [board.pk])) + others)
 
 
-def activity(league: League, moments: Array) -> Periods:
-    if not len(moments):
-        return Periods(False, {})
-    first, last = day_at(league, moments.min()), day_at(league, moments.max())
-    months = 12 * (last.year - first.year) + last.month - first.month + 1
-    if months <= MOST_MONTHS:
-        starts = [first + relativedelta(day=1, months=month) for month in range(months)]
-    else:
-        starts = [dt.date(year, 1, 1) for year in range(first.year, last.year + 1)]
-    periods = np.searchsorted([moment_of(league.start_of(day)) for day in starts], moments, side="right") - 1
-    return Periods(months > MOST_MONTHS, dict(zip(starts, np.bincount(periods).tolist(), strict=True)))
+def activity_of(ratings: Ratings, faction: Faction) -> Periods:
+    return periods(by_month(ratings.store.read(tallies.MONTHS_OF, [faction.pk])))
+
+
+def by_month(records: Array) -> Counter[int]:
+    return Counter(dict(records[["month", "games"]].tolist()))
+
+
+def periods(games: Counter[int]) -> Periods:
+    months = range(min(games, default=0), max(games, default=-1) + 1)
+    is_by_year, found = len(months) > MOST_MONTHS, Counter[dt.date]()
+    for month in months:
+        found[month_start(month - month % 12 * is_by_year)] += games[month]
+    return Periods(is_by_year, dict(found))

@@ -2,15 +2,16 @@
 
 import datetime as dt
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Count, Max
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from laurels.hosting.throttle import costly
 from laurels.public.charts import activity_chart
-from laurels.public.games.factions import top
+from laurels.public.games.factions import with_names
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.results import latest_games
@@ -37,13 +38,17 @@ class BoardLine(NamedTuple):
 @league_page
 @costly
 def boards(request: HttpRequest, league: League) -> HttpResponse:
-    every = list(league.boards.order_by("plain_name").values_list("id", "name", "slug"))
-    played = Game.objects.not_hidden().filter(board__id__among=[row[0] for row in every]).values_list("board")
-    totals = {pk: (games, last) for pk, games, last in played.annotate(Count("id"), Max("played_at"))}
-    listed = [row for row in every if row[0] in totals]
-    rows = page_of(request, sorted(listed, key=lambda row: -totals[row[0]][0]), 50)
-    leading = leaders(Ratings(league), [row[0] for row in rows if league.uses_championship])
-    lines = [BoardLine(name, slug, totals[pk][0], league.day_of(totals[pk][1]), leading[pk]) for pk, name, slug in rows]
+    ratings = Ratings(league)
+    games, known = win_rates.games_by_board(ratings), league.boards.public() if ratings.is_updating else league.boards
+    listed = [pk for pk in known.order_by("plain_name").values_list("id", flat=True) if games[pk]]
+    rows = page_of(request, sorted(listed, key=lambda pk: -games[pk]), 50)
+    leading = leaders(ratings, list(rows) if league.uses_championship else [])
+    latest = Game.objects.not_hidden().filter(board=OuterRef("pk")).newest_first().values("played_at")[:1]
+    found = Board.objects.filter(id__among=list(rows)).values_list("id", "name", "slug", Subquery(latest))
+    shown = {
+        pk: BoardLine(name, slug, games[pk], league.day_of(last), leading[pk]) for pk, name, slug, last in found if last
+    }
+    lines = [shown[pk] for pk in rows if pk in shown]
     return show(request, "games/boards.html", boards=lines, pager=rows)
 
 
@@ -65,8 +70,7 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     room = max(2, sum(bool(system.figure) for system in systems))  # Every running figure; another only to fill a row.
     rankings = {system: system.rank(ratings, Choice(found)) for system in systems[:room]}
     tops = [(system, ranking.lines(0, len(championship.POINTS))) for system, ranking in rankings.items()]
-    periods, sample = win_rates.activity_on(league, found), win_rates.latest_of(found.games.all())
-    rates = sample.rates_by("faction")
+    periods, rates = win_rates.activity_on(ratings, found), win_rates.of_factions(ratings, found)
     together = records.played_together(found) if contents(request).has_cooperative else None
     return show(
         request,
@@ -80,9 +84,8 @@ def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         game_count=sum(periods.games.values()),
         player_count=max(map(len, rankings.values()), default=0),
         activity=activity_chart(periods),
-        factions=top(Faction, rates, MOST_FACTIONS),
+        factions=with_names(ratings, Faction, dict(islice(rates.items(), MOST_FACTIONS))),
         faction_count=len(rates),
-        window=sample.is_partial and win_rates.MOST_GAMES,
         games=latest_games(league, found.games.all(), 5),
     )
 

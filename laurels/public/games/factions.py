@@ -1,17 +1,18 @@
 """The list of factions, and each one's page."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from laurels.hosting.throttle import costly
 from laurels.public.charts import activity_chart
 from laurels.public.paging import page_of
-from laurels.public.rendering import at_address, league_page, show
+from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.results import NamedModel, latest_games, names_of
-from leagues.models import Board, Faction, League, Placing, Player, Season
+from leagues.models import Board, Faction, Game, League, Placing, Player, Season, Seat
 from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.stats import win_rates
@@ -22,7 +23,7 @@ from ratings.tables import Choice
 MOST_LINES = 10
 MOST_MATCH_UPS = 40
 LATEST_FIRST = ("-event__date", "-event_id", F("place").asc(nulls_last=True), "id")
-AT_EVENTS = {"entries": Count("id"), "wins": Count("id", filter=Q(place=1))}
+LATEST_ENTERED = 1000  # Seats, among which a faction's latest games are looked for. Its others are not read.
 
 
 class AtEvents(NamedTuple):
@@ -30,33 +31,33 @@ class AtEvents(NamedTuple):
     wins: int = 0
 
 
-def most_games(figures: WinRate) -> tuple[int, int]:
-    return -figures.games, -figures.wins
+def with_names(ratings: Ratings, model: NamedModel, rates: dict[int, WinRate]) -> list[tuple[str, str, WinRate]]:
+    """The name, slug and figures of these players, boards or factions. Those that are level come by name."""
+    names, ranks = names_of(model, rates, ratings.is_updating), [rate[:2] for rate in rates.values()]
+    return [(*names[pk], rates[pk]) for pk in sorted(names, key=lambda pk: ranks.index(rates[pk][:2]))]
 
 
-def top(
-    model: NamedModel, rates: dict[int, WinRate], most: int, by: Callable[[WinRate], tuple[int, int]] = most_games
-) -> list[tuple[str, str, WinRate]]:
-    """The name, slug and figures of the first few of these players, boards or factions."""
-    names = names_of(model, sorted(rates, key=lambda pk: by(rates[pk]))[:most])
-    return [(*names[pk], rates[pk]) for pk in sorted(names, key=lambda pk: by(rates[pk]))]
+def at_events(league: League, faction_ids: Collection[int]) -> dict[int, AtEvents]:
+    """Drafts are taken off afterwards, so that an index can count the rest without looking up their events."""
+    placings = Placing.objects.filter(faction__id__among=faction_ids)
+    drafts = list(league.events.filter(is_draft=True).values_list("id", flat=True))
+    in_drafts = Placing.objects.filter(event__id__among=drafts)
+    entries = by_faction(placings) - by_faction(in_drafts)
+    wins = by_faction(placings.filter(place=1)) - by_faction(in_drafts.filter(place=1))
+    return {pk: AtEvents(count, wins[pk]) for pk, count in entries.items()}
 
 
-def public_placings(league: League) -> QuerySet[Placing]:
-    return Placing.objects.filter(event__league=league, event__is_draft=False)
+def by_faction(placings: QuerySet[Placing]) -> Counter[int]:
+    return Counter(dict(placings.values_list("faction").annotate(count=Count("*"))))
 
 
 @league_page
 @costly
 def factions(request: HttpRequest, league: League) -> HttpResponse:
-    sample = win_rates.latest_of(league.games.all())
-    rates = sample.rates_by("faction")
-    by_faction = public_placings(league).values_list("faction").annotate(**AT_EVENTS)
-    at_events = {pk: AtEvents(entries, wins) for pk, entries, wins in by_faction if pk}
-    lines = [
-        (name, slug, rates.get(pk, WinRate()), at_events.get(pk, AtEvents()))
-        for pk, name, slug in league.factions.public().order_by("plain_name").values_list("id", "name", "slug")
-    ]
+    every = list(league.factions.public().order_by("plain_name").values_list("id", "name", "slug"))
+    rates = win_rates.of_factions(Ratings(league))
+    entered = at_events(league, [row[0] for row in every]) if contents(request).has_events else {}
+    lines = [(name, slug, rates.get(pk, WinRate()), entered.get(pk, AtEvents())) for pk, name, slug in every]
     lines.sort(key=lambda line: (-line[2].games, -line[3].entries))
     pager = page_of(request, lines, 50)
     return show(
@@ -65,38 +66,44 @@ def factions(request: HttpRequest, league: League) -> HttpResponse:
         factions=pager,
         pager=pager,
         in_games=bool(rates),
-        in_events=bool(at_events),
-        window=sample.is_partial and win_rates.MOST_GAMES,
+        in_events=bool(entered),
     )
 
 
 @league_page
 @costly
 def faction(request: HttpRequest, league: League, slug: str) -> HttpResponse:
-    found = at_address(league, Faction, slug)
-    sample = win_rates.latest_with(found)
-    own, placings = sample.of_faction(found), public_placings(league).filter(faction=found)
-    (latest, featured), season = own.latest(5), latest_season(league, found) if league.uses_season else None
+    found, ratings = at_address(league, Faction, slug), Ratings(league)
+    seats = Seat.objects.filter(faction=found, game__counts=True).order_by("-id")
+    entered = list(seats.values_list("game_id", "player_id")[:LATEST_ENTERED])
+    games = latest_games(league, Game.objects.filter(id__among=[game for game, _player in entered]), 5)
+    shown, season = {game.id for game in games}, latest_season(league, found) if league.uses_season else None
     return show(
         request,
         "games/faction.html",
         faction=found,
-        total=own.rates_by("faction").get(found.pk),
-        window=sample.is_partial and win_rates.MOST_GAMES,
-        players=top(Player, own.rates_by("player"), MOST_LINES, lambda rate: (-rate.wins, rate.games)),
-        boards=top(Board, own.rates_by("board"), MOST_LINES),
-        rivals=top(Faction, sample.match_ups(found), MOST_MATCH_UPS),
-        activity=activity_chart(own.activity(league)),
-        games=latest_games(league, league.games.filter(id__among=latest), len(latest)),
-        featured=featured,
-        at_events=placings.aggregate(**AT_EVENTS),
-        placings=placings.select_related("event", "player").order_by(*LATEST_FIRST)[:MOST_LINES],
+        total=win_rates.of_factions(ratings).get(found.pk),
+        players=with_names(ratings, Player, win_rates.players_of(ratings, found, MOST_LINES)),
+        boards=with_names(ratings, Board, win_rates.boards_of(ratings, found, MOST_LINES)),
+        rivals=with_names(ratings, Faction, win_rates.match_ups(ratings, found, MOST_MATCH_UPS)),
+        activity=activity_chart(win_rates.activity_of(ratings, found)),
+        games=games,
+        featured={player for game, player in entered if player and game in shown},
+        at_events=at_events(league, [found.pk]).get(found.pk, AtEvents()),
+        placings=latest_placings(league, found),
         season=season,
-        leaders=season and SEASON.rank(Ratings(league), Choice(season=season, faction=found)).lines(0, MOST_LINES),
+        leaders=season and SEASON.rank(ratings, Choice(season=season, faction=found)).lines(0, MOST_LINES),
     )
+
+
+def latest_placings(league: League, faction: Faction) -> QuerySet[Placing]:
+    entered = Placing.objects.filter(faction=faction).values("event")
+    events = league.events.public().filter(id__in=entered).order_by("-date", "-id").values_list("id", flat=True)
+    placings = Placing.objects.filter(event__id__among=list(events[:MOST_LINES]), faction=faction)
+    return placings.select_related("event", "player").order_by(*LATEST_FIRST)[:MOST_LINES]
 
 
 def latest_season(league: League, faction: Faction) -> Season | None:
     """Of those that have begun, and in which it was played."""
-    with_lines = SeasonStanding.objects.filter(season__league=league, faction=faction).values("season")
-    return league.seasons.filter(id__in=with_lines, first_day__lte=league.today()).last()
+    has_lines = Exists(SeasonStanding.objects.filter(season=OuterRef("pk"), faction=faction))
+    return league.seasons.filter(has_lines, first_day__lte=league.today()).last()

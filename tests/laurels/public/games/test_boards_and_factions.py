@@ -3,7 +3,6 @@ import datetime as dt
 from leagues.results.entries import GameEntry, SeatEntry
 from leagues.services.games import add_games
 from ratings.engine.recompute import catch_up
-from ratings.stats.win_rates import MOST_GAMES
 from tests.factories import entrants, hold_event, make_league, play
 from tests.laurels.public.helpers import read
 from tests.leagues.history.helpers import do
@@ -81,16 +80,16 @@ def test_a_board_and_a_faction_with_no_counted_game_have_pages(client, league):
     assert "no counted results yet" in read(client, "/leagues/club/factions/elves/").text
 
 
-def test_win_rates_in_a_very_long_history_say_which_games_they_are_from(client, league):
+def test_win_rates_cover_a_very_long_history(client, league):
     first = play(league, ("Ann", 1, ELVES), ("Bob", 2, ORCS), board="Delta")
     seats = [(seat.player_id, 3 - seat.place, seat.faction_id) for seat in first.seats.all()]
     later = first.played_at + dt.timedelta(days=1)
     entries = [
         GameEntry(later, [SeatEntry(*seat[:2], faction_id=seat[2]) for seat in seats], board_id=first.board_id)
-        for _ in range(MOST_GAMES)
+        for _ in range(5000)
     ]
     do(league, add_games, entries)
+    catch_up(league)
     for address in ("boards/delta/", "factions/", "factions/elves/"):
         page = read(client, f"/leagues/club/{address}")
-        assert ["5000", "0", "0%", "50%"] in [row[1:] for row in page.rows]
-        assert "latest 5000 games" in page.text or "5000 entered most recently" in page.text
+        assert ["5001", "1", "0%", "50%"] in [row[1:] for row in page.rows]
