@@ -51,7 +51,10 @@ class Shape:
         self.in_careers = [field for field in self.fields if field.in_careers and scope is not BY_SEASON]
         record = np.dtype([(field.name, field.dtype) for field in self.fields])
         # Many pages of the site need everyone's standing, and a game changes few of them.
-        self.table = PageKind(scope.table_kind, f"{scope.name} standings", record, is_remembered=scope is not BY_BOARD)
+        is_common = scope is not BY_BOARD
+        self.table = PageKind(
+            scope.table_kind, f"{scope.name} standings", record, is_remembered=is_common, is_compressed=not is_common
+        )
         # Each seat's whole standing before its game. Putting it back is all that a rewind takes.
         logged = np.dtype([*((name, SEAT[name]) for name in LOGGED), ("before", record)])
         history = partial(PageKind, has_owners=bool(scope.model), is_compressed=True)  # Owned by a group.
@@ -80,7 +83,8 @@ class Layout:
             for when in ("_before", "")
         ]
         career = np.dtype([*WHEN, *AT_THE_TABLE, *figures])
-        self.careers = PageKind(6, "player history", career, GAMES_IN_A_CAREER_PAGE)  # Owned by a player.
+        # Owned by a player.
+        self.careers = PageKind(6, "player history", career, GAMES_IN_A_CAREER_PAGE, is_compressed=True)
         every = [kind for shape in self.shapes.values() for kind in (shape.table, shape.log, shape.checkpoints)]
         every += [self.careers, LOG, *TALLIES, *(kind for system in systems for kind in system.kinds)]
         self.kinds = {kind.number: kind for kind in every}

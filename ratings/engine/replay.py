@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from leagues.models import Game, League
 from leagues.progress import Progress, quietly
-from ratings.engine.arrays import opaque, pick, run_bounds, run_starts, stable_order
+from ratings.engine.arrays import opaque, pick, run_bounds, stable_order
 from ratings.engine.batch import Batch
 from ratings.engine.layout import Layout, Shape
 from ratings.engine.log import Log
@@ -19,16 +19,12 @@ from ratings.engine.packing import unpack
 from ratings.engine.records import AT_THE_TABLE, WHEN, Array
 from ratings.engine.scopes import BY_SEASON, OVERALL, Scope
 from ratings.engine.seasons import Seasons
-from ratings.engine.seats import read_seats
+from ratings.engine.seats import Batches, count_games, read_seats
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
 from ratings.engine.store import History, Packed, Store, Taken, table_pages
 from ratings.engine.tallies import Tallies
 from ratings.moments import Point
 from ratings.systems import read_for
-
-
-def count_games(seats: Array) -> int:
-    return int(run_starts(seats["game"]).sum())
 
 
 class ScopeReplay:
@@ -40,7 +36,7 @@ class ScopeReplay:
         self.summaries = [it.summary for it in layout.systems if it.summary and it.summary.scope == self.scope]
         self.followers = [it.history() for it in layout.systems if it.history and it.history.scope == self.scope]
 
-    def rewind(self, taken: Taken, since: Point, batches: list[Array], undone: Array) -> Array:
+    def rewind(self, taken: Taken, since: Point, batches: Batches, undone: Array) -> Array:
         """Returns what is taken back from its log. `undone` is the same of the overall log, for the other scopes."""
         coming = np.concatenate([np.zeros(0, np.int64), *map(self.held_slots, batches)])
         dropped = self.log.rewind(taken, since, distinct(np.append(coming >> 32, self.scope.groups(undone))))
@@ -64,7 +60,7 @@ class ScopeReplay:
     def held_slots(self, seats: Array) -> Array:
         return np.asarray(self.slots(seats)[self.scope.holds(seats) & (seats["player"] > 0)])
 
-    def seat_newcomers(self, batches: list[Array]) -> None:
+    def seat_newcomers(self, batches: Batches) -> None:
         slots = [distinct(self.held_slots(seats)) for seats in batches]
         self.standings = with_newcomers(self.blank, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
         self.known = slots_of(self.standings)
@@ -118,7 +114,7 @@ class SeasonReplay(ScopeReplay):
         self.store: Store | None = None
         self.taken_up: set[int] = set()  # The seasons that are here. After a rewind, earlier ones are in the store.
 
-    def rewind(self, taken: Taken, since: Point, batches: list[Array], undone: Array) -> Array:
+    def rewind(self, taken: Taken, since: Point, batches: Batches, undone: Array) -> Array:
         dropped = super().rewind(taken, since, batches, undone)
         self.store = taken.store
         self.taken_up = {page.owner for page in taken if page.kind == self.shape.table.number}
@@ -149,18 +145,19 @@ class Replay:
     """It reads the games at once, so make it inside `snapshot()`."""
 
     def __init__(self, league: League, layout: Layout, games: QuerySet[Game], seasons: Seasons | None = None) -> None:
-        self.layout, self.batches = layout, list(read_seats(games, {"side", *read_for(layout.systems)}))
-        self.games, self.careers = sum(map(count_games, self.batches)), History(layout.careers)
+        read = read_seats(games, {"side", *read_for(layout.systems)})
+        if BY_SEASON in layout.shapes:
+            seasons = seasons or Seasons(league)
+            read = map(seasons.marked, read)
+        self.layout, self.batches = layout, Batches(read)
+        self.games, self.careers = self.batches.games, History(layout.careers)
         self.tallies = Tallies(league)
-        self.scopes: list[ScopeReplay] = []
-        for shape in layout.shapes.values():
-            if shape.scope is BY_SEASON:
-                seasons = seasons or Seasons(league)
-                for seats in self.batches:
-                    seats["season"] = seasons.holding(seats["moment"])
-                self.scopes.append(SeasonReplay(shape, layout, seasons))
-            else:
-                self.scopes.append(ScopeReplay(shape, league, layout))
+        self.scopes = [
+            SeasonReplay(shape, layout, seasons)
+            if seasons and scope is BY_SEASON
+            else ScopeReplay(shape, league, layout)
+            for scope, shape in layout.shapes.items()
+        ]
 
     def rewind(self, store: Store, since: Point) -> dict[Packed, int]:
         """Take up the stored state from just before `since`, reading only the pages that may change.
@@ -191,8 +188,7 @@ class Replay:
         for scope in self.scopes:
             scope.seat_newcomers(self.batches)
         done = 0
-        while self.batches:
-            seats = self.batches.pop(0)
+        for seats in self.batches:
             yield from self.play(seats)
             done += count_games(seats)
             progress(done, self.games)

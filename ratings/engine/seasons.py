@@ -98,6 +98,11 @@ class Seasons:
         between = np.array([0, *(each for season_id in self.by_id for each in (season_id, 0))])
         return np.asarray(between[np.searchsorted(edges, moments, side="right")])
 
+    def marked(self, seats: Array) -> Array:
+        """The same SEAT records, with their seasons filled in."""
+        seats["season"] = self.holding(seats["moment"])
+        return seats
+
     def record_of(self, season_id: int, system: System) -> Record | None:
         record = self.records.get(season_id)
         return record if record and record.has(system) else None

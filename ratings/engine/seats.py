@@ -62,11 +62,14 @@ class Batches:
     KIND = PageKind(0, "seats", SEAT, is_compressed=True)
 
     def __init__(self, batches: Iterable[Array]) -> None:
-        self.packed = [(count_games(seats), pack(self.KIND, opaque(seats).tobytes())) for seats in batches]
-        self.games = sum(games for games, _data in self.packed)
+        self.packed: list[bytes] = []
+        self.games = 0
+        for seats in batches:
+            self.packed.append(pack(self.KIND, opaque(seats).tobytes()))
+            self.games += count_games(seats)
 
     def __iter__(self) -> Iterator[Array]:
-        return (unpack(self.KIND, [data]) for _games, data in self.packed)
+        return (unpack(self.KIND, [data]) for data in self.packed)
 
 
 def count_games(seats: Array) -> int:
