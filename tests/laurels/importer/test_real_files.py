@@ -14,7 +14,7 @@ def test_a_results_form_asks_for_its_event_and_date_and_then_scores(league, data
     message = refusal(league, form)
     assert "--set event=" in message and "--set date=" in message
     report = run(league, form, "--set", "event=Winter Clash", "--set", "date=2025-01-18")
-    assert "Ignored columns: Wins, Draws, Losses" in report
+    assert "Wins (wins), Draws (draws), Losses (losses)" in report
     assert [Decimal(line["value"]) for line in standings(league, "season")] == [70, 63, 56, 56, 42, 35, 28, 21, 14, 0]
 
 

@@ -42,9 +42,10 @@ def test_a_cached_page_ends_with_the_leagues_day(client, db, monkeypatch):
     catch_up(league)
     midnight = league.start_of(dt.date(2030, 1, 6))
     monkeypatch.setattr(timezone, "now", lambda: midnight - dt.timedelta(seconds=1))
-    assert "Summer Cup" in client.get(HOME).text
+    before = client.get(HOME).text
+    assert "Summer Cup" in before and "Results still to come" not in before
     monkeypatch.setattr(timezone, "now", lambda: midnight)
-    assert "Summer Cup" not in client.get(HOME).text
+    assert "Summer Cup" in client.get(HOME).text.partition("Results still to come")[2]
 
 
 def test_each_host_and_language_has_its_own_copy(client, league):
