@@ -312,7 +312,7 @@ class Changes(RuleBasedStateMachine):
                 player: (100 * by_the_rules.rounded(each.elo, 2),) for player, each in scope.items() if each.rated
             }
             assert table("classic-elo", choice, "value") == {
-                player: (pytest.approx(100 * each.classic, abs=0.5001),) for player, each in scope.items()
+                player: (pytest.approx(100 * each.classic, abs=0.5001),) for player, each in scope.items() if each.games
             }
             for name, merit in MERITS.items():
                 ranks = by_the_rules.ranked_with(minimum, {player: merit(each) for player, each in scope.items()})
