@@ -14,7 +14,7 @@ from pydantic_core import from_json
 from leagues.db import raw_rows
 from leagues.errors import Refused
 from leagues.history.brief import BRIEF
-from leagues.history.kinds import GAME, KINDS, RECORDS, Kind
+from leagues.history.kinds import GAME, KINDS, Kind
 from leagues.history.labels import change_label
 from leagues.models import Change, ChangeItem
 from leagues.results.entries import Entry, EventEntry, GameEntry, entrants_of, event_entries, game_entries
@@ -37,7 +37,7 @@ def read(kind: str, logged: str) -> Logged:
             entrant.place = entrant.place and int(entrant.place)  # Typed places may be fractions; kept ones never are.
         return result
     values = from_json(logged)
-    for field in RECORDS[kind].model._meta.fields if kind in RECORDS else []:
+    for field in KINDS[kind].model._meta.fields if kind in KINDS else []:
         if field.attname in values:
             values[field.attname] = field.to_python(values[field.attname])
     return values

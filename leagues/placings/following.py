@@ -50,7 +50,8 @@ def barred(actor: Actor, games: Sequence[tuple[GameEntry, GameEntry | None]]) ->
         for at, (game, before) in enumerate(games)
         if placed_by(game) and not (before and placed_by(before) == game.event_id)
     }
-    events = Event.objects.following().in_bulk(set(joining.values()))
+    # Those of a closed season too, since they catch up if it is reopened.
+    events = Event.objects.exclude(game_points="").in_bulk(set(joining.values()))
     message = _(
         "The placings of “%(event)s” follow its games, so only its organiser or the league's staff can add one. "
         "Save it as a draft for staff to publish, or ask them for the event's link."

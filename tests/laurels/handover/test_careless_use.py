@@ -15,7 +15,7 @@ from tests.laurels.handover.test_links import ROUNDS, STANDINGS, approve, confir
 from tests.laurels.handover.test_links import event as event
 from tests.laurels.handover.test_links import link as link
 from tests.laurels.hosting.test_backup import everything
-from tests.leagues.history.helpers import close_seasons, correct, correct_event, desk, do, named, words
+from tests.leagues.history.helpers import close_seasons, correct, correct_event, desk, do, latest, named, words
 from tests.leagues.placings.helpers import order
 
 
@@ -46,6 +46,9 @@ def test_an_organiser_cannot_move_anothers_placings_with_a_game(organiser, leagu
     do(league, links.assign, event.pk, user)
     correct(league, draft, actor_for(user, league), is_draft=False)
     assert order(league) == {"Ann": 1, "Bob": 1, "Cy": 3}
+    close_seasons(league)
+    with pytest.raises(Refused, match="only its organiser"):
+        play(league, "Cy", "Ann", actor=mo, event_id=event.pk)
 
 
 def test_a_correction_reaches_staff_and_is_applied_although_the_event_was_edited(client, staff, league, event, link):
@@ -70,6 +73,12 @@ def test_a_links_tie_breaks_apply_to_the_games_as_they_are_when_approved(client,
     assert placed(event) == ["Di", "Ann", "Cy", "Bob"]
     do(league, games.delete_games, [late.pk])
     assert placed(event) == ["Ann", "Cy", "Bob"]
+
+
+def test_staff_see_when_a_link_ends_and_who_sent_a_sheet(client, staff, league, link):
+    assert f"{league.today().year}, 23:59" in words(staff.get(desk("change", latest(league).pk)))
+    send(client, link, STANDINGS)
+    assert "Pat ·" in words(preview(staff, desk("answer_sheet", league.sent_sheets.get().pk)))
 
 
 def test_a_rollover_warns_of_what_waits(client, staff, league, event, link):
