@@ -190,7 +190,7 @@ def test_a_final_after_its_season_closed_scores_nothing_and_enters_the_hall_of_f
     staff.post(desk("invitations", season(league).pk), {"final": "Masters"})
     change = league.changes.latest("pk")
     assert values(league, "season", season="2025-26") == {}
-    assert ["2024-25", "Di", "Masters"] in read(client, "/leagues/club/hall-of-fame/").rows
+    assert ["2024-25", "Di Masters"] in read(client, "/leagues/club/hall-of-fame/").rows
     assert "no season points" in read(client, f"/leagues/club/events/{final.slug}/").text
     assert client.get(f"/api/leagues/club/events/{final.pk}").json()["final_of"] == "2024-25"
     undo(league, change)
