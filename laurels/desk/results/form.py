@@ -55,11 +55,11 @@ class NoteField(forms.CharField):
 class ResultForm(forms.Form, Generic[E]):
     kind: ClassVar[str]
     model: ClassVar[type[Game] | type[Event]]
-    columns: ClassVar[Sequence[rows.Column]]
+    columns: Sequence[rows.Column]
     most_rows: ClassVar[int]
     rows_at_a_time: ClassVar[int]
     # The fields that are folded away, and those that “save and add another” keeps.
-    rare: ClassVar[Sequence[str]]
+    rare: Sequence[str]
     kept: ClassVar[Sequence[str]]
     only_wants_rows = False
 

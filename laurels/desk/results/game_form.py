@@ -1,6 +1,7 @@
 """The quick form for a game."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from laurels.reports.submissions import unknown_names
 from laurels.web import cooperative as together
 from laurels.web import seats
 from laurels.web.forms import DayInput, answered
-from laurels.web.rows import Row
+from laurels.web.rows import Column, Row
 from leagues import limits, text
 from leagues.db import snapshot
 from leagues.models import Board, Bye, Event, Game, League, PlacesFrom
@@ -33,9 +34,9 @@ WAY_OF = {PlacesFrom.SCORES.value: seats.BY_SCORES, PlacesFrom.WINNERS_THEN_SCOR
 class GameForm(ResultForm[GameEntry]):
     kind, model = "game", Game
     entries = staticmethod(game_entries)
-    columns = seats.COLUMNS
+    columns: Sequence[Column] = seats.COLUMNS
     most_rows, rows_at_a_time = limits.SEATS, seats.ROWS_AT_A_TIME
-    rare = (
+    rare: Sequence[str] = (
         "time",
         "round",
         "event",
@@ -69,6 +70,9 @@ class GameForm(ResultForm[GameEntry]):
     location = together.location_field()
 
     def __init__(self, league: League, data: QueryDict | None, stored: Stored[GameEntry] | None) -> None:
+        if not (league.events.exists() or (stored and stored.entry.bye)):  # Only an event's standings read these.
+            self.columns = tuple(each for each in self.columns if each.name != "second_score")
+            self.rare = tuple(name for name in self.rare if name != "bye")
         super().__init__(league, data, stored)
         self.fields["location"].help_text = together.who_sees_locations(league)
         self.posted["board"] = answered(self.posted, "board")
