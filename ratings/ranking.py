@@ -151,7 +151,7 @@ class Ranking:
             return rows, 0, np.zeros(len(rows), int)
         keys = [(self.columns[name], -sign if column == "rank" else -1) for name in self.order]
         if column != "rank":
-            keys.insert(0, (self.columns[column], sign))
+            keys.insert(0, (self.provisional_last(column, sign), sign))
         first = keys[0][0][rows].astype(np.int64, copy=False) * keys[0][1]
         low, high = np.sort(first)[[start, stop - 1]]
         rows, skipped = rows[(first >= low) & (first <= high)], int((first < low).sum())
@@ -160,6 +160,11 @@ class Ranking:
         groups = first_of_run(*(key[order] for key in near))
         wanted = (groups >= groups[start - skipped]) & (groups <= groups[stop - 1 - skipped])
         return rows[order][wanted], skipped + int(groups[start - skipped]), groups[wanted]
+
+    def provisional_last(self, column: str, sign: int) -> Array:
+        """One lucky game must not head the table when it is sorted by a figure."""
+        values, to_go = self.columns[column], self.columns.get("games_to_go")
+        return values if to_go is None else np.asarray(values + sign * FAR_BEHIND * (to_go > 0))
 
     def by_name(self, rows: Array, groups: Array) -> list[tuple[int, str, str, int, str, int]]:
         ids = self.columns["player"][rows].tolist()

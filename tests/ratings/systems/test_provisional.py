@@ -50,7 +50,8 @@ def test_someone_is_new_in_the_week_that_they_gain_a_rank(ladder):
 def test_no_page_gives_a_provisional_player_a_rank(client, ladder):
     table = f"{SITE}rankings/score/"
     assert read(client, table).rows[3][:4] == ["–", "", "Zed Provisional", "1060"]
-    assert read(client, f"{table}?sort=-value").rows[1][0] == "–"
+    for sort, ranked in (("-value", ["1", "2"]), ("value", ["2", "1"])):
+        assert [row[0] for row in read(client, f"{table}?sort={sort}").rows[1:4]] == [*ranked, "–"]
     assert read(client, f"{table}embed/").rows[2] == ["–", "Zed Provisional", "1060"]
     assert body(client.get(f"{table[:-1]}.csv")).splitlines()[3].startswith(",Zed,1060,")
     assert '<tr id="found"' in client.get(f"{table}?find=zed").text
