@@ -53,7 +53,9 @@ def read_seats(games: QuerySet[Game], further: Collection[str] = ()) -> Iterator
     rows = rows[:, np.lexsort(rows[:2])]
     for start in range(0, rows.shape[1], BATCH):
         batch = rows[:, start : start + BATCH]
-        yield as_records(batch, seat_rows(batch[0], further), further)
+        # Without teams every seat is its own side, and asking would treble PostgreSQL's work.
+        wanted = [name for name in further if name != "side" or batch[-1].any()]
+        yield as_records(batch, seat_rows(batch[0], wanted), wanted)
 
 
 class Batches:
