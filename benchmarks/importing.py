@@ -14,7 +14,7 @@ from django.test import Client
 from django.urls import reverse
 
 from benchmarks.generate import FIRST_GAME, SPAN
-from benchmarks.live import POSTS_A_SECOND, Failed, Site, until
+from benchmarks.live import POSTS_A_SECOND, Failed, Site, family, until
 from benchmarks.timing import Figure, median_time
 from laurels.importer import uploads
 from laurels.models import Upload
@@ -24,6 +24,7 @@ from leagues.models import League
 
 PAGES_A_SECOND = 10
 MOST_SECONDS = 600
+CRAWLED = 3000
 
 
 class Visit(NamedTuple):
@@ -38,13 +39,16 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
     with site.serving():
         until(site.is_up)
         site.post()
-        for _ in range(100):  # A process compiles each template when first asked, import or no import.
-            site.ask(site.any_page())
+        site.crawl(CRAWLED)
+        crawled, processes = site.megabytes(), len(family(site.pid))
         upload, games = previewed(league, content), league.games.count()
         start = time.monotonic()
         publish(upload)
         pages, posts = load(site, until_done=lambda: not is_at_work(upload))
         seconds = time.monotonic() - start
+        site.settle()
+        until(lambda: len(family(site.pid)) == processes)  # The replay's process has yet to clear the old tables.
+        uploaded = site.megabytes()
     saved = [post.result() for post in posts if not post.exception()]
     refused = [post for post in posts if isinstance(error := post.exception(), Failed) and error.status == 503]
     errors = sum(bool(each.exception()) for each in pages + posts) - len(refused)
@@ -61,6 +65,8 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
     yield Figure(f"{during}, games accepted", len(saved), "")
     yield Figure(f"{during}, games told to try again", len(refused), "")
     yield Figure(f"{during}, time to save it", seconds, "s")
+    yield Figure("All of `serve` (PSS), after a crawl", crawled, "MB")
+    yield Figure(f"All of `serve` (PSS), after a crawl and a {megabytes:g} MB upload", uploaded, "MB", 400)
 
 
 def winners_and_losers(league: League, seed: int, size: int) -> bytes:

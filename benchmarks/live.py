@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -46,6 +47,7 @@ class Site:
     @contextmanager
     def serving(self) -> Iterator[None]:
         with subprocess.Popen([*MANAGE, "serve", "--port", str(self.port)], stderr=subprocess.DEVNULL) as process:
+            self.pid = process.pid
             try:
                 yield
             finally:
@@ -86,8 +88,37 @@ class Site:
         page = self.chance.choices(["", f"rankings/{table}/", f"players/{player}/"], [1, 6, 3])[0]
         return f"/leagues/{self.league.slug}/{page}"
 
+    def crawl(self, pages: int) -> None:
+        """Enough readers at once to reach every thread, and enough different pages to fill the caches."""
+        root = f"/leagues/{self.league.slug}"
+        tables = [f"{root}/rankings/{each.name}/" for each in shown_by(self.league)]
+        boards = self.league.boards.order_by("id").values_list("slug", flat=True)
+        paths = [f"{root}/players/{slug}/" for _, slug in self.players]
+        paths += [f"{table}?page={page}" for table in tables for page in range(1, 101)]
+        paths += [f"{root}/rankings/{table}/?board={board}" for table in ("score", "elo") for board in boards]
+        paths += [f"{root}/games/{pk}/" for pk in self.league.games.order_by("id").values_list("id", flat=True)[:500]]
+        days = [self.latest.date() - dt.timedelta(days=days) for days in (30, 1000, 3000)]
+        costly = [f"{table}?as_of={day}" for table in tables for day in days]
+        with ThreadPoolExecutor(2 * settings.WEB_THREADS) as pool:
+            list(pool.map(self.ask, self.chance.sample(paths, min(pages, len(paths)))))
+        for path in costly:
+            self.ask(path)
+
+    def megabytes(self) -> float:
+        return sum(map(proportional_size, family(self.pid))) / 1e6
+
     def settle(self) -> None:
         until(lambda: not self.league.pending.exists())
+
+
+def family(pid: int) -> list[int]:
+    children = [child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()]
+    return [pid, *(each for child in children for each in family(int(child)))]
+
+
+def proportional_size(pid: int) -> int:
+    """PSS, in bytes: a page that several processes share is divided among them."""
+    return 1024 * int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
 
 
 def until(condition: Callable[[], object]) -> None:
@@ -105,7 +136,7 @@ def figures(bench: Bench, league: League) -> Iterator[Figure]:
         site.settle()
         seen = [time_until_seen(site) for _ in range(9)]
         yield Figure("From saving to the leaderboard, slowest", max(seen), "s", 1)
-        yield Figure("From saving to the leaderboard, median", statistics.median(seen), "s")
+        yield Figure("From saving to the leaderboard, median", statistics.median(seen), "s", 0.2)
         if bench.size == "site":
             yield from burst(site)
             yield from during_a_rebuild(site)

@@ -1,9 +1,8 @@
-"""Where a child of `serve` begins. Its standard input is a pipe that closes when `serve` stops, however it stops."""
+"""Where a child of `serve` begins."""
 
-import os
+import gc
 import signal
 import sys
-import threading
 from typing import cast
 
 from django.conf import settings
@@ -14,6 +13,8 @@ from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
 from laurels import cli
+from laurels.hosting.memory import use_small_database_caches
+from leagues.processes import stop_with_parent
 
 SECONDS_TO_FINISH = 5
 
@@ -40,7 +41,9 @@ class WebServer(BaseApplication):
         from laurels.wsgi import application
 
         keep_readers_from_waiting()
+        use_small_database_caches()
         warm_up()
+        gc.freeze()  # Or each process's collector would write to, and so copy, all the memory that they share.
         return application
 
 
@@ -52,15 +55,10 @@ def warm_up() -> None:
         pages.get_template(name)
 
 
-def stop_with_serve(how: signal.Signals) -> None:
-    os.read(0, 1)
-    os.kill(os.getpid(), how)
-
-
 def main() -> None:
     is_web = sys.argv[1] == "web"
     # A worker's unfinished work stays in the database for the next one, so there is nothing to wait for.
-    threading.Thread(target=stop_with_serve, args=[signal.SIGTERM if is_web else signal.SIGKILL], daemon=True).start()
+    stop_with_parent(signal.SIGTERM if is_web else signal.SIGKILL)
     if is_web:
         WebServer().run()  # type: ignore[no-untyped-call]
     else:

@@ -1,5 +1,6 @@
 """The processes that `serve` runs. Each stops when `serve` does, even if `serve` is killed."""
 
+import json
 import logging
 import os
 import signal
@@ -9,12 +10,15 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from typing import NoReturn
 
+from leagues import processes
 from leagues.errors import Refused
 
 log = logging.getLogger(__name__)
 
 SECONDS_BEFORE_RESTART = 1
+LOG_FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -43,7 +47,20 @@ def when_told_to_stop(stop: Callable[[int], None]) -> None:
             signal.signal(number, lambda number, _frame: stop(number))
 
 
-def supervise(parts: list[list[str]], listener: socket.socket) -> int:
+def become_supervisor(parts: list[list[str]], listener: socket.socket) -> NoReturn:
+    """The same process starts afresh without Django, which is most of its memory. It keeps its words, for `ps`."""
+    listener.set_inheritable(True)
+    sys.stdout.flush()
+    command = processes.python(__name__, json.dumps([parts, listener.fileno()]), *sys.argv)
+    os.execve(sys.executable, command, processes.environment())
+
+
+def main() -> None:
+    logging.basicConfig(format=LOG_FORMAT)
+    supervise(*json.loads(sys.argv[1]))
+
+
+def supervise(parts: list[list[str]], listener: int) -> None:
     """Run each part until told to stop, starting it again if it dies."""
     stopping = threading.Event()
     signal.signal(signal.SIGINT, lambda *_: stopping.set())
@@ -61,14 +78,7 @@ def supervise(parts: list[list[str]], listener: socket.socket) -> int:
         child.stdin.close()
     for child in children:
         child.wait()
-    return 0
 
 
-def start(part: list[str], listener: socket.socket) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", "from laurels.hosting.launch import main; main()", *part],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        stdin=subprocess.PIPE,
-        pass_fds=[listener.fileno()] if part[0] == "web" else [],
-        process_group=0,  # Ctrl-C reaches only `serve`, which then stops them in good order.
-    )
+def start(part: list[str], listener: int) -> subprocess.Popen[bytes]:
+    return processes.start(processes.python("laurels.hosting.launch", *part), [listener] if part[0] == "web" else [])

@@ -14,7 +14,7 @@ from django.db.models import Max
 
 from laurels.announcements.tasks import announce, watched
 from laurels.importer.uploads import discard_stale_uploads
-from laurels.jobs.tasks import purge_finished_jobs, run_job
+from laurels.jobs.tasks import purge_finished_jobs, run_job_apart
 from laurels.models import Job
 from ratings.engine.recompute import request_rebuilds
 from ratings.tasks import due_work, update_tables, wake
@@ -84,7 +84,7 @@ def waiting_work() -> list[Work]:
         request_rebuilds()
         leagues = due_work().values_list("league").annotate(Max("id"))
         jobs = Job.objects.filter(finished_at=None).values_list("id", flat=True)
-        work = [*(Work(update_tables, *each) for each in leagues), *(Work(run_job, pk) for pk in jobs)]
+        work = [*(Work(update_tables, *each) for each in leagues), *(Work(run_job_apart, pk) for pk in jobs)]
         return [*work, *announcements()]
     except Exception as error:
         log.warning("The sweep could not read the database: %s", error)

@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 from redis import RedisError
 
 from laurels.models import Job
+from leagues.apart import apart
 from leagues.db import is_outage
 from leagues.db.locks import exclusive
 from leagues.errors import Refused
@@ -54,11 +55,16 @@ def name_of(work: Callable[..., object]) -> str:
 def start(league: League, user: User | None, handler: Callable[[Job], object], **arguments: object) -> Job:
     """The handler returns JSON or raises Refused. After a crash it runs again, so it must be safe to repeat."""
     job = Job.objects.create(league=league, user=user, handler=name_of(handler), arguments=arguments)
-    transaction.on_commit(partial(wake, run_job, job.pk))
+    transaction.on_commit(partial(wake, run_job_apart, job.pk))
     return job
 
 
 @shared_task(name="laurels.jobs.run_job")  # type: ignore[untyped-decorator]
+def run_job_apart(job_id: int) -> None:
+    if Job.objects.filter(pk=job_id, finished_at=None).exists():
+        apart(run_job, job_id)
+
+
 def run_job(job_id: int) -> None:
     with exclusive(f"job-{job_id}", wait=False) as held:
         if held and (job := Job.objects.filter(pk=job_id, finished_at=None).first()):

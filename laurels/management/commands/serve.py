@@ -1,6 +1,5 @@
 import ipaddress
 import socket
-import sys
 
 from django.conf import settings
 from django.core.management import CommandParser
@@ -48,7 +47,7 @@ class Command(LaurelsCommand):
             parts = [["web", str(listener.fileno()), str(web_processes)]]
             if not options["no_worker"]:
                 parts.append(["worker"])
-            sys.exit(processes.supervise(parts, listener))
+            processes.become_supervisor(parts, listener)
 
 
 def check_options(listener: socket.socket, web_processes: int) -> None:

@@ -4,6 +4,7 @@ import threading
 from django.core.management import CommandParser
 
 from laurels.celery import app
+from laurels.hosting.memory import use_small_database_caches
 from laurels.jobs.sweep import Listening, Sweep, sweep_now
 from laurels.management.base import LaurelsCommand
 from leagues.db.freed_space import overwrite_for_ever
@@ -19,6 +20,7 @@ class Command(LaurelsCommand):
 
     def handle(self, *args: str, threads: int, **options: object) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load every page, which most work has no use for.
+        use_small_database_caches()
         app.steps["consumer"].add(Listening)
         for signal in (change_committed, tables_published):
             signal.connect(sweep_now)

@@ -15,12 +15,15 @@ from tests.processes import eventually, running
 pytestmark = pytest.mark.django_db(transaction=True)
 
 # A worker with two more kinds of job. One says whether Celery or the sweep called it, and the other never ends.
+# Only this process knows them, so it keeps its jobs to itself.
 WORKER = """
 import threading
 from celery import current_task
 from django.core.management import call_command
+from laurels.jobs import tasks
 from laurels.jobs.tasks import registered
 
+tasks.apart = lambda work, pk: work(pk)
 registered("who")(lambda job: "sweep" if current_task.request.called_directly else "celery")
 registered("endless")(lambda job: threading.Event().wait())
 call_command("worker")
