@@ -6,6 +6,7 @@ from pathlib import Path
 from django.http.request import split_domain_port
 
 from laurels.hosting import environment
+from laurels.hosting.processes import LOG_FORMAT
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
@@ -58,7 +59,7 @@ CACHES: dict[str, environment.Options] = {
         else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA / "cache"}
     ),
     # Entries hold the league's revision, so each process can keep its own copies and none is ever served stale.
-    "pages": {"BACKEND": "laurels.public.caching.BoundedCache", "OPTIONS": {"MAX_BYTES": 32 << 20}},
+    "pages": {"BACKEND": "laurels.public.caching.BoundedCache", "OPTIONS": {"MAX_BYTES": 8 << 20}},
 }
 
 INSTALLED_APPS = [
@@ -132,7 +133,7 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"format": LOG_FORMAT}},
     "filters": {"wrong_host": {"()": "django.utils.log.CallbackFilter", "callback": environment.wrong_host}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -27,5 +27,5 @@ class Command(LaurelsCommand):
         for chore in (Sweep().for_ever, overwrite_for_ever):
             threading.Thread(target=chore, daemon=True).start()
         # With any of these three, Celery can stop consuming for good after Redis restarts.
-        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", f"--concurrency={threads}", *alone])
+        alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+        app.Worker(concurrency=threads, quiet=True, **alone).start()  # Celery's command line would cost 10 MB.

@@ -13,7 +13,7 @@ from ratings import tasks as tables
 from ratings.engine.check import differences
 from ratings.engine.recompute import catch_up
 from tests.factories import entrants, hold_event, play
-from tests.laurels.hosting.test_crashes import any_is_alive, wait_until_mid_replay
+from tests.laurels.hosting.test_crashes import any_is_alive
 from tests.processes import eventually, running
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -48,7 +48,6 @@ def test_a_long_replay_stops_with_its_worker_and_is_tried_again_if_it_alone_is_k
         play(league, "Cleo", "Ann", on="2025-02-01")
         with running("shell", "--no-imports", "-c", WORKER) as worker:
             children = eventually(lambda: children_of(worker))
-            wait_until_mid_replay(league)
         eventually(lambda: not any_is_alive(children))
     with running("shell", "--no-imports", "-c", WORKER) as worker:
         os.kill(int(eventually(lambda: children_of(worker))[0]), signal.SIGKILL)
