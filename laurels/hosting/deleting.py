@@ -1,12 +1,10 @@
 """Deleting a league and all that belongs to it. Accounts belong to the site, and stay."""
 
-from contextlib import suppress
-
 from django.core.cache import cache, caches
 from django.db import models, transaction
 from django.utils.translation import gettext as _
-from redis import RedisError
 
+from laurels.hosting.cache_outages import unless_cache_is_down
 from laurels.jobs import tasks
 from laurels.models import Job
 from leagues.db import delete_rows, freed_space
@@ -39,7 +37,7 @@ def delete_league(league: League) -> None:
             delete_rows(rows)
         freed_space.overwrite_after_commit()
     caches["pages"].clear()  # Other processes never serve their copies, because the league's revision has gone.
-    with suppress(RedisError, OSError):
+    with unless_cache_is_down():
         cache.delete_many([f"job-{pk}" for pk in jobs])
 
 

@@ -19,7 +19,6 @@ import environ
 import platformdirs
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from redis.connection import parse_url
 
 # Keyword arguments for a library, each of its own type.
 Options: TypeAlias = dict[str, Any]
@@ -147,6 +146,8 @@ def redis() -> tuple[str, Options]:
     """REDIS_URL as redis-py documents it: an address so plain that every library reads it alike, and the options."""
     if not (url := url_in("REDIS_URL", "redis", "rediss")):
         return "", {}
+    from redis.connection import parse_url  # Large, and of no use to a site without Redis.
+
     try:
         given = parse_url(url.geturl())  # type: ignore[no-untyped-call]
     except ValueError:

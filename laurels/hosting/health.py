@@ -14,7 +14,6 @@ from django.db.models import Min
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from redis import Redis, RedisError
 
 from laurels.celery import QUEUE_FOLDER
 from leagues.models import PendingWork
@@ -70,6 +69,8 @@ def broker_answers() -> bool:
     """With a write, because a Redis that is full or read-only still answers a ping."""
     if not settings.REDIS_URL:
         return takes_writes(QUEUE_FOLDER)
+    from redis import Redis, RedisError  # Large, and of no use to a site without Redis.
+
     with suppress(RedisError), Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS) as redis:
         return bool(redis.set("laurels:health", 1, ex=1))
     return False

@@ -3,7 +3,6 @@
 import datetime as dt
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import TypeVar
@@ -16,8 +15,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from redis import RedisError
 
+from laurels.hosting.cache_outages import unless_cache_is_down
 from laurels.models import Job
 from leagues.apart import apart
 from leagues.db import is_outage
@@ -99,11 +98,11 @@ def purge_finished_jobs() -> None:
 
 def report_progress(job: Job, stage: str, done: int, total: int) -> None:
     """Through the cache, because nobody else can see the job's transaction until it ends."""
-    with suppress(RedisError, OSError):
+    with unless_cache_is_down():
         cache.set(f"job-{job.pk}", (stage, done, total), 600)
 
 
 def progress_of(job: Job) -> tuple[str, int, int]:
-    with suppress(RedisError, OSError):
+    with unless_cache_is_down():
         return cache.get(f"job-{job.pk}") or ("", 0, 0)
     return "", 0, 0

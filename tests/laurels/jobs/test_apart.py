@@ -13,6 +13,7 @@ from ratings import tasks as tables
 from ratings.engine.check import differences
 from ratings.engine.recompute import catch_up
 from tests.factories import entrants, hold_event, play
+from tests.laurels.hosting.commands import succeeds
 from tests.laurels.hosting.test_crashes import any_is_alive
 from tests.processes import eventually, running
 
@@ -69,3 +70,8 @@ def test_the_worker_rests_longer_only_while_saves_pile_up(league, monkeypatch):
     monkeypatch.setattr(tables, "time", SimpleNamespace(sleep=rest))
     tables.update_tables(league.pk)
     assert rests == [0.05, 0.05, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6, 0.05]
+
+
+def test_a_site_without_redis_does_not_load_its_client(tmp_path):
+    code = "import sys, laurels.urls, laurels.management.commands.worker; print('redis' in sys.modules)"
+    assert succeeds(tmp_path, "shell", "-v0", "-c", code) == "False\n"
