@@ -93,6 +93,7 @@ def is_at_work(upload: Upload) -> bool:
 
 def publish(upload: Upload) -> None:
     client = Client(headers={"host": "localhost"})
+    assert upload.user
     client.force_login(upload.user)
     client.post(reverse("desk:import_preview", args=[upload.league.slug, upload.pk]), {"action": "publish"})
 
