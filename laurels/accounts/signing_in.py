@@ -18,8 +18,15 @@ TRIES = Limit("sign-in", 5, seconds=300, is_strict=True)  # At one account, from
 TRIES_FROM_AN_ADDRESS = Limit("sign-in from", 30, seconds=600, is_strict=True)
 FAILURES_AT_AN_ACCOUNT = Limit("sign-in at", 50, seconds=3600, is_strict=True)
 TRIES_UNDER_ATTACK = Limit("sign-in under attack", 2, seconds=1800, is_strict=True)
+# At a phone that was left signed in.
+TRIES_AT_OWN_PASSWORD = Limit("own password", 10, seconds=600, is_strict=True)
 
 COOKIE, COOKIE_SECONDS = "known_browser", 365 * 24 * 3600
+
+
+def count_try_at_own_password(request: HttpRequest) -> None:
+    if request.method == "POST":
+        TRIES_AT_OWN_PASSWORD.take(str(request.user.pk), TooManyPasswords)
 
 
 def throttled_sign_in(request: HttpRequest, sign_in: Callable[[HttpRequest], HttpResponse]) -> HttpResponse:

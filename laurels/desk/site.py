@@ -9,11 +9,13 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver
 from django.utils.translation import gettext_lazy as _
 
 from laurels.accounts.forms import UsernameForm
 from laurels.accounts.invitations import end_lapsed_rights, new_secret, password_link, secret_for
+from laurels.accounts.signing_in import count_try_at_own_password
 from laurels.desk.access import refused
 from laurels.desk.leagues import front_door
 from laurels.web.editing import EditForm
@@ -96,6 +98,10 @@ class Desk(AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         """Any account may sign in: what it can do depends on its role in each league."""
         return request.user.is_active
+
+    def password_change(self, request: HttpRequest, extra_context: object = None) -> TemplateResponse:
+        count_try_at_own_password(request)
+        return super().password_change(request)
 
     # Django's stubs promise a TemplateResponse from these two, which a redirect is not.
     def index(self, request: Any, extra_context: object = None) -> Any:

@@ -17,8 +17,7 @@ from django.views.decorators.http import require_POST
 
 from laurels.accounts.forms import with_short_help
 from laurels.accounts.players import delete_account, leagues_played_in, organises
-from laurels.hosting.later import TooManyPasswords
-from laurels.hosting.throttle import Limit
+from laurels.accounts.signing_in import count_try_at_own_password
 from laurels.public.rendering import show
 from laurels.web.forms import posted, refusals_on
 from laurels.web.links import url
@@ -26,8 +25,6 @@ from leagues.models import Claim
 
 # Someone who plays once a month should not have to find their password each time.
 PLAYERS_STAY_SIGNED_IN = 180 * 24 * 3600
-# At a phone that was left signed in.
-TRIES_AT_OWN_PASSWORD = Limit("own password", 10, seconds=600, is_strict=True)
 
 signed_in = login_required(login_url="player_sign_in")
 
@@ -92,8 +89,7 @@ def password(request: SignedInRequest) -> HttpResponse:
 
 def is_confirmed(request: SignedInRequest, form: forms.Form) -> bool:
     """For a form that asks for the present password."""
-    if form.is_bound:
-        TRIES_AT_OWN_PASSWORD.take(str(request.user.pk), TooManyPasswords)
+    count_try_at_own_password(request)
     return form.is_valid()
 
 

@@ -51,3 +51,9 @@ def test_a_browser_known_for_one_account_gains_no_tries_at_another():
     for _ in range(5):
         sign_in("192.0.2.1")
     assert sign_in("192.0.2.1", browser=rival) == 429
+
+
+def test_both_forms_for_a_new_password_share_ten_tries_at_the_old_one(client, sam):
+    client.force_login(sam)
+    forms = ["/admin/password_change/", "/account/password/"] * 6
+    assert [client.post(form, {"old_password": "wrong"}).status_code for form in forms] == [200] * 10 + [429] * 2
