@@ -95,10 +95,17 @@ def seat_rows(ids: Array, further: Collection[str]) -> Array:
     return rows
 
 
+def finishing_order(rows: Array) -> Array:
+    """By game, place and player. Guests who tie are ordered by the rest, so the database's order never shows."""
+    key = rows[0] << 40 | rows[1] << 32 | rows[2]
+    order = np.argsort(key)
+    return order if run_starts(key[order]).all() else np.lexsort((*rows[:2:-1], key))
+
+
 def as_records(games: Array, rows: Array, further: Collection[str] = ()) -> Array:
     """SEAT records from the columns that `read_seats` and `seat_rows` read, for real games or imagined ones."""
     ids, moments, boards, difficulties, turns, has_teams = games
-    rows = rows[:, np.argsort(rows[0] << 40 | rows[1] << 32 | rows[2])]
+    rows = rows[:, finishing_order(rows)]
     (game, typed_place, player, faction, submitted, status), read = rows[:6], dict(zip(further, rows[6:], strict=True))
 
     first, tie = first_of_run(game), first_of_run(game, typed_place)
