@@ -5,6 +5,7 @@ import pytest
 from laurels.desk.seasons.rollover import close_season
 from laurels.jobs import tasks
 from ratings.engine.check import differences
+from ratings.engine.recompute import catch_up
 from tests.factories import hold_event, make_user, values
 from tests.laurels.seasons.helpers import calendar, record, season
 from tests.processes import eventually, running
@@ -35,6 +36,7 @@ def killed(job, statement):
 @pytest.mark.django_db(transaction=True)
 def test_a_rollover_killed_half_way_leaves_no_trace_and_a_worker_finishes_it(circuit):
     hold_event(circuit, "Dan", on="2024-08-01")
+    catch_up(circuit)  # The job would do this first, in a transaction of its own.
     before = calendar(circuit), record(circuit), circuit.changes.count()
     arguments = {"season_id": season(circuit, "2024").pk, "last_day": "2024-09-30", "following": None}
     job = tasks.start(circuit, make_user("sam", circuit, "staff"), close_season, **arguments)
