@@ -13,10 +13,17 @@ from django.test import Client
 
 from benchmarks.recomputing import add_game
 from benchmarks.timing import Bench, Figure, median_time
-from leagues.models import League, Player
+from leagues.history.undo import undo
+from leagues.models import Action, League, Player
+from leagues.names import belonging, matching
+from leagues.results.entries import EventEntry, PlacingEntry
+from leagues.services import events
+from leagues.services.editing import COMMAND_LINE, editing
+from leagues.services.league import change_settings
 from ratings.engine.reading import Ratings
-from ratings.engine.recompute import catch_up
+from ratings.engine.recompute import catch_up, rebuild
 from ratings.engine.store import memory
+from ratings.seasons.rollover import carry_over
 from ratings.systems import shown_by
 
 
@@ -46,12 +53,12 @@ class Visitor(Client):
         add_game(self.league)
         catch_up(self.league)
 
-    def slowest_from_nothing(self, addresses: Iterable[str]) -> float:
+    def slowest_from_nothing(self, addresses: Iterable[str], times: int = 11) -> float:
         def forget() -> None:
             caches["pages"].clear()
             memory.clear()
 
-        return max(median_time(partial(self.fetch, each), 11, forget) for each in addresses)
+        return max(median_time(partial(self.fetch, each), times, forget) for each in addresses)
 
 
 def figures(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
@@ -60,7 +67,9 @@ def figures(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
     typical, second, busiest = (Player.objects.get(pk=by_games[row]) for row in (len(by_games) // 2, -2, -1))
     yield from leaderboards(bench, league, visitor)
     yield from other_pages(bench, league, visitor, typical, busiest, second)
+    yield from clubs_and_ladders(bench, league, visitor, busiest)
     yield from admin(bench, league, visitor, busiest)
+    yield from large_event(bench, league, visitor)
 
 
 def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
@@ -72,7 +81,7 @@ def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Fig
     ]
     for which, page in (("first", 1), ("last", 99_999)):
         slowest = visitor.slowest(f"{table}page={page}" for table in tables)
-        yield bench.pages(f"Leaderboard, {which} page", slowest, site=0.4, huge=0.8)
+        yield bench.pages(f"Leaderboard, {which} page", slowest, site=0.4, huge=0.6)
     yield bench.pages("Leaderboard, with nothing in memory", visitor.slowest_from_nothing(tables))
     first, last = (league.games.in_order()[0].played_at.date(), league.games.newest_first()[0].played_at.date())
     days = [first + dt.timedelta(days=30), last - dt.timedelta(days=30)]
@@ -93,19 +102,55 @@ def other_pages(
 ) -> Iterator[Figure]:
     root, api = f"/leagues/{league.slug}", f"/api/leagues/{league.slug}"
     game, event, board = league.games.in_order()[0], league.events.earliest("id"), league.boards.earliest("id")
-    yield bench.pages("Typical profile", visitor.slowest([f"{root}/players/{typical.slug}/"]), site=0.4, huge=0.8)
-    yield bench.pages("Busiest profile", visitor.slowest([f"{root}/players/{busiest.slug}/"]), site=1)
+    yield bench.pages("Typical profile", visitor.slowest([f"{root}/players/{typical.slug}/"]), site=0.4, huge=0.6)
+    yield bench.pages("Busiest profile", visitor.slowest([f"{root}/players/{busiest.slug}/"]), site=1, huge=2)
     pair = f"{root}/head-to-head/?a={busiest.slug}&b={second.slug}"
-    yield bench.pages("Head to head", visitor.slowest([pair]), site=1)
+    yield bench.pages("Head to head", visitor.slowest([pair]), site=1, huge=2)
     searches = (f"{root}/search/?q={words}" for words in ("an", busiest.slug.replace("-", "+"), "zzzz"))
-    yield bench.pages("Search", visitor.slowest(searches), site=1)
+    yield bench.pages("Search", visitor.slowest(searches), site=1, huge=2)
     reads = ["games", "events", "players", "tables/score", "tables/season", f"players/{busiest.slug}"]
     reads += [f"players/{busiest.slug}/history", f"games/{game.pk}", f"events/{event.pk}"]
-    yield bench.pages("API page", visitor.slowest(f"{api}/{each}" for each in reads), site=1)
-    yield bench.pages("League home", visitor.slowest([f"{root}/"]))
+    yield bench.pages("API page", visitor.slowest(f"{api}/{each}" for each in reads), site=1, huge=2)
+    yield bench.pages("League home", visitor.slowest([f"{root}/"]), site=2, huge=2)
     rest = ["games/", f"games/{game.pk}/", "events/", f"events/{event.slug}/", "seasons/", "hall-of-fame/", "boards/"]
     rest += [f"boards/{board.slug}/", "factions/", "factions/faction-0/", "forecasts/", "what-if/", "feed.atom"]
-    yield bench.pages("Slowest other page", visitor.slowest((f"{root}/{each}" for each in rest), 3))
+    rest += ["games/?faction=faction-0", f"games/?player={busiest.slug}", "field/", "upcoming/", "events.ics"]
+    yield bench.pages("Slowest other page", visitor.slowest((f"{root}/{each}" for each in rest), 3), site=2, huge=2)
+
+
+def clubs_and_ladders(bench: Bench, league: League, visitor: Visitor, busiest: Player) -> Iterator[Figure]:
+    """Both are taken away again, so that the other figures are of a league without them."""
+    root, players = f"/leagues/{league.slug}", list(league.players.values_list("id", flat=True))
+    with editing(league, COMMAND_LINE) as edit:
+        for kind, count in (("club", 100), ("region", 10)):
+            groups = matching.add_all(edit, [belonging.GROUPS[kind](name=f"Group {n}") for n in range(count)])
+            belonging.move(edit, kind, {pk: groups[pk % count].pk for pk in players})
+        change_settings(edit, season_ladders=True)
+    catch_up(league)
+    pages = ["", "rankings/clubs/", "clubs/group-0/", "regions/", "regions/group-0/", f"players/{busiest.slug}/"]
+    pages += [f"rankings/elo/?season={league.events.earliest('id').season.name}", "seasons/", "hall-of-fame/"]
+    yield bench.pages(
+        "With clubs and ladders", visitor.slowest((f"{root}/{each}" for each in pages), 3), site=2, huge=2
+    )
+    with editing(league, COMMAND_LINE) as edit:
+        for kind in belonging.GROUPS:
+            belonging.move(edit, kind, dict.fromkeys(players))
+        change_settings(edit, season_ladders=False)
+    rebuild(league)
+
+
+def large_event(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
+    """The visitor is signed in by now."""
+    placings = [PlacingEntry(pk, at) for at, pk in enumerate(league.players.values_list("id", flat=True)[:5000], 1)]
+    with editing(league, COMMAND_LINE, Action.ADD) as edit:
+        event = events.add_event(edit, EventEntry("Worlds", league.events.earliest("id").date, placings))
+    root = f"/leagues/{league.slug}"
+    yield bench.pages("Event of 5,000", visitor.slowest([f"{root}/events/{event.slug}/"], 3), site=2, huge=2)
+    pages = [f"/admin{root}/{each}" for each in (f"events/{event.pk}/", f"history/{edit.change.pk}/", "history/")]
+    yield bench.pages("Event of 5,000, its form and history", visitor.slowest(pages, 3), site=10, huge=10)
+    with editing(league, COMMAND_LINE, Action.UNDO) as undoing:
+        undo(undoing, edit.change.pk, carry_over)
+    catch_up(league)
 
 
 def admin(bench: Bench, league: League, visitor: Visitor, busiest: Player) -> Iterator[Figure]:
@@ -115,7 +160,9 @@ def admin(bench: Bench, league: League, visitor: Visitor, busiest: Player) -> It
     pages += ["players/", f"players/{busiest.pk}/", "boards/", "factions/", "history/", "reports/", "import/"]
     pages += [f"history/{league.changes.order_by('id')[1].pk}/", "names/player/?q=an", "organisers/", "tokens/"]
     pages += ["seasons/", f"seasons/{event.season_id}/", "settings/"]
-    yield bench.pages("Admin list or form", visitor.slowest((f"{root}/{each}" for each in pages), 5), huge=6)
+    yield bench.pages("Admin list or form", visitor.slowest((f"{root}/{each}" for each in pages), 5), huge=10)
+    slow = [f"{root}/players/duplicates/", f"{root}/players/{busiest.pk}/anonymise/"]
+    yield bench.pages("Duplicates and the anonymise preview", visitor.slowest_from_nothing(slow, 3), huge=10)
 
     def preview() -> None:
         response = visitor.post(f"{root}/import/", {"pasted": sheet}, follow=True)

@@ -1,7 +1,7 @@
 """Taking a player's name out of everything, for good. Their results stay, so no rating moves."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -102,16 +102,17 @@ def respell(erasure: Erasure, kind: Kind) -> None:
     update_rows(Alias, {alias["id"]: new for alias in aliases if (new := erased(erasure, kind, dict(alias)))})
 
 
-def rewordings(erasure: Erasure, kind: Kind) -> Iterator[tuple[int, State, State]]:
+def rewordings(erasure: Erasure, kind: Kind, but: Collection[str] = ()) -> Iterator[tuple[int, State, State]]:
     """Each stored record that names the player: its id, its personal text, and what changes."""
-    if not kind.personal:
+    fields = [field for field in kind.personal if field not in but]
+    if not fields:
         return
     rows = kind.of(erasure.league)
-    if kind.entry:  # There may be millions, most of them blank.
-        rows = rows.exclude(**dict.fromkeys(kind.personal, ""))
-    for pk, *texts in rows.values_list("pk", *kind.personal).iterator(10_000):
+    if kind.entry:  # There may be millions, most of them blank. Asked apart, an index of the others can answer.
+        rows = rows.filter(pk__in=kind.model._default_manager.exclude(**dict.fromkeys(fields, "")).values("pk"))
+    for pk, *texts in rows.values_list("pk", *fields).iterator(10_000):
         if not kind.entry or erasure.may_be_in("\n".join(map(str, texts))):
-            old = dict(zip(kind.personal, texts, strict=True))
+            old = dict(zip(fields, texts, strict=True))
             if new := erased(erasure, kind, old):
                 yield pk, old, new
 
@@ -126,7 +127,7 @@ def passages_to_erase(erasure: Erasure) -> dict[str, str]:
     return {
         old[name]: new[name]
         for kind in kinds
-        for _pk, old, new in rewordings(erasure, kind)
+        for _pk, old, new in rewordings(erasure, kind, but=kind.unshown)
         for name in new
         if name not in kind.unshown and getattr(kind.model._meta.get_field(name), "editable", False)
     }

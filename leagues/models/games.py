@@ -130,6 +130,7 @@ class Game(Result):
                 fields=["board", "counts", "low_score", "played_at"],
                 condition=Q(low_score__isnull=False),
             ),
+            models.Index(name="game_with_text", fields=["id"], condition=~Q(note="", reference="", location="")),
             models.Index(name="game_drafts", fields=["league", "played_at", "round", "id"], condition=Q(is_draft=True)),
             models.Index(
                 name="game_private", fields=["league", "played_at", "round", "id"], condition=Q(is_private=True)
@@ -166,6 +167,7 @@ class Seat(models.Model):
     class Meta:
         indexes = [
             models.Index(name="seat_by_faction", fields=["faction"], condition=Q(faction__isnull=False)),
+            models.Index(name="seat_with_text", fields=["id"], condition=~Q(guest_name="", team="")),
             # Finds a player's co-operative games without reading their others.
             models.Index(name="seat_unplaced", fields=["player", "game"], condition=Q(place__isnull=True)),
         ]

@@ -1,8 +1,8 @@
 """Names that may be one name spelt twice."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +29,15 @@ def keys_of(words: list[str]) -> set[str]:
 
 
 def candidates(names: Mapping[int, list[str]]) -> Iterator[tuple[int, int]]:
-    holders = defaultdict(list)
-    for pk in sorted(names, key=names.__getitem__):
-        for key in keys_of(names[pk]):
-            holders[key].append(pk)
-    for ids in holders.values():
-        for at in range(1, len(ids)):
-            yield from ((earlier, ids[at]) for earlier in ids[max(at - NEIGHBOURS, 0) : at])
+    """Keys are told apart by their hashes, which sort quickly. A clash would only add a pair to be compared."""
+    ids = sorted(names, key=names.__getitem__)
+    hashes = [list(map(hash, keys_of(names[pk]))) for pk in ids]
+    keys = np.fromiter(chain.from_iterable(hashes), np.int64)
+    order = np.argsort(keys, kind="stable")
+    keys, holders = keys[order], np.repeat(np.array(ids, int), np.array(list(map(len, hashes)), int))[order]
+    for gap in range(1, NEIGHBOURS + 1):
+        shared = np.flatnonzero((keys[:-gap] == keys[gap:]) & (holders[:-gap] != holders[gap:]))
+        yield from zip(holders[shared].tolist(), holders[shared + gap].tolist(), strict=True)
 
 
 def likeness(one: str, other: str) -> int:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django import forms
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
@@ -17,6 +18,8 @@ from leagues.models.league import IN_RANGE
 from ratings.engine.reading import Ratings
 
 PER_PAGE = 25
+# A player or faction with so many seats is sooner met among the next games than all of those seats are read.
+MANY_SEATS, GAMES_TRIED = 5_000, 5_000
 
 
 class Span(forms.Form):
@@ -45,21 +48,37 @@ def games(request: HttpRequest, league: League) -> HttpResponse:
         found = found.cooperative() if kind == "cooperative" else found.filter(cooperative="")
     if board.chosen:
         found = found.filter(board=board.chosen)
-    if at_a_seat := {name: each for name, each in (("player", pick.player), ("faction", faction.chosen)) if each}:
-        found = found.filter(id__in=Seat.objects.filter(**at_a_seat).values("game_id"))
-    in_doubt = pick.problem or board.problem or faction.problem
-    page = GamesPage([]) if in_doubt else one_page(league, found, *map(span.cleaned_data.get, ("before", "after")))
+    at_a_seat = {name: each for name, each in (("player", pick.player), ("faction", faction.chosen)) if each}
+    seats = Seat.objects.filter(**at_a_seat) if at_a_seat else None
+    in_doubt, edges = pick.problem or board.problem or faction.problem, map(span.cleaned_data.get, ("before", "after"))
+    page = GamesPage([]) if in_doubt else one_page(league, found, seats, *edges)
     return show(request, "games/games.html", pick=pick, board=board, faction=faction, span=span, **page._asdict())
 
 
-def one_page(league: League, found: GameQuerySet, before: int | None, after: int | None) -> GamesPage:
+def one_page(
+    league: League, found: GameQuerySet, seats: QuerySet[Seat] | None, before: int | None, after: int | None
+) -> GamesPage:
     edge_id = after or before
     edge = league.games.public().filter(pk=edge_id).values_list("played_at", "round", "id").first() if edge_id else None
     if edge and after:
-        lines = game_lines(league, found.beyond("gt", *edge).in_order(), stop=PER_PAGE + 1)
+        lines = first_lines(league, found.beyond("gt", *edge).in_order(), seats)
         if len(lines) > PER_PAGE:
             return GamesPage(lines[:PER_PAGE][::-1], has_newer=True, has_older=True)
         edge = None  # Nothing is newer than these, so they are the first page.
     older = found.beyond("lt", *edge) if edge else found
-    lines = game_lines(league, older.newest_first(), stop=PER_PAGE + 1)
+    lines = first_lines(league, older.newest_first(), seats)
     return GamesPage(lines[:PER_PAGE], has_newer=edge is not None, has_older=len(lines) > PER_PAGE)
+
+
+def first_lines(league: League, games: GameQuerySet, seats: QuerySet[Seat] | None) -> list[GameLine]:
+    """One more than a page, of the games that have any of these seats."""
+    if seats is None:
+        return game_lines(league, games, stop=PER_PAGE + 1)
+    times = games.values_list("played_at", flat=True)
+    if seats[MANY_SEATS:].exists() and (furthest := times[GAMES_TRIED : GAMES_TRIED + 1]):
+        nearest = games.filter(
+            Exists(seats.filter(game=OuterRef("pk"))), played_at__range=sorted([times[0], *furthest])
+        )
+        if len(lines := game_lines(league, nearest, stop=PER_PAGE + 1)) > PER_PAGE:
+            return lines
+    return game_lines(league, games.filter(id__in=seats.values("game_id")), stop=PER_PAGE + 1)

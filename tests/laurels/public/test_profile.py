@@ -163,3 +163,12 @@ def test_each_jump_on_a_long_profile_lands_on_a_section(client, league):
     jumps = {link[1:] for link in page.values("a", "href") if link.startswith("#")}
     assert jumps == {"content", "boards", "seasons", "achievements", "next-rank", "rivals"}
     assert jumps <= {attributes.get("id") for _tag, attributes in page.tags}
+
+
+def test_a_profile_names_only_the_boards_that_it_shows(client, league, monkeypatch):
+    monkeypatch.setattr("laurels.public.profile.MOST_IN_A_MENU", 10)
+    for number in range(35):
+        play(league, "Bob", "Ann", board=f"Map {number}", on="2025-01-01")
+    text = profile(client, league).text
+    assert ["Map 9" in text, "Map 12" in text, "Map 34" in text] == [True, False, True]
+    assert len(history(profile(client, league, board="map-12"))) == 1

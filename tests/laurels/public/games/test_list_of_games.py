@@ -17,7 +17,11 @@ def link(page, way):
     return next((tag["href"] for _, tag in page.tags if tag.get("rel") == way), None)
 
 
-def test_paging_reaches_every_game_once_in_both_directions(client, league):
+@pytest.mark.parametrize("many", [5000, 30])
+def test_paging_reaches_every_game_once_in_both_directions(client, league, monkeypatch, many):
+    for limit in ("MANY_SEATS", "GAMES_TRIED"):
+        monkeypatch.setattr(f"laurels.public.games.listing.{limit}", many)
+    play(league, "Cy", "Bob", on="2025-01-02")
     played = [play(league, "Ann", "Bob", on=f"2025-01-0{1 + each % 2}", round=each % 3) for each in range(60)]
     newest_first = [game.pk for game in sorted(played, key=lambda game: (game.played_at, game.round, game.pk))][::-1]
     pages = [read(client, f"{GAMES}?player=ann")]
