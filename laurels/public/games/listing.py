@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
@@ -48,37 +48,34 @@ def games(request: HttpRequest, league: League) -> HttpResponse:
         found = found.cooperative() if kind == "cooperative" else found.filter(cooperative="")
     if board.chosen:
         found = found.filter(board=board.chosen)
-    at_a_seat = {name: each for name, each in (("player", pick.player), ("faction", faction.chosen)) if each}
-    seats = Seat.objects.filter(**at_a_seat) if at_a_seat else None
+    seat = Q(**{name: each for name, each in (("player", pick.player), ("faction", faction.chosen)) if each})
     in_doubt, edges = pick.problem or board.problem or faction.problem, map(span.cleaned_data.get, ("before", "after"))
-    page = GamesPage([]) if in_doubt else one_page(league, found, seats, *edges)
+    page = GamesPage([]) if in_doubt else one_page(league, found, seat, *edges)
     return show(request, "games/games.html", pick=pick, board=board, faction=faction, span=span, **page._asdict())
 
 
-def one_page(
-    league: League, found: GameQuerySet, seats: QuerySet[Seat] | None, before: int | None, after: int | None
-) -> GamesPage:
+def one_page(league: League, found: GameQuerySet, seat: Q, before: int | None, after: int | None) -> GamesPage:
     edge_id = after or before
     edge = league.games.public().filter(pk=edge_id).values_list("played_at", "round", "id").first() if edge_id else None
     if edge and after:
-        lines = first_lines(league, found.beyond("gt", *edge).in_order(), seats)
+        lines = first_lines(league, found.beyond("gt", *edge).in_order(), seat)
         if len(lines) > PER_PAGE:
             return GamesPage(lines[:PER_PAGE][::-1], has_newer=True, has_older=True)
         edge = None  # Nothing is newer than these, so they are the first page.
     older = found.beyond("lt", *edge) if edge else found
-    lines = first_lines(league, older.newest_first(), seats)
+    lines = first_lines(league, older.newest_first(), seat)
     return GamesPage(lines[:PER_PAGE], has_newer=edge is not None, has_older=len(lines) > PER_PAGE)
 
 
-def first_lines(league: League, games: GameQuerySet, seats: QuerySet[Seat] | None) -> list[GameLine]:
-    """One more than a page, of the games that have any of these seats."""
-    if seats is None:
+def first_lines(league: League, games: GameQuerySet, seat: Q) -> list[GameLine]:
+    """One more than a page, of the games that have such a seat."""
+    if not seat:
         return game_lines(league, games, stop=PER_PAGE + 1)
-    times = games.values_list("played_at", flat=True)
+    seats, times = Seat.objects.filter(seat), games.values_list("played_at", flat=True)
     if seats[MANY_SEATS:].exists() and (furthest := times[GAMES_TRIED : GAMES_TRIED + 1]):
-        nearest = games.filter(
-            Exists(seats.filter(game=OuterRef("pk"))), played_at__range=sorted([times[0], *furthest])
-        )
+        # Negated twice, or SQLite would go through all those seats for each game.
+        has_one = Exists(Seat.objects.filter(game=OuterRef("pk")).exclude(~seat))
+        nearest = games.filter(has_one, played_at__range=sorted([times[0], *furthest]))
         if len(lines := game_lines(league, nearest, stop=PER_PAGE + 1)) > PER_PAGE:
             return lines
     return game_lines(league, games.filter(id__in=seats.values("game_id")), stop=PER_PAGE + 1)
