@@ -5,19 +5,26 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('leagues', '0015_count_from_indexes'),
+        ("leagues", "0015_count_from_indexes"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='game',
-            index=models.Index(condition=models.Q(('location', ''), ('note', ''), ('reference', ''), _negated=True), fields=['id'], name='game_with_text'),
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("location", ""), ("note", ""), ("reference", ""), _negated=True),
+                fields=["id"],
+                name="game_with_text",
+            ),
         ),
         migrations.AddIndex(
-            model_name='seat',
-            index=models.Index(condition=models.Q(('guest_name', ''), ('team', ''), _negated=True), fields=['id'], name='seat_with_text'),
+            model_name="seat",
+            index=models.Index(
+                condition=models.Q(("guest_name", ""), ("team", ""), _negated=True),
+                fields=["id"],
+                name="seat_with_text",
+            ),
         ),
     ]
