@@ -8,6 +8,7 @@ from pathlib import Path
 from django.conf import settings
 
 from benchmarks.timing import ROOT, Bench, Figure, Run, command, median_time
+from leagues.history.undo import undo
 from leagues.models import Action, League, Player
 from leagues.names import matching
 from leagues.names.merging import merge
@@ -26,10 +27,15 @@ def figures(bench: Bench, league: League) -> Iterator[Figure]:
     yield Figure("Backup", command("backup", folder / "backup").seconds, "s")
     yield Figure("Rollover", command("rollover", league.slug, "--season", league.seasons.all()[0].name).seconds, "s")
     yield Figure("Merging the busiest player", merge_the_busiest(league), "s")
+    yield Figure("Undoing that merge", undo_the_latest(league), "s")
     yield Figure("Restore", command("restore", folder / "backup", "--overwrite").seconds, "s")
     run = imported(as_a_club_keeps_it(folder / "games.csv"), count)
-    yield bench.rate("Import by command", count, run.seconds, site=5)
-    yield Figure("Import by command, peak memory", run.megabytes, "MB")
+    yield bench.rate("Import by command", count, run.seconds, site=10)
+    yield Figure("Import by command, peak memory", run.megabytes, "MB", 800 if bench.size == "huge" else None)
+    yield Figure("Undoing that import", undo_the_latest(League.objects.get(slug="plain")), "s")
+    if bench.size == "site":
+        run = imported(twice_over(folder / "plain.csv"), 2 * count)
+        yield Figure("Import of 200,000 games, peak memory", run.megabytes, "MB", 400)
     if bench.size != "huge":
         yield bench.rate("Import of an export, with its ids", count, imported(folder / "games.csv", count).seconds)
 
@@ -48,6 +54,21 @@ def as_a_club_keeps_it(export: Path) -> Path:
         writer.writeheader()
         writer.writerows(row | {"game": row["entry_order"]} for row in csv.DictReader(source))
     return plain
+
+
+def twice_over(plain: Path) -> Path:
+    """Each game again under another reference, which is its first column."""
+    twice, (header, *rows) = plain.with_name("twice.csv"), plain.read_bytes().splitlines(keepends=True)
+    twice.write_bytes(b"".join([header, *rows, *(b"0" + row for row in rows)]))
+    return twice
+
+
+def undo_the_latest(league: League) -> float:
+    def take_back() -> None:
+        with editing(league, COMMAND_LINE, Action.UNDO) as edit:
+            undo(edit, league.changes.latest("id").pk, carry_over)
+
+    return median_time(take_back)
 
 
 def merge_the_busiest(league: League) -> float:
