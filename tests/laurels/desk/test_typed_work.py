@@ -46,6 +46,7 @@ def test_an_event_survives_back_and_a_reload_until_it_is_saved(served, page, clu
     page.get_by_label("Factions").check()
     type_in(page, Player=names, Faction=["Elves"])
     page.get_by_role("link", name="Games", exact=True).click()
+    page.wait_for_url("**/games/")
     page.go_back()
     expect(page.get_by_text("what you typed earlier")).to_be_visible()
     page.reload()
@@ -128,6 +129,7 @@ def test_the_public_form_survives_back_with_its_extra_rows(served, page, club):
     for number, name in ((1, "Ann"), (7, "Bob")):
         box(page, f"Player, row {number}").fill(name)
     page.locator(".brand").click()
+    page.wait_for_url(f"{served}/leagues/club/")
     page.go_back()
     expect(box(page, "Player, row 7")).to_have_value("Bob")
     page.get_by_role("button", name="Send to the organisers").click()
