@@ -47,7 +47,8 @@ def test_undoing_an_import_takes_its_players_boards_and_seasons_too(db):
     assert everything(league) == imported
 
 
-def test_an_undos_queries_do_not_grow_with_the_games(db):
+def test_an_undos_queries_do_not_grow_with_the_games(db, monkeypatch):
+    monkeypatch.setattr("leagues.db.BLOCK", 10_000)  # SQLite takes one insert for each block of rows.
     counts = []
     for size in (100, 800):
         league = generate(f"of-{size}", Size(games=size, players=8, boards=2, events=0))
