@@ -14,6 +14,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from laurels.accounts.invitations import invite
+from laurels.accounts.player_links import league_link
 from laurels.hosting import deleting, demo
 from laurels.hosting.backup.automatic import backups_naming
 from laurels.jobs import tasks
@@ -26,6 +27,7 @@ from leagues.names import changing
 from leagues.services.editing import COMMAND_LINE
 from ratings.engine.check import differences
 from ratings.engine.recompute import catch_up, league_lock
+from ratings.models import SeasonRecord
 from tests.browsing import accessibility_faults, sign_in
 from tests.factories import entrants, hold_event, make_league, make_user, play
 from tests.laurels.desk.filling import signed_in
@@ -63,11 +65,25 @@ def fill(league, name, user):
     league.webhooks.create(service="json", name=f"{name}'s bot", why_off="staff").deliveries.create(topic="test")
     league.player_references.create(player=named(league, name), key=league.hidden_key(name))
     invite(league, "organiser", user)
+    fill_accounts_and_circuit(league, named(league, name), user, game, event)
     league.reports.create(game=game, message=f"{name} lost")
     job = league.jobs.create(user=user, finished_at=timezone.now())
     league.uploads.create(user=user, job=job, content=f"{name},Bob\n".encode() * 20_000, is_large=True)
     play(league, "Bob", name)
     return league
+
+
+def fill_accounts_and_circuit(league, player, user, game, event):
+    league.claims.create(player=player, account=user, is_approved=True)
+    league.disputes.create(game=game.pk, player=player, message=f"{player.name} won")
+    league_link(league, user)
+    link = league.event_links.create(
+        event=event, digest=league.slug, note=player.name, expires_at=timezone.now(), made_by=user
+    )
+    league.sent_sheets.create(event=event, link=link, text=f"1,{player.name}", options="{}", placings=1, games=0)
+    league.invitees.create(season=event.season, player=player, is_wildcard=True)
+    SeasonRecord.objects.create(season=event.season, settings={}, fields=[]).pages.create(block=0, data=b"")
+    event.season.medals.create(system="elo", player=player, rank=1, value="1500")
 
 
 @pytest.fixture
