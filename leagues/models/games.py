@@ -3,6 +3,7 @@ from typing import Literal
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext_lazy as _
 
 from leagues import limits
@@ -57,7 +58,8 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.not_hidden().filter(counts=False)
 
     def cooperative(self) -> "GameQuerySet":
-        return self.filter(cooperative__gt="")  # As their indexes put it.
+        """Word for word as their indexes put it. With a parameter, a plan that PostgreSQL keeps could not use them."""
+        return self.filter(cooperative__gt=RawSQL("''", []))
 
     def in_order(self) -> "GameQuerySet":
         """Ids rise with the order of entry."""

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection, transaction
 
 from benchmarks.generate import Size, generate
+from laurels.public.contents import contents_of
 from leagues.models import Game
 from tests.factories import play
 
@@ -43,3 +44,12 @@ def test_neither_a_large_league_nor_a_small_one_beside_it_is_read_whole(client):
     for path in [*(f"/leagues/small/{page}" for page in pages), "/leagues/large/games/", "/api/leagues/large/games"]:
         work = {path: lambda path=path: show(path), **work}
     assert {name: rows for name, each in work.items() if (rows := reading(each)) > GAMES / 2} == {}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_plan_that_is_kept_does_not_read_a_league_to_learn_that_it_has_no_cooperative_games():
+    league = generate("large", Size(GAMES, 100, 10, 10))
+    with transaction.atomic():
+        if connection.vendor == "postgresql":  # As it may choose to, once it has met a query ten times.
+            connection.connection.execute("SET LOCAL plan_cache_mode = force_generic_plan")
+        assert reading(lambda: contents_of(league.slug)) < GAMES / 10
