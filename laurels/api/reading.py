@@ -14,7 +14,7 @@ from ninja.decorators import decorate_view
 from laurels.accounts.visibility import may_see
 from laurels.api.base import api, problems
 from laurels.api.showing import Shown
-from laurels.api.tokens import has_token_of, refusal_without_token
+from laurels.api.tokens import refusal_without_token
 from laurels.web.links import in_full
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
@@ -67,7 +67,7 @@ def for_readers(run: Callable[..., HttpResponseBase]) -> View:
 
     @never_cache
     def for_members(request: HttpRequest, **arguments: str) -> HttpResponseBase:
-        if not (has_token_of(request, arguments["league"]) or may_see(request, arguments["league"])):
+        if refusal_without_token(request, arguments["league"]) and not may_see(request, arguments["league"]):
             return api.on_exception(request, Http404())
         with snapshot():
             return run(request, **arguments)

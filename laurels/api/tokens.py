@@ -34,11 +34,6 @@ class LeagueToken(HttpBearer):
         return found
 
 
-def has_token_of(request: HttpRequest, slug: str) -> bool:
-    token = LeagueToken()(request)
-    return isinstance(token, Token) and token.league.slug == slug
-
-
 def refusal_without_token(request: HttpRequest, slug: str) -> HttpResponse | None:
     """The same whether or not there is such a league."""
     if not isinstance(token := LeagueToken()(request), Token):
