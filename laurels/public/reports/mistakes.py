@@ -36,6 +36,15 @@ class SenderForm(forms.Form):
         return self.is_valid()
 
 
+def remark_field() -> forms.CharField:
+    return forms.CharField(
+        label=_("Anything else that the organisers should know"),
+        required=False,
+        max_length=limits.NOTE_LENGTH,
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+
 class MistakeForm(SenderForm):
     message = forms.CharField(
         label=_("What is wrong, and what should it be?"),

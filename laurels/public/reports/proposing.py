@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.handover.calendar import PROPOSED, as_proposal
 from laurels.public.rendering import form_page, show
-from laurels.public.reports.mistakes import SenderForm
+from laurels.public.reports.mistakes import SenderForm, remark_field
 from laurels.web.forms import DayInput
 from laurels.web.links import here
 from leagues import limits, text
@@ -26,12 +26,7 @@ class ProposalForm(SenderForm):
     rounds = forms.IntegerField(label=_("Rounds"), required=False, min_value=1, max_value=limits.ROUNDS)
     venue = forms.CharField(label=_("Venue"), required=False, max_length=limits.NAME_LENGTH)
     link = forms.URLField(label=_("Website"), required=False, assume_scheme="https", widget=forms.TextInput)
-    message = forms.CharField(
-        label=_("Anything else that the organisers should know"),
-        required=False,
-        max_length=limits.NOTE_LENGTH,
-        widget=forms.Textarea({"rows": 2}),
-    )
+    message = remark_field()
 
     def __init__(self, league: League, data: QueryDict | None) -> None:
         super().__init__(data)

@@ -9,7 +9,7 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
 from laurels.public.rendering import form_page, show
-from laurels.public.reports.mistakes import SenderForm
+from laurels.public.reports.mistakes import SenderForm, remark_field
 from laurels.reports import submissions
 from laurels.reports.submissions import UnknownNames
 from laurels.web import cooperative as together
@@ -38,12 +38,7 @@ class SubmissionForm(SenderForm):
     minutes = together.minutes_field()
     location = together.location_field()
     show = forms.BooleanField(label=_("Factions, teams and guests"), required=False)
-    message = forms.CharField(
-        label=_("Anything else that the organisers should know"),
-        required=False,
-        max_length=limits.NOTE_LENGTH,
-        widget=forms.Textarea({"rows": 2}),
-    )
+    message = remark_field()
 
     def __init__(self, league: League, data: QueryDict | None) -> None:
         self.league, self.remarks = league, Remarks(data or {})
