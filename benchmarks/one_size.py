@@ -22,7 +22,7 @@ def settle() -> None:
 def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterator[Figure]:
     from django.core.management import call_command
 
-    from benchmarks import commands, generate, importing, live, pages, placings, recomputing
+    from benchmarks import commands, desk, generate, importing, live, pages, placings, recomputing
 
     call_command("migrate", verbosity=0)
     league = generate.generate("timed", size, seed)
@@ -35,6 +35,7 @@ def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterato
         settle()
     if "pages" in parts:
         yield from pages.figures(bench, league, visitor := pages.Visitor(league))
+        yield from desk.figures(bench, league, visitor)
         for address, seconds in visitor.each.items():
             print(f"  {seconds / bench.P:7.2f} P  {address}", file=sys.stderr)
     if "live" in parts:

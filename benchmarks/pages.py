@@ -1,29 +1,23 @@
-"""Pages, the API and the admin, through Django's test client as P is."""
+"""Pages and the API, through Django's test client as P is."""
 
 import datetime as dt
-import random
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-from django.contrib.auth.models import User
 from django.core.cache import caches
 from django.test import Client
 
 from benchmarks.recomputing import add_game
 from benchmarks.timing import Bench, Figure, median_time
-from leagues.history.undo import undo
-from leagues.models import Action, League, Player
+from leagues.models import League, Player
 from leagues.names import belonging, matching
-from leagues.results.entries import EventEntry, PlacingEntry
-from leagues.services import events
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_settings
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up, rebuild
 from ratings.engine.store import memory
-from ratings.seasons.rollover import carry_over
 from ratings.systems import shown_by
 
 
@@ -68,8 +62,6 @@ def figures(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
     yield from leaderboards(bench, league, visitor)
     yield from other_pages(bench, league, visitor, typical, busiest, second)
     yield from clubs_and_ladders(bench, league, visitor, busiest)
-    yield from admin(bench, league, visitor, busiest)
-    yield from large_event(bench, league, visitor)
 
 
 def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
@@ -137,46 +129,3 @@ def clubs_and_ladders(bench: Bench, league: League, visitor: Visitor, busiest: P
             belonging.move(edit, kind, dict.fromkeys(players))
         change_settings(edit, season_ladders=False)
     rebuild(league)
-
-
-def large_event(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figure]:
-    """The visitor is signed in by now."""
-    placings = [PlacingEntry(pk, at) for at, pk in enumerate(league.players.values_list("id", flat=True)[:5000], 1)]
-    with editing(league, COMMAND_LINE, Action.ADD) as edit:
-        event = events.add_event(edit, EventEntry("Worlds", league.events.earliest("id").date, placings))
-    root = f"/leagues/{league.slug}"
-    yield bench.pages("Event of 5,000", visitor.slowest([f"{root}/events/{event.slug}/"], 3), site=2, huge=2)
-    pages = [f"/admin{root}/{each}" for each in (f"events/{event.pk}/", f"history/{edit.change.pk}/", "history/")]
-    yield bench.pages("Event of 5,000, its form and history", visitor.slowest(pages, 3), site=10, huge=10)
-    with editing(league, COMMAND_LINE, Action.UNDO) as undoing:
-        undo(undoing, edit.change.pk, carry_over)
-    catch_up(league)
-
-
-def admin(bench: Bench, league: League, visitor: Visitor, busiest: Player) -> Iterator[Figure]:
-    visitor.force_login(User.objects.get_or_create(username="owner", is_superuser=True, is_staff=True)[0])
-    root, game, event = f"/admin/leagues/{league.slug}", league.games.in_order()[0], league.events.earliest("id")
-    pages = ["", "games/", "games/add/", f"games/{game.pk}/", "events/", "events/add/", f"events/{event.pk}/"]
-    pages += ["players/", f"players/{busiest.pk}/", "boards/", "factions/", "history/", "reports/", "import/"]
-    pages += [f"history/{league.changes.order_by('id')[1].pk}/", "names/player/?q=an", "organisers/", "tokens/"]
-    pages += ["seasons/", f"seasons/{event.season_id}/", "settings/"]
-    yield bench.pages("Admin list or form", visitor.slowest((f"{root}/{each}" for each in pages), 5), huge=10)
-    slow = [f"{root}/players/duplicates/", f"{root}/players/{busiest.pk}/anonymise/"]
-    yield bench.pages("Duplicates and the anonymise preview", visitor.slowest_from_nothing(slow, 3), huge=10)
-
-    def preview() -> None:
-        response = visitor.post(f"{root}/import/", {"pasted": sheet}, follow=True)
-        assert b"did you mean" in response.content.lower()
-
-    sheet = event_sheet(league)
-    yield bench.pages("Preview of 500 entrants", median_time(preview, 3), huge=40)
-
-
-def event_sheet(league: League) -> str:
-    """One name in ten is misspelt, and a small league is topped up with newcomers."""
-    known = list(league.players.values_list("name", flat=True))
-    entrants = random.Random(1).sample(known, min(500, len(known)))
-    entrants = [name + "x" * (number % 10 == 0) for number, name in enumerate(entrants)]
-    entrants += [f"Newcomer {number}" for number in range(500 - len(entrants))]
-    rows = (f"Grand Open\t2026-10-01\t{place}\t{name}" for place, name in enumerate(entrants, 1))
-    return "\n".join(["Event\tDate\tRank\tPlayer", *rows])
