@@ -6,9 +6,8 @@ from django.http import HttpRequest
 from ninja import Query
 
 from laurels.api import schemas
-from laurels.api.leagues import name_shown
 from laurels.api.reading import USUAL, Drafts, Limit, league_at, page, readable, reads
-from laurels.api.showing import Shown, events_shown, games_shown
+from laurels.api.showing import Shown, events_shown, games_shown, name_shown
 from leagues.history import feed
 from leagues.models import League
 

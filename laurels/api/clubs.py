@@ -6,11 +6,11 @@ from pydantic import BaseModel, Field
 from laurels.api import schemas
 from laurels.api.mentions import Names
 from laurels.api.reading import USUAL, After, Limit, Offset, Text, by_slug, league_at, only, page, reads
-from laurels.api.showing import Shown
+from laurels.api.showing import Shown, name_shown
 from laurels.api.tokens import editing_by_token
 from laurels.api.writing import writes
 from laurels.hosting.throttle import count_as_costly
-from leagues.models import Action, Club, Named, Player, Region
+from leagues.models import Action, Club, Player, Region
 from leagues.names.belonging import GROUPS, move
 from ratings.choosing import choose, past_day
 from ratings.engine.reading import Ratings
@@ -43,22 +43,18 @@ class Belonging(BaseModel):
     region: schemas.Name | None
 
 
-def shown(group: Named) -> Shown:
-    return {"id": group.pk, "name": group.name, "slug": group.slug}
-
-
 def belonging_shown(player: Player) -> Shown:
-    return {"club": player.club and shown(player.club), "region": player.region and shown(player.region)}
+    return {"club": player.club and name_shown(player.club), "region": player.region and name_shown(player.region)}
 
 
 @reads("/leagues/{slug:league}/clubs", schemas.Page[schemas.Name], "Leagues")
 def list_clubs(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Shown:
-    return by_slug(request, Club.objects.public().filter(league=league_at(league)), after, limit, shown)
+    return by_slug(request, Club.objects.public().filter(league=league_at(league)), after, limit, name_shown)
 
 
 @reads("/leagues/{slug:league}/regions", schemas.Page[schemas.Name], "Leagues")
 def list_regions(request: HttpRequest, league: str, after: After = "", limit: Limit = USUAL) -> Shown:
-    return by_slug(request, Region.objects.public().filter(league=league_at(league)), after, limit, shown)
+    return by_slug(request, Region.objects.public().filter(league=league_at(league)), after, limit, name_shown)
 
 
 @reads("/leagues/{slug:league}/tables/clubs", ClubTable, "Leagues", "A season's clubs, in rank order.")
@@ -72,7 +68,7 @@ def get_club_table(
     choice, ratings = choose(found, SEASON, season=season, as_of=day), Ratings(found, day)
     assert choice.season
     lines = club_table(choice.season, SEASON.rank(ratings, choice))
-    items = [line._asdict() | {"club": shown(line.club)} for line in lines[offset : offset + limit]]
+    items = [line._asdict() | {"club": name_shown(line.club)} for line in lines[offset : offset + limit]]
     facts = {"count": len(lines), "season": choice.season.name, "updating": ratings.is_updating}
     return {**facts, **page(request, items, offset + limit < len(lines), offset=offset + limit)}
 

@@ -11,7 +11,7 @@ from ninja import Query
 from laurels.api import schemas
 from laurels.api.clubs import belonging_shown  # This also puts tables/clubs ahead of the address for any table.
 from laurels.api.reading import USUAL, After, Limit, Offset, Search, Text, by_slug, league_at, page, player_at, reads
-from laurels.api.showing import Shown, games_shown
+from laurels.api.showing import Shown, games_shown, name_shown
 from laurels.hosting.throttle import count_as_costly
 from leagues.models import Game, League, Named, Visibility
 from leagues.names import references
@@ -124,16 +124,12 @@ def names(request: HttpRequest, league: League, rows: QuerySet[Named], search: s
     return page(request, [match._asdict() for match in found], more=False)
 
 
-def name_shown(named: Named) -> Shown:
-    return {"id": named.pk, "name": named.name, "slug": named.slug}
-
-
 def standing_shown(system: System, line: Line) -> Shown:
     values = {"rank": line.rank, **{column.name: column.value(line) for column in system.columns}}
     return {name: float(value) if isinstance(value, Decimal) else value for name, value in values.items()}
 
 
-@reads("/leagues/{slug:league}/players", schemas.Page[schemas.Name], "Players")
+@reads("/leagues/{slug:league}/players", schemas.Page[schemas.Name], "Players", guarded="reference")
 def list_players(
     request: HttpRequest,
     league: str,

@@ -1,7 +1,7 @@
 """What every reading operation goes through, and its paging."""
 
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Annotated, TypeAlias, TypeVar
 
 from django.db.models import QuerySet
@@ -40,23 +40,26 @@ Search: TypeAlias = Annotated[
 ]
 
 
-def reads(path: str, schema: object, tag: str, description: str = "") -> Callable[[View], View]:
-    """A GET that sees one moment of the database, and is the same for all who may see the league."""
+def reads(path: str, schema: object, tag: str, description: str = "", guarded: str = "") -> Callable[[View], View]:
+    """A GET that sees one moment of the database, and is the same for all who may see the league.
+
+    `guarded` names a parameter that, like `drafts`, needs the league's token.
+    """
 
     def decorate(view: View) -> View:
         responses = {200: schema, **problems(401, 403, 404, 422, 429, 503)}
         get = api.get(path, response=responses, tags=[tag], operation_id=view.__name__, description=description)
-        return get(decorate_view(for_readers)(view))
+        return get(decorate_view(partial(for_readers, guarded))(view))
 
     return decorate
 
 
-def for_readers(run: Callable[..., HttpResponseBase]) -> View:
+def for_readers(guarded: str, run: Callable[..., HttpResponseBase]) -> View:
     """Any web page may read a public league. To an outsider, a members-only league is not there."""
 
     @wraps(run)
     def answer(request: HttpRequest, **arguments: str) -> HttpResponseBase:
-        if "league" in arguments and needs_token(request):
+        if "league" in arguments and needs_token(request, guarded):
             return for_token(request, **arguments)
         with snapshot():
             if not members_only(arguments.get("league", "")):
@@ -82,10 +85,9 @@ def for_readers(run: Callable[..., HttpResponseBase]) -> View:
     return answer
 
 
-def needs_token(request: HttpRequest) -> bool:
-    """Whatever might be read as asking for drafts does, and so does finding a player by a program's own id."""
-    is_by_reference = request.path.endswith("/players") and request.GET.get("reference")
-    return bool(is_by_reference) or request.GET.get("drafts", "false").lower() != "false"
+def needs_token(request: HttpRequest, guarded: str) -> bool:
+    """Whatever might be read as asking for drafts does."""
+    return bool(guarded and request.GET.get(guarded)) or request.GET.get("drafts", "false").lower() != "false"
 
 
 def readable(results: QuerySet[R], drafts: bool) -> QuerySet[R]:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from leagues.db.prepared import prepared
-from leagues.models import Event, Game, League, Placing, Seat
+from leagues.models import Event, Game, League, Named, Placing, Seat
 
 Shown = dict[str, Any]  # Each column has a type of its own, which the schema checks on the way out.
 
@@ -37,6 +37,10 @@ def name_columns(*relations: str) -> list[str]:
 
 SEAT = ("game_id", "guest_name", "place", "score", "status", "team", "turns_submitted", "second_score")
 SEAT_COLUMNS = (*SEAT, *name_columns("player", "faction"))
+
+
+def name_shown(named: Named) -> Shown:
+    return {"id": named.pk, "name": named.name, "slug": named.slug}
 
 
 def name_in(row: Shown, relation: str) -> Shown | None:
