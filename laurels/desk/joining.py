@@ -33,7 +33,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitation_with(secret)
     if invitation is None:
         WRONG_SECRETS.take(visitor(request))
-        return render(request, "desk/dead_link.html", status=404)
+        return render(request, "desk/dead_link.html", {"is_for_an_account": True}, status=404)
     form = with_short_help(form_for(request, invitation))
     if form.is_bound:
         TRIES_AT_A_LINK.take(invitation.digest)

@@ -62,7 +62,7 @@ def link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def opened(request: HttpRequest, secret: str, **arguments: object) -> HttpResponse:
         if not (link := link_with(secret)):
             WRONG_SECRETS.take(visitor(request))
-            return render(request, "desk/handover/dead_link.html", status=404)
+            return render(request, "desk/dead_link.html", status=404)
         if request.method == "POST":
             POSTS_TO_A_LINK.take(link.digest)
         visit = Visit(request, link, secret)
