@@ -1,12 +1,15 @@
 import os
 import shutil
+import time
 import uuid
 from pathlib import Path
+from unittest import mock
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 from django.core.cache import caches
+from django.middleware import csrf
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
@@ -33,6 +36,20 @@ def empty_caches():
         cache.clear()
     memory.clear()
     forget_limits()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def tokens_that_spell_nothing():
+    """CSRF tokens stay random, but cannot happen to hold a name or a number that a test looks for in a page."""
+    with mock.patch.object(csrf, "CSRF_ALLOWED_CHARS", "QXZ"):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def one_day():
+    """A test's “today” must not end half way through it, so none starts in the last minute before midnight, UTC."""
+    if (seconds_left := -time.time() % (24 * 3600)) < 60:
+        time.sleep(seconds_left)
 
 
 @pytest.fixture
@@ -79,11 +96,12 @@ def redis_server():
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not path:
         pytest.skip("Chromium is not on the PATH")
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 

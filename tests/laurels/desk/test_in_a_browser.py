@@ -11,8 +11,6 @@ from tests.browsing import accessibility_faults, sign_in
 from tests.factories import PASSWORD, hold_event, make_league, make_user, play
 from tests.processes import eventually, serving
 
-expect.set_options(timeout=60_000)
-
 
 def player(page, number):
     return page.get_by_label(f"Player {number}", exact=True)

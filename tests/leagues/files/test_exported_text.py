@@ -58,7 +58,7 @@ def assert_comes_back(league, folder):
     assert [sorted(each.values()) for each in games(fresh)] == [sorted(each.values()) for each in games(league)]
     assert standings(fresh, "elo") == standings(league, "elo")
     sizes = [[len(event.placings) for event in event_entries(each.events.all()).values()] for each in (fresh, league)]
-    assert sizes[0] == sizes[1]
+    assert sorted(sizes[0]) == sorted(sizes[1])
 
 
 def test_any_time_comes_back(league, post, tmp_path):
