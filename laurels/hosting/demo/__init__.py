@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from laurels.hosting.demo_circuit import run_circuit
-from laurels.hosting.demo_tournaments import hold_tournaments
+from laurels.hosting.demo.circuit import run_circuit
+from laurels.hosting.demo.tournaments import hold_tournaments
 from leagues.models import Action, Board, Faction, League, Named, Player, Status
 from leagues.names import belonging, matching
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, SeatEntry
@@ -87,14 +87,14 @@ def make_demo() -> League:
         player_games="confirmation",
     )
     with editing(league, COMMAND_LINE, Action.IMPORT, "Made-up results") as edit:
-        Club(edit).play()
+        Results(edit).play()
     for season in overdue_seasons(league):
         roll_over(league, COMMAND_LINE, season.pk)
     run_circuit(league)
     return league
 
 
-class Club:
+class Results:
     def __init__(self, edit: Edit) -> None:
         self.edit, self.random, self.today = edit, random.Random(7), edit.league.today()
         self.founded = self.today - dt.timedelta(days=365 * YEARS)
