@@ -1,7 +1,6 @@
 """What the tables would be under other rules, dates or settings. Nothing here saves anything."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -106,11 +105,10 @@ def rating_differences(
 
     A key is a system's name. For its table in the current season, a space and that season's name follow.
     """
-    systems, trial = affected_systems(league, settings), copy(league)
-    if not systems:
+    if not (systems := affected_systems(league, settings)):
         return {}
-    for name in settings.keys() & {name for system in systems for name in settings_of(system, league)}:
-        setattr(trial, name, settings[name])
+    read = {name for system in systems for name in settings_of(system, league)}
+    trial = league.with_settings({name: settings[name] for name in settings.keys() & read})
     now, then = Ratings(league), Trial(trial, systems, progress=progress)
     if not all(map(now.has, systems)):
         now = Trial(league, systems)

@@ -1,7 +1,5 @@
 """What a change of settings does, or leaves undone, that its tables do not show."""
 
-from copy import copy
-
 from django.utils.translation import gettext as _
 
 from laurels.configuring.form import SWITCHES
@@ -11,9 +9,7 @@ from ratings.previews import affected_systems
 
 
 def consequences(league: League, changes: dict[str, object]) -> list[str]:
-    notes, changed, trial = [], set(changes), copy(league)
-    for name, value in changes.items():
-        setattr(trial, name, value)
+    notes, changed, trial = [], set(changes), league.with_settings(changes)
     has_closed = league.seasons.exclude(closed_at=None).exists()
     if "time_zone" in changed:
         notes.append(

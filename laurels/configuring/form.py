@@ -1,7 +1,6 @@
 """Every setting that staff can change. A field of League that is listed here is in Settings and in `configure`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
 
 from django import forms
 from django.forms import model_to_dict
@@ -82,9 +81,7 @@ class SettingsForm(EditForm, forms.Form):
     def clean(self) -> None:
         """The same checks as saving makes, so that what is previewed can be saved."""
         if not self.errors:
-            trial = copy(self.league)
-            for name, value in self.changes().items():
-                setattr(trial, name, value)
+            trial = self.league.with_settings(self.changes())
             with refusals_on(self):
                 check_fields(trial)
             if trial.main_table and not SYSTEMS[trial.main_table].is_used_by(trial):

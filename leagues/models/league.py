@@ -1,6 +1,8 @@
 import datetime as dt
 import hmac
 import secrets
+from collections.abc import Mapping
+from copy import copy
 from decimal import Decimal
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -174,6 +176,13 @@ class League(SeasonRules, Look, GameRules):
     def has_game_seasons(self) -> bool:
         """Whether a game belongs to a season, as an event always does."""
         return self.season_ladders or self.uses_league_table
+
+    def with_settings(self, settings: Mapping[str, object]) -> "League":
+        """A copy for trying them out, which is never saved."""
+        trial = copy(self)
+        for name, value in settings.items():
+            setattr(trial, name, value)
+        return trial
 
     def start_of(self, day: dt.date) -> dt.datetime:
         return dt.datetime.combine(day, dt.time.min, self.zone)
