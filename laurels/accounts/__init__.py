@@ -1,1 +1,1 @@
-"""Signing in, invitations and API tokens."""
+"""Signing in, invitations, players' accounts, API tokens, and who may see a league."""

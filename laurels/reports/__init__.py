@@ -1,1 +1,1 @@
-"""Mistakes reported and games submitted by visitors."""
+"""What visitors and players send in: mistakes, submitted games, and games logged with an account."""

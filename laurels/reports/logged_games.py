@@ -140,7 +140,7 @@ def publish(edit: Edit, logged: LoggedGame) -> int:
         message = _("The organisers have entered that game since, so it counts already.")
         raise Refused(f"{message} {_('If you played twice, dispute this one and say so.')}")
     edit.change.action = Action.CONFIRM
-    game = replace(logged.game, is_draft=False, seats=[replace(seat) for seat in logged.game.seats])
+    game = replace(logged.game.copy(), is_draft=False)
     submissions.make_names(edit, game, logged.unknown)
     games.save_changes(edit, {logged.pk: game}, {logged.pk: logged.game})
     return logged.pk

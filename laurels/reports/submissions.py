@@ -8,6 +8,7 @@ from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from laurels.models import Report, Verdict
+from laurels.web.seats import lowest_wins_on
 from leagues.errors import Refused, Stale
 from leagues.history.log import items_about, read
 from leagues.models import Action, Board, ChangeItem, Faction, League, Named, PlacesFrom, Player
@@ -66,7 +67,7 @@ def look_up(league: League, game: GameEntry, typed: UnknownNames, players: Mappi
         elif player:
             seat.guest_name = player  # What the draft is listed under meanwhile.
     if game.places_from != PlacesFrom.GIVEN:
-        game.place_by_scores(league.boards.filter(pk=game.board_id or 0, lowest_wins=True).exists())
+        game.place_by_scores(lowest_wins_on(game.board_id))
     return UnknownNames(
         ["" if seat.player_id else name for seat, name in zip(game.seats, typed.players, strict=True)],
         ["" if name in factions else name for name in typed.factions],
@@ -109,7 +110,7 @@ def waiting_report(league: League, game_id: int) -> Report | None:
     return league.reports.waiting().filter(is_submission=True, game=game_id).first()
 
 
-def claim(edit: Edit, report: Report) -> GameEntry:
+def take_up(edit: Edit, report: Report) -> GameEntry:
     """A submitted game is nobody's until an organiser takes it up. Then it is theirs to correct, or to undo."""
     draft = edit.league.games.filter(pk=report.game_id or 0, is_draft=True)
     if not draft.update(entered_by=edit.actor.user_id):
@@ -118,7 +119,7 @@ def claim(edit: Edit, report: Report) -> GameEntry:
 
 
 def accept(edit: Edit, report: Report, is_another: bool = False) -> GameEntry:
-    pk, game = report.game_id or 0, replace(claim(edit, report), is_draft=False)
+    pk, game = report.game_id or 0, replace(take_up(edit, report), is_draft=False)
     report.refresh_from_db()
     make_names(edit, game, unknown_names([report], {pk: game})[pk])
     if not is_another and (twins := published_twins(edit.league, game, pk)):
@@ -144,7 +145,7 @@ def save_game(edit: Edit, pk: int, game: GameEntry) -> None:
 
 
 def dismiss(edit: Edit, report: Report) -> None:
-    claim(edit, report)
+    take_up(edit, report)
     games.delete_games(edit, [report.game_id or 0])
     decide(report, edit.actor, Verdict.DISMISSED)
 

@@ -1,7 +1,7 @@
 """From a game's rows to its seats and their places, on the desk's form and the public one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django import forms
 from django.utils.functional import Promise
@@ -52,7 +52,7 @@ def lowest_wins_on(board_id: int | None) -> bool:
 
 def scored(game: GameEntry, lowest_wins: bool) -> GameEntry:
     """A copy, with its places worked out."""
-    copy = replace(game, seats=[replace(seat) for seat in game.seats])
+    copy = game.copy()
     copy.place_by_scores(lowest_wins)
     return copy
 
@@ -104,7 +104,7 @@ class Places:
     def ask_about_unfinished_winners(self) -> None:
         if not (rows := self.game.unfinished_winners()):
             return
-        other = replace(self.game, seats=[replace(seat) for seat in self.game.seats])
+        other = self.game.copy()
         other.put_finishers_first()
         message = gettext("Placed first, but did not finish: %(names)s. Which is right?") % {"names": self.names(rows)}
         self.choose("unfinished", message, Option("finishers", gettext("Those who finished come first")), other)

@@ -5,7 +5,7 @@ Fields carry the names of their columns, and the history keeps these as JSON.
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from itertools import pairwise
 from math import inf
@@ -72,6 +72,10 @@ class GameEntry:
     @property
     def places(self) -> list[float | None]:
         return [seat.place for seat in self.seats]
+
+    def copy(self) -> "GameEntry":
+        """With seats of its own."""
+        return replace(self, seats=[replace(seat) for seat in self.seats])
 
     def derived(self) -> dict[str, object]:
         """The columns that follow from the others."""

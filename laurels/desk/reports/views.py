@@ -110,7 +110,7 @@ def dismiss_submission(request: DeskRequest, report: Report) -> None:
 
 def correct_submission(request: DeskRequest, report: Report) -> HttpResponse:
     with editing(request.league, request.actor) as edit:
-        submissions.claim(edit, report)
+        submissions.take_up(edit, report)
     messages.info(request, _("To accept the game as you save it, untick “Keep as a draft”."))
     return redirect("desk:game_edit", request.league.slug, report.game_id)
 
