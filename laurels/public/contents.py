@@ -9,7 +9,7 @@ from django.http import Http404
 from leagues.db.planning import has_first
 from leagues.db.prepared import prepared
 from leagues.models import Board, Club, Event, Faction, Game, League, PendingWork, Region
-from ratings.systems import SYSTEMS, shown_by
+from ratings.systems import shown_by
 from ratings.systems.base import System
 
 LISTED = (Event, Board, Faction, Club, Region)
@@ -39,22 +39,28 @@ def league_at(slug: str) -> QuerySet[League]:
 
 
 @prepared
-def facts_of(league_id: int) -> QuerySet[League, object]:
-    """The Contents's facts in its order, and then whether each of SYSTEMS has results."""
+def facts_of(league_id: int, *, systems: tuple[System, ...]) -> QuerySet[League, object]:
+    """The Contents's facts in its order, and then whether each of the systems has results."""
     facts = (
         PendingWork.objects.filter(league=league_id),
         Game.objects.public().filter(league=league_id).in_order(),
         *(model.objects.public().filter(league=league_id).order_by("slug") for model in LISTED),
         Game.objects.public().cooperative().filter(league=league_id).in_order(),
-        *(system.results(league_id) for system in SYSTEMS.values()),
+        *(system.results(league_id) for system in systems),
     )
     named = {f"fact_{number}": has_first(fact) for number, fact in enumerate(facts)}
     return League.objects.filter(pk=league_id).order_by().annotate(**named).values_list(*named)
 
 
-def contents_of(slug: str) -> Contents:
-    for league in league_at.records(slug):
-        facts = [bool(fact) for fact in facts_of(league.pk)[0]]
-        with_results = set(compress(SYSTEMS.values(), facts[-len(SYSTEMS) :]))
-        return Contents(league, [table for table in shown_by(league) if table in with_results], *facts[: -len(SYSTEMS)])
-    raise Http404
+def league_named(slug: str) -> League:
+    found: list[League] = league_at.records(slug)
+    if not found:
+        raise Http404
+    return found[0]
+
+
+def contents_of(league: League) -> Contents:
+    systems = tuple(shown_by(league))
+    facts = [bool(fact) for fact in facts_of(league.pk, systems=systems)[0]]
+    own = len(facts) - len(systems)
+    return Contents(league, list(compress(systems, facts[own:])), *facts[:own])

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
@@ -11,15 +11,14 @@ from laurels.public.results import GameLine, game_lines
 from laurels.public.seasons.profile import ProfileSeasons
 from laurels.web.links import url
 from leagues.db.prepared import prepared
-from leagues.models import Cooperative, League, Placing, Player, Seat
+from leagues.models import Cooperative, Game, League, Placing, Player, Seat
 from ratings.engine.reading import Ratings
 from ratings.moments import day_at
 from ratings.stats.achievements import achievements_in
 from ratings.stats.career import Career
 from ratings.systems.base import System
 
-# The totals come from at most this many games, so that their cost has a limit.
-MOST_TOGETHER, SHOWN_TOGETHER = 1_000, 8
+SHOWN_TOGETHER = 8
 
 
 class Badge(NamedTuple):
@@ -65,22 +64,24 @@ def title_badges(league: League, seasons: ProfileSeasons | None, crowns: list[tu
 class Together(NamedTuple):
     won: int
     lost: int
-    is_partial: bool
     latest: list[GameLine]
 
 
-@prepared
-def shared_results(player_id: int) -> QuerySet[Seat, tuple[int, str]]:
-    """The latest entered, by the index of seats that have no place."""
+def shared_seats(player_id: int) -> QuerySet[Seat]:
+    """By the index of seats that have no place."""
     public = {"game__is_draft": False, "game__is_private": False}
-    seats = Seat.objects.filter(player=player_id, place__isnull=True, game__cooperative__gt="", **public)
-    return seats.order_by("-game_id").values_list("game_id", "game__cooperative")[: MOST_TOGETHER + 1]
+    return Seat.objects.filter(player=player_id, place__isnull=True, game__cooperative__gt="", **public)
+
+
+@prepared
+def shared_results(player_id: int) -> QuerySet[Seat, tuple[str, int]]:
+    return shared_seats(player_id).values_list("game__cooperative").annotate(games=Count("*"))
 
 
 def played_together(league: League, player: Player) -> Together | None:
-    if not (found := shared_results(player.pk)):
+    if not (games := dict(shared_results(player.pk))):
         return None
-    results = dict(found[:MOST_TOGETHER])
-    won = sum(result == Cooperative.WON for result in results.values())
-    latest = game_lines(league, league.games.filter(id__among=results).newest_first(), stop=SHOWN_TOGETHER)
-    return Together(won, len(results) - won, len(found) > MOST_TOGETHER, latest)
+    order = ("-game__played_at", "-game__round", "-game_id")
+    ids = list(shared_seats(player.pk).order_by(*order).values_list("game_id", flat=True)[:SHOWN_TOGETHER])
+    latest = game_lines(league, Game.objects.filter(id__among=ids).newest_first())
+    return Together(games.get(Cooperative.WON, 0), games.get(Cooperative.LOST, 0), latest)

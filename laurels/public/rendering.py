@@ -25,7 +25,7 @@ from django.views.decorators.http import require_safe
 
 from laurels.accounts.visibility import may_see
 from laurels.public.caching import CacheStamp
-from laurels.public.contents import Contents, contents_of
+from laurels.public.contents import Contents, contents_of, league_named
 from laurels.web.links import url
 from laurels.web.pages import render_page
 from leagues import text, words
@@ -47,10 +47,10 @@ def league_page(view: View) -> View:
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
         with snapshot():
-            found = contents_of(league)
-            if found.league.is_public:
-                vars(request)["stamp"] = CacheStamp.of(found.league)
-                return answer(view, request, found, arguments)
+            found = league_named(league)
+            if found.is_public:
+                vars(request)["stamp"] = CacheStamp.of(found)
+                return answer(view, request, contents_of(found), arguments)
         return for_members(request, league, **arguments)
 
     @never_cache
@@ -58,7 +58,7 @@ def league_page(view: View) -> View:
         if not may_see(request, league):
             return turned_away(request)
         with snapshot():
-            return answer(view, request, contents_of(league), arguments)
+            return answer(view, request, contents_of(league_named(league)), arguments)
 
     return csrf_exempt(require_safe(page))
 
@@ -68,9 +68,9 @@ def form_page(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
-        found = contents_of(league)
-        if found.league.is_public or may_see(request, league):
-            return answer(view, request, found, arguments)
+        found = league_named(league)
+        if found.is_public or may_see(request, league):
+            return answer(view, request, contents_of(found), arguments)
         return turned_away(request)
 
     return never_cache(page)
@@ -81,7 +81,7 @@ def link_page(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
-        found = contents_of(league)
+        found = contents_of(league_named(league))
         return answer(view, request, replace(found, is_shown=found.league.is_public), arguments)
 
     return never_cache(page)

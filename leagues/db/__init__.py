@@ -114,13 +114,23 @@ def whole_numbers(rows: Query, *columns: str | Combinable) -> NDArray[np.int64]:
 
     The database joins each column into one value, which takes half the time of making a Python tuple for every row.
     """
+    if connection.vendor == "sqlite":
+        return np.array([np.fromstring(text, np.int64, sep=",") for text in joined(rows, *columns)])
+    values = aggregated(rows, columns, "string_agg(int8send({}), '')")
+    return np.array([np.frombuffer(value or b"", ">i8") for value in values], np.int64)
+
+
+def joined(rows: Query, *columns: str | Combinable) -> list[str]:
+    """Each column's values, none of them null, with commas between. All the columns are in the same order."""
+    function = "group_concat({})" if connection.vendor == "sqlite" else "string_agg({}::text, ',')"
+    return [text or "" for text in aggregated(rows, columns, function)]
+
+
+def aggregated(rows: Query, columns: Sequence[str | Combinable], function: str) -> Row:
     sql, params = rows.values_list(*columns).query.sql_with_params()
-    names, is_text = [f"c{number}" for number in range(len(columns))], connection.vendor == "sqlite"
-    joined = [f"group_concat({name})" if is_text else f"string_agg(int8send({name}), '')" for name in names]
-    (found,) = fetch(f"WITH found ({', '.join(names)}) AS ({sql}) SELECT {', '.join(joined)} FROM found", params)
-    values = [value or b"" for value in found]
-    arrays = [np.fromstring(value, np.int64, sep=",") if is_text else np.frombuffer(value, ">i8") for value in values]
-    return np.array(arrays, np.int64)
+    names = [f"c{number}" for number in range(len(columns))]
+    select = ", ".join(map(function.format, names))
+    return fetch(f"WITH found ({', '.join(names)}) AS ({sql}) SELECT {select} FROM found", params)[0]
 
 
 def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Row], binary: bool = False) -> None:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from leagues.db import raw_rows
+from leagues.db import whole_numbers
 from leagues.errors import Fault, Refused, SeasonClosed
 from leagues.history.kinds import KINDS, kind_of
 from leagues.models import Belonging, Change, Club, Named, Player, Region, Season
@@ -15,18 +16,26 @@ from leagues.services.editing import Edit
 GROUPS: dict[str, type[Club | Region]] = {"club": Club, "region": Region}
 
 
-def who_belongs(season: Season, kind: str) -> dict[int, int]:
-    """Each player's club, or region. A season that was reopened keeps its record, and follows changes from then on."""
-    found = {}
+def who_belongs(season: Season, kind: str, group: int | None = None) -> dict[int, int]:
+    """Each player's club, or region; or only those of one group.
+
+    A season that was reopened keeps its record, and follows changes from then on.
+    """
+    found: dict[int, int] = {}
     if not season.is_closed:
-        members = Player.objects.filter(**{f"{kind}__league": season.league_id})
-        found = dict(raw_rows(members.values_list("id", kind)))
-    found.update(raw_rows(Belonging.objects.filter(season=season.pk).values_list("player", kind)))
-    return {player: group for player, group in found.items() if group}
+        members = Player.objects.filter(**{kind: group} if group else {f"{kind}__league": season.league_id})
+        found.update(zip(*whole_numbers(members, "id", kind).tolist(), strict=True))
+    recorded = whole_numbers(Belonging.objects.filter(season=season.pk), "player_id", Coalesce(f"{kind}_id", 0))
+    for player, own in zip(*recorded.tolist(), strict=True):
+        if own and group in (None, own):
+            found[player] = own
+        else:
+            found.pop(player, None)
+    return found
 
 
 def members_of(season: Season, kind: str, group: int) -> list[int]:
-    return [player for player, own in who_belongs(season, kind).items() if own == group]
+    return list(who_belongs(season, kind, group))
 
 
 def move(edit: Edit, kind: str, groups: Mapping[int, int | None]) -> None:

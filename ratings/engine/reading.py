@@ -25,6 +25,7 @@ from ratings.engine.standings import before_the, distinct, slot, slots_of, start
 from ratings.engine.store import Store, Summary, remembered
 from ratings.models import PackedPage
 from ratings.moments import END, START, Point, day_at, moment_of
+from ratings.seasons.tables import PastTables, SeasonTables
 from ratings.systems import shown_by
 from ratings.systems.base import System
 
@@ -80,6 +81,7 @@ class Ratings:
         self.is_updating = bool(pending) or layout not in (None, LAYOUT) or not self.layout.holds(wanted)
         self.is_as_stored = self.until == END
         self.read: dict[tuple[PageKind, int], Array] = {}
+        self.season_tables: dict[int, SeasonTables] = {}
 
     def has(self, system: System) -> bool:
         """Not one that is switched off, nor one just switched on, until the tables are rebuilt."""
@@ -113,6 +115,11 @@ class Ratings:
     def has_whole(self, season: Season) -> bool:
         """Whether the season's stored lines are its table in these ratings."""
         return self.as_of is None or self.as_of >= season.last_day
+
+    def points_in(self, season: Season) -> SeasonTables:
+        """Its tables of season points."""
+        fresh = PastTables(season, self.as_of) if self.as_of and not self.has_whole(season) else SeasonTables(season)
+        return self.season_tables.setdefault(season.pk, fresh)
 
     def is_final(self, system: System, season: Season) -> bool:
         """A season that was closed before the league kept this table has no record of it."""

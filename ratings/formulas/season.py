@@ -1,6 +1,6 @@
 """Season points: the Kings of War Masters formula, a points table, or points as published. All in hundredths."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -67,11 +67,6 @@ def points(rules: Rules, field: Field, placings: Iterable[tuple[int | None, Deci
     by_place: dict[int | None, Decimal] = dict(enumerate(rules.table, 1))
     given = (published if rules.scheme == "published" else by_place.get(place) for place, published in placings)
     return [half_up(int(100 * (amount or 0)) * weight, per) for amount in given]
-
-
-def merit(scores: Sequence[int], best: int | None) -> tuple[int, ...]:
-    """Higher is better: the total of the best scores, then every score in turn. Those that count come first."""
-    return (sum(scores[:best]), *sorted(filter(None, scores), reverse=True))
 
 
 def places_beating(rules: Rules, field: Field, score: int) -> int:

@@ -63,15 +63,14 @@ def lines_among(overall: Ranking, players: Sequence[int], most: int | None = Non
     return replace(overall, passing=np.flatnonzero(np.isin(overall.columns["player"], players))).lines(0, most)
 
 
-def region_leaders(table: Iterable[Position], regions: Mapping[int, int]) -> dict[int, list[Position]]:
-    """By region, from a table in rank order. Nobody leads on no points."""
-    leaders: dict[int, list[Position]] = defaultdict(list)
-    for position in table:
-        if position.total and position.player_id in regions:
-            own = leaders[regions[position.player_id]]
-            if not own or own[0].rank == position.rank:
-                own.append(position)
-    return leaders
+def region_leaders(table: Iterable[tuple[int, int, int]], regions: Mapping[int, int]) -> list[int]:
+    """From each player's id, rank and total, in rank order. Nobody leads on no points."""
+    best: dict[int, int] = {}
+    return [
+        player
+        for player, rank, total in table
+        if total and player in regions and best.setdefault(regions[player], rank) == rank
+    ]
 
 
 def belongings_in(season: Season, table: Sequence[Position]) -> list[Belonging]:
@@ -81,7 +80,7 @@ def belongings_in(season: Season, table: Sequence[Position]) -> list[Belonging]:
         return []
     totals = club_totals(((each.player_id, each.total) for each in table), clubs, season.best_per_club)
     champion_clubs = {club for club, own in totals.items() if own.rank == 1 and own.total}
-    champions = {each.player_id for own in region_leaders(table, regions).values() for each in own}
+    champions = set(region_leaders((each[1:] for each in table), regions))
     return [
         Belonging(
             season_id=season.pk,
@@ -113,6 +112,6 @@ def record_belongings(edit: Edit, season: Season) -> None:
 
 def leading_lines(overall: Ranking, regions: Mapping[int, int]) -> list[Line]:
     """Those of each region's leaders."""
-    rows = zip(*(overall.columns[name].tolist() for name in ("player", "merit", "value")), strict=True)
-    table = sorted((Position(None, player, -merit, total) for player, merit, total in rows), key=lambda each: each.rank)
-    return lines_among(overall, [each.player_id for own in region_leaders(table, regions).values() for each in own])
+    player, merit, total = (overall.columns[name] for name in ("player", "merit", "value"))
+    table = np.array([player, -merit, total])[:, np.argsort(-merit)]
+    return lines_among(overall, region_leaders(zip(*table.tolist(), strict=True), regions))

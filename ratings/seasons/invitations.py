@@ -16,6 +16,7 @@ from leagues.services import events
 from leagues.services.editing import Edit
 from ratings.formulas import invitations as formula
 from ratings.seasons.honours import Outcome
+from ratings.seasons.tables import SeasonTables
 
 NEXT_FEW = 5
 ROUTES = {
@@ -52,8 +53,12 @@ class Field:
     answers: dict[int, str]
 
     @classmethod
-    def of(cls, season: Season) -> "Field":
-        outcome, marks = Outcome.stored(season), list(season.invitees.order_by("id"))
+    def of(cls, season: Season, tables: SeasonTables | None = None) -> "Field":
+        marks = list(season.invitees.order_by("id"))
+        # Each mark can pass a place down, or stand in the way of one, and then be passed over for the next in line.
+        outcome = (tables or SeasonTables(season)).outcome(
+            2 * len(marks) + NEXT_FEW, [each.player_id for each in marks]
+        )
         declined = {each.player_id for each in marks if each.answer == Answer.DECLINED}
         wildcards = [each.player_id for each in marks if each.is_wildcard]
         routes = formula.field(outcome.contenders, outcome.routes, wildcards, declined)

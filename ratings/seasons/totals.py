@@ -1,23 +1,21 @@
 """A season's tables, worked out from its events' placings."""
 
-import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+import numpy as np
 from django.db.models import QuerySet
 from pydantic_core import from_json, to_json
 
 from leagues.db import delete_rows, insert_rows, raw_rows
 from leagues.models import Event, Placing, Season, SeasonRules
+from ratings.engine.records import Array
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
-
-Score: TypeAlias = tuple[int, int | None, int]  # Event, place, and points in hundredths.
-# By faction (None for overall), then by player.
-Scores: TypeAlias = Mapping[int | None, Mapping[int, list[Score]]]
+from ratings.seasons.scores import Counting, Lines
 
 
 class SeasonLine(NamedTuple):
@@ -57,37 +55,6 @@ def field_of(
     return formula.Field(max(teams or placings, attendance or 0), rounds, days, weight, bool(teams), bool(final_of))
 
 
-class Counting(NamedTuple):
-    """Which of a player's scores make their total."""
-
-    best: int | None
-    best_team_events: int | None = None
-    team_events: Collection[int] = ()
-
-    @classmethod
-    def of(cls, rules: SeasonRules, events: QuerySet[Event]) -> "Counting":
-        """For the overall table."""
-        most = rules.best_team_events
-        ids = () if most is None else set(events.exclude(teams=0).values_list("id", flat=True))
-        return cls(rules.best_overall, most, ids)
-
-    def for_table(self, rules: SeasonRules, faction: object) -> "Counting":
-        return self._replace(best=rules.best_per_faction) if faction else self
-
-    def arrange(self, scores: list[Score]) -> int:
-        """Put those that count first, and each part highest first. Returns how many count."""
-        scores.sort(key=lambda score: -score[2])
-        if not self.team_events:
-            return len(scores[: self.best])
-        barred = {score[0] for score in self.of_teams(scores)[self.best_team_events :]}
-        counting = set([score[0] for score in scores if score[0] not in barred][: self.best])
-        scores.sort(key=lambda score: score[0] not in counting)
-        return len(counting)
-
-    def of_teams(self, scores: Iterable[Score]) -> list[Score]:
-        return [score for score in scores if score[0] in self.team_events]
-
-
 def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
     """Every line of the tables that these events make, under a season's rules or ones being tried out."""
     facts = list(
@@ -97,49 +64,34 @@ def lines_from(events: QuerySet[Event], rules: SeasonRules) -> list[SeasonLine]:
     entrants = defaultdict(list)
     for row in placings.values_list("event_id", "player_id", "faction_id", "place", "season_points"):
         entrants[row[0]].append(row)
-    scheme = rules_of(rules)
-    scores: dict[int | None, dict[int, list[Score]]] = defaultdict(lambda: defaultdict(list))
+    scheme, scores = rules_of(rules), list[int]()
     for event, *shape in facts:
         rows = entrants[event]
         field = field_of(len(rows), *shape)  # type: ignore[arg-type]
         if formula.is_ranked(scheme, field):
             earned = formula.points(scheme, field, [row[3:] for row in rows])
             for (_, player, faction, place, _), points in zip(rows, earned, strict=True):
-                scores[None][player].append((event, place, points))
-                if faction:
-                    scores[faction][player].append((event, place, points))
-    return tables_of(scores, rules, Counting.of(rules, events))
+                scores += (faction or 0, player, event, place or 0, points)
+    columns, counting = np.array(scores, np.int64).reshape(-1, 5).T, Counting.of(rules, events)
+    by_faction = columns[:, columns[0] > 0]
+    columns[0] = 0
+    return [*lines_of(columns, counting), *lines_of(by_faction, counting.for_table(rules, faction=True))]
 
 
-def in_rank_order(faction: int | None, players: Mapping[int, list[Score]], counting: Counting) -> Iterator[SeasonLine]:
-    entries = []
-    for player, scores in players.items():
-        count, points = counting.arrange(scores), [score[2] for score in scores]
-        entries.append((formula.merit(points, count), player, scores, count))
-    entries.sort(reverse=True)
-    rank, ahead = 0, None
-    for position, (merit, player, scores, count) in enumerate(entries, 1):
-        if merit != ahead:
-            rank, ahead = position, merit
-        yield SeasonLine(faction, player, rank, merit[0], len(scores), to_json(scores).decode(), count)
-
-
-def tables_of(scores: Scores, rules: SeasonRules, counting: Counting) -> list[SeasonLine]:
-    return [
-        line
-        for faction, players in scores.items()
-        for line in in_rank_order(faction, players, counting.for_table(rules, faction))
-    ]
-
-
-def lines_as_of(season: Season, stored: QuerySet[SeasonStanding], day: dt.date) -> list[SeasonLine]:
-    """These lines' tables after the events up to that day. It adds stored scores, so a closed season stays a record."""
-    held = set(season.events.filter(date__lte=day).values_list("id", flat=True))
-    scores: dict[int | None, dict[int, list[Score]]] = defaultdict(dict)
-    for faction, player, text in raw_rows(stored.values_list("faction_id", "player_id", "scores_json")):
-        if own := [score for score in from_json(text) if score[0] in held]:
-            scores[faction][player] = own
-    return tables_of(scores, season, Counting.of(season, season.events.all()))
+def lines_of(scores: Array, counting: Counting) -> Iterator[SeasonLine]:
+    """In rank order, from five rows: each score's faction, player, event, place and points. 0 stands for none."""
+    factions, players, events, places, points = scores[:, np.lexsort((-scores[4], scores[1], scores[0]))]
+    lines = Lines(factions, players, events, points, counting)
+    order = np.lexsort((~lines.counts, np.repeat(lines.starts, lines.events)))
+    own = zip(*(each[order].tolist() for each in (events, places, points)), strict=True)
+    listed = [(event, place or None, earned) for event, place, earned in own]
+    ranks, counted = lines.ranks(), np.add.reduceat(lines.counts, lines.starts, dtype=int)
+    columns = np.array([lines.factions, lines.players, ranks, lines.totals, lines.events, lines.starts, counted])
+    in_order = columns[:, np.lexsort((ranks, lines.factions))].tolist()
+    for faction, player, rank, total, size, start, count in zip(*in_order, strict=True):
+        yield SeasonLine(
+            faction or None, player, rank, total, size, to_json(listed[start : start + size]).decode(), count
+        )
 
 
 @dataclass

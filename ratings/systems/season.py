@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from django.db.models import Model, QuerySet
 
-from leagues.db import whole_numbers
 from leagues.db.planning import is_in_any
 from leagues.models import League, Scheme, Season, SeasonRules
 from leagues.names.belonging import members_of
@@ -16,9 +15,7 @@ from ratings.explanations import Passage, day, plainly, sentences
 from ratings.formulas.season import WEEKEND_DAYS, WEEKEND_ROUNDS
 from ratings.models import SeasonStanding
 from ratings.ranking import Ranking
-from ratings.seasons import totals
 from ratings.seasons.explanation import team_limit
-from ratings.seasons.honours import Outcome
 from ratings.seasons.invitations import Field
 from ratings.systems.base import System
 from ratings.tables import Choice, column, hundredths
@@ -38,25 +35,19 @@ class SeasonPoints(System):
 
     def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
         assert choice.season is not None
-        stored = choice.season.standings.filter(faction=choice.faction)
-        if ratings.has_whole(choice.season):
-            rows = whole_numbers(stored, "player_id", "rank", "total", "events")
-        else:
-            assert ratings.as_of
-            lines = totals.lines_as_of(choice.season, stored, ratings.as_of)
-            rows = np.array([line[1:5] for line in lines], int).reshape(-1, 4).T
+        rows = ratings.points_in(choice.season).table(choice.faction.pk if choice.faction else None)
         if choice.region:  # Their order stays, so they are ranked among themselves.
             rows = rows[:, np.isin(rows[0], members_of(choice.season, "region", choice.region.pk))]
-        player, rank, total, events = rows[:, np.argsort(rows[0])]
+        player, rank, total, events = rows
         return Ranking(ratings.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
 
     def marks(self, ratings: "Ratings", choice: Choice) -> dict[str, Mapping[int, str]]:
         """Staff's marks have no dates, so a table as of a past day has only those who qualified by the rules."""
         assert choice.season is not None
-        if ratings.as_of and not ratings.has_whole(choice.season):
-            lines = totals.lines_as_of(choice.season, choice.season.standings.all(), ratings.as_of)
-            return {"qualified": Outcome.of((line[:5] for line in lines), choice.season).routes, "invitation": {}}
-        field = Field.of(choice.season)
+        tables = ratings.points_in(choice.season)
+        if not ratings.has_whole(choice.season):
+            return {"qualified": tables.outcome().routes, "invitation": {}}
+        field = Field.of(choice.season, tables)
         return {"qualified": field.routes, "invitation": field.answers}
 
     def how(self, league: League) -> Iterator[Passage]:

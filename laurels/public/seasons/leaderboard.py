@@ -17,8 +17,8 @@ from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
 from ratings.seasons.explanation import team_limit
-from ratings.seasons.honours import STANDING, Outcome, Position, faction_winners
-from ratings.seasons.totals import Counting, lines_as_of
+from ratings.seasons.honours import Outcome, Position
+from ratings.seasons.scores import Counting
 from ratings.tables import Choice
 
 # A busy player can have hundreds of scores in a season. A row shows this many of the best.
@@ -57,7 +57,7 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
     """For the lines on one page of a season's table, or of a faction's."""
     season = choice.season
     assert season is not None
-    outcome = top_of(ratings, season)
+    outcome = ratings.points_in(season).outcome()
     leaders = faction_leaders(ratings, season, outcome)
     if choice.faction:
         leaders = [leader for leader in leaders if leader.position.faction_id == choice.faction.pk]
@@ -72,32 +72,13 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
 
 
 @prepared
-def leading_lines(league_id: int, season_id: int) -> QuerySet[SeasonStanding, object]:
-    return faction_winners(league_id).filter(season=season_id).values_list(*STANDING)
-
-
-@prepared
-def top_lines(season_id: int, qualifiers: int) -> QuerySet[SeasonStanding, object]:
-    top = SeasonStanding.objects.filter(season=season_id, faction=None, rank__lte=qualifiers)
-    return top.values_list(*STANDING)
-
-
-@prepared
 def stored_scores(
     season_id: int, faction_id: int | None, player_ids: list[int], ranks: set[int] | None
 ) -> QuerySet[SeasonStanding, object]:
     """Final ranks are the stored ones: they lead the index straight to these lines."""
     stored = SeasonStanding.objects.filter(season=season_id, faction=faction_id, player__id__among=player_ids)
-    return (stored if ranks is None else stored.filter(rank__among=ranks)).values_list("player_id", "scores_json")
-
-
-def top_of(ratings: Ratings, season: Season) -> Outcome:
-    """As much of the table as tells who qualifies."""
-    if ratings.as_of and not ratings.has_whole(season):
-        return Outcome.of((line[:5] for line in lines_as_of(season, season.standings.all(), ratings.as_of)), season)
-    if season.minimum_events:
-        return Outcome.stored(season)
-    return Outcome.of(leading_lines(season.league_id, season.pk) + top_lines(season.pk, season.qualifiers), season)
+    stored = stored if ranks is None else stored.filter(rank__among=ranks)
+    return stored.values_list("player_id", "scores_json", "counting")
 
 
 def faction_leaders(ratings: Ratings, season: Season, outcome: Outcome) -> list[Leader]:
@@ -117,10 +98,11 @@ def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: 
     most = min(IN_A_ROW, (counting.best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
     ranks = {line["rank"] for line in lines} if ratings.has_whole(season) else None
     stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], ranks)
-    every = {player: from_json(text) for player, text in stored}
+    every = {player: from_json(text) for player, text, _count in stored}
+    counts = {player: count for player, _text, count in stored}
     if ranks is None:
         held = set(season.events.filter(date__lte=ratings.as_of).values_list("id", flat=True))
         every = {player: [score for score in own if score[0] in held] for player, own in every.items()}
-    counts = {player: counting.arrange(own) for player, own in every.items()}
+        counts = {player: counting.arrange(own) for player, own in every.items()}
     events = event_names(score for own in every.values() for score in own[:most])
     return {player: split(own[:most], len(own), counts[player], events) for player, own in every.items()}

@@ -19,7 +19,8 @@ from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Position, qualifies_by_rank
-from ratings.seasons.totals import Counting, Score, rules_of
+from ratings.seasons.scores import Counting, Score
+from ratings.seasons.totals import rules_of
 
 USUAL_ENTRANTS = 20
 ON_A_PROFILE = 30  # The best of what may be hundreds of scores.

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from laurels.web.wording import figure
 from leagues.db.prepared import prepared
 from leagues.models import Event
-from ratings.seasons.totals import Score
+from ratings.seasons.scores import Score
 
 
 class Earned(NamedTuple):

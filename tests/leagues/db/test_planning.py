@@ -52,4 +52,4 @@ def test_a_plan_that_is_kept_does_not_read_a_league_to_learn_that_it_has_no_coop
     with transaction.atomic():
         if connection.vendor == "postgresql":  # As it may choose to, once it has met a query ten times.
             connection.connection.execute("SET LOCAL plan_cache_mode = force_generic_plan")
-        assert reading(lambda: contents_of(league.slug)) < GAMES / 10
+        assert reading(lambda: contents_of(league)) < GAMES / 10
