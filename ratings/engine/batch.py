@@ -3,22 +3,25 @@
 What depends on the opponents goes game by game. A running total of a player's own seats is worked out all at once.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from typing import TypeAlias, TypeVar
+from itertools import islice, starmap
+from operator import itemgetter
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from leagues.models import League
-from ratings.engine.arrays import first_of_run, opaque, run_bounds, stable_order
+from ratings.engine.arrays import first_of_run, opaque, run_bounds, run_starts, stable_order
 from ratings.engine.records import Array
 from ratings.outcomes import FORM_GAMES, outcome_of
 
 Value = TypeVar("Value")
 Facts = TypeVar("Facts")
-Games: TypeAlias = tuple[Array, list[int], list[tuple[int, ...]]]  # Each one's first seat, size, and rows at its table.
+# Picks out the latest value of each seat at one game, from the standings' values followed by those of earlier seats.
+Table: TypeAlias = Callable[[list[Value]], Sequence[Value]]
+Games: TypeAlias = tuple[Array, list[int], list[Table[Any]]]  # Each one's first seat and size. Values may be any.
 
 
 def wide(seats: Array, *fields: str) -> list[Array]:
@@ -27,19 +30,16 @@ def wide(seats: Array, *fields: str) -> list[Array]:
 
 
 def game_by_game(
-    step: Callable[[list[Value], Facts], list[Value]],
+    step: Callable[[Sequence[Value], Facts], list[Value]],
     values: list[Value],
-    tables: Iterable[tuple[int, ...]],
+    tables: Iterable[Table[Value]],
     facts: Iterable[Facts],
 ) -> list[Value]:
-    """Each seat's value after its game. A table is the rows of `values` that sit at it."""
-    after: list[Value] = []
+    """Each seat's value after its game, from one for each row of the standings."""
+    rows = len(values)
     for table, game in zip(tables, facts, strict=True):
-        new = step([values[row] for row in table], game)
-        for seat, row in enumerate(table):
-            values[row] = new[seat]
-        after += new
-    return after
+        values += step(table(values), game)
+    return values[rows:]
 
 
 def per_game(values: Iterable[Value], sizes: list[int]) -> Iterator[tuple[Value, ...]]:
@@ -90,7 +90,11 @@ class Batch:
         if (key := counted.tobytes()) not in self.listed:
             bounds = run_bounds(self.seats["game"][counted])
             sizes = np.diff(bounds).tolist()
-            self.listed[key] = self.index[counted][bounds[:-1]], sizes, [*per_game(self.rows[counted].tolist(), sizes)]
+            order = stable_order(rows := self.rows[counted])
+            latest = np.empty_like(order)
+            latest[order] = np.where(run_starts(rows[order]), rows[order], len(self.standings) + np.roll(order, 1))
+            tables = [*starmap(itemgetter, per_game(latest.tolist(), sizes))]
+            self.listed[key] = self.index[counted][bounds[:-1]], sizes, tables
         return self.listed[key]
 
     def count(self, games_field: str, form_field: str, counted: Array) -> None:

@@ -49,6 +49,9 @@ class Shape:
         for system in self.carried:
             self.fields += map(Field, carried_fields(system), (system.field(system.figure).dtype, "<i4"))
         self.in_careers = [field for field in self.fields if field.in_careers and scope is not BY_SEASON]
+        self.career_fields = [
+            (f"{scope.prefix}{field.name}{when}", field.dtype) for field in self.in_careers for when in ("_before", "")
+        ]
         record = np.dtype([(field.name, field.dtype) for field in self.fields])
         # Many pages of the site need everyone's standing, and a game changes few of them.
         is_common = scope is not BY_BOARD
@@ -76,12 +79,7 @@ class Layout:
         self.names = " ".join(sorted([*(system.name for system in systems), *[LADDERS] * has_ladders]))
         kept = {scope: [each for each in systems if each.is_kept_in(scope, has_ladders)] for scope in SCOPES}
         self.shapes = {scope: Shape(scope, own) for scope, own in kept.items() if own or scope in (OVERALL, BY_BOARD)}
-        figures = [
-            (f"{scope.prefix}{field.name}{when}", field.dtype)
-            for scope, shape in self.shapes.items()
-            for field in shape.in_careers
-            for when in ("_before", "")
-        ]
+        figures = [field for shape in self.shapes.values() for field in shape.career_fields]
         career = np.dtype([*WHEN, *AT_THE_TABLE, *figures])
         # Owned by a player.
         self.careers = PageKind(6, "player history", career, GAMES_IN_A_CAREER_PAGE, is_compressed=True)

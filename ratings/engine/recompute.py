@@ -21,7 +21,7 @@ from ratings.engine.reading import Ratings, Trial
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import OVERALL
 from ratings.engine.seats import games_from
-from ratings.engine.store import Packed, Store
+from ratings.engine.store import Packed, Store, Taken
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import START, Point, moment_of
 from ratings.seasons.totals import season_updates
@@ -107,9 +107,9 @@ def do_pending_work(league_id: int, progress: Progress = quietly, most_games: in
             if work.replay and work.since == START:
                 replace_all(work, work.replay.pages(progress), store)
             elif work.replay:
-                outdated = work.replay.rewind(store, work.since)
+                outdated = Taken(store, work.since)
                 # A correction on one board leaves the pages of every other as they were.
-                changed = [page for page in work.replay.pages(progress) if outdated.pop(page, None) is None]
+                changed = [page for page in work.replay.pages(progress, outdated) if outdated.pop(page, None) is None]
                 publish(work, store, list(outdated.values()), changed)
             elif work.pending:
                 publish(work, store, [], [])

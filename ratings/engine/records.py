@@ -27,6 +27,7 @@ SEAT = np.dtype(
     [
         *WHEN,
         *AT_THE_TABLE,
+        ("number", "<i4"),  # Among all the seats of one replay, in game order.
         ("player", "<i4"),
         ("season", "<i4"),  # 0 for none, and in a league whose games have no seasons.
         ("tied", "u1"),  # Seats on this place, itself included.

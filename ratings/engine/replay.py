@@ -11,24 +11,24 @@ from django.db.models import QuerySet
 
 from leagues.models import Game, League
 from leagues.progress import Progress, quietly
-from ratings.engine.arrays import opaque, pick, run_bounds, stable_order
+from ratings.engine.arrays import opaque, pick, run_bounds
 from ratings.engine.batch import Batch
+from ratings.engine.careers import Careers
 from ratings.engine.layout import Layout, Shape
 from ratings.engine.log import Log
 from ratings.engine.packing import unpack
-from ratings.engine.records import AT_THE_TABLE, WHEN, Array
-from ratings.engine.scopes import BY_SEASON, OVERALL, Scope
+from ratings.engine.records import Array
+from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope
 from ratings.engine.seasons import Seasons
-from ratings.engine.seats import Batches, count_games, read_seats
+from ratings.engine.seats import Batches, count_games, read_seats, shares_for
 from ratings.engine.standings import distinct, play, rewound, slot, slots_of, starting, with_newcomers
-from ratings.engine.store import History, Packed, Store, Taken, table_pages
+from ratings.engine.store import Packed, Store, Taken, table_pages
 from ratings.engine.tallies import Tallies
-from ratings.moments import Point
 from ratings.systems import read_for
 
 
 class ScopeReplay:
-    """One scope's standings, the log that can rewind them, and the pages that systems draw from them."""
+    """The standings of a scope or a share of its groups, their log, and the pages that systems draw from them."""
 
     def __init__(self, shape: Shape, league: League, layout: Layout) -> None:
         self.shape, self.scope, self.league, self.blank = shape, shape.scope, league, shape.blank(league)
@@ -36,9 +36,10 @@ class ScopeReplay:
         self.summaries = [it.summary for it in layout.systems if it.summary and it.summary.scope == self.scope]
         self.followers = [it.history() for it in layout.systems if it.history and it.history.scope == self.scope]
 
-    def rewind(self, taken: Taken, since: Point, batches: Batches, undone: Array) -> Array:
+    def rewind(self, taken: Taken, batches: Batches, undone: Array) -> Array:
         """Returns what is taken back from its log. `undone` is the same of the overall log, for the other scopes."""
-        coming = np.concatenate([np.zeros(0, np.int64), *map(self.held_slots, batches)])
+        since = taken.since
+        coming = np.concatenate([np.zeros(0, np.int64), *self.held_slots(batches)])
         dropped = self.log.rewind(taken, since, distinct(np.append(coming >> 32, self.scope.groups(undone))))
         slots = distinct(np.append(coming, slots_of(dropped["before"])))
         groups, players = slots >> 32, slots & 0xFFFFFFFF
@@ -57,29 +58,25 @@ class ScopeReplay:
     def slots(self, seats: Array) -> Array:
         return slot(self.scope.groups(seats), seats["player"])
 
-    def held_slots(self, seats: Array) -> Array:
-        return np.asarray(self.slots(seats)[self.scope.holds(seats) & (seats["player"] > 0)])
+    def held(self, batches: Batches) -> Iterator[Array]:
+        return (pick(seats, held) for seats in batches if (held := self.scope.holds(seats)).any())
+
+    def held_slots(self, batches: Batches) -> Iterator[Array]:
+        return (self.slots(seats)[seats["player"] > 0] for seats in self.held(batches))
 
     def seat_newcomers(self, batches: Batches) -> None:
-        slots = [distinct(self.held_slots(seats)) for seats in batches]
-        self.standings = with_newcomers(self.blank, self.standings, np.concatenate([np.zeros(0, np.int64), *slots]))
+        slots = np.concatenate([np.zeros(0, np.int64), *map(distinct, self.held_slots(batches))])
+        self.standings = with_newcomers(self.blank, self.standings, slots)
         self.known = slots_of(self.standings)
 
-    def play(self, seats: Array, career: Array, tallies: Tallies) -> Iterator[Packed]:
-        """Also fills in this scope's part of each seat's career record."""
-        held = self.scope.holds(seats)
-        if not held.any():
-            return
-        seats = pick(seats, held)
+    def play(self, seats: Array, careers: Careers, tallies: Tallies) -> Iterator[Packed]:
         before, after = self.move(seats)
         yield from self.log.add(seats, before, self.standings)
         if self.scope is OVERALL:
             yield from tallies.play(seats, before["games"])
         for follower in self.followers:
             yield from follower.play(seats, before, after, self.standings)
-        for field in (field.name for field in self.shape.in_careers):
-            name = self.scope.prefix + field
-            career[f"{name}_before"][held], career[name][held] = before[field], after[field]
+        careers.add(self.shape, seats, before, after)
 
     def move(self, seats: Array) -> tuple[Array, Array]:
         # Every guest seat gets a starting standing of its own, which is then thrown away.
@@ -114,8 +111,8 @@ class SeasonReplay(ScopeReplay):
         self.store: Store | None = None
         self.taken_up: set[int] = set()  # The seasons that are here. After a rewind, earlier ones are in the store.
 
-    def rewind(self, taken: Taken, since: Point, batches: Batches, undone: Array) -> Array:
-        dropped = super().rewind(taken, since, batches, undone)
+    def rewind(self, taken: Taken, batches: Batches, undone: Array) -> Array:
+        dropped = super().rewind(taken, batches, undone)
         self.store = taken.store
         self.taken_up = {page.owner for page in taken if page.kind == self.shape.table.number}
         return dropped
@@ -149,60 +146,57 @@ class Replay:
         if BY_SEASON in layout.shapes:
             seasons = seasons or Seasons(league)
             read = map(seasons.marked, read)
-        self.layout, self.batches = layout, Batches(read)
-        self.games, self.careers = self.batches.games, History(layout.careers)
-        self.tallies = Tallies(league)
-        self.scopes = [
-            SeasonReplay(shape, layout, seasons)
-            if seasons and scope is BY_SEASON
-            else ScopeReplay(shape, league, layout)
-            for scope, shape in layout.shapes.items()
-        ]
+        self.league, self.layout, self.seasons, self.batches = league, layout, seasons, Batches.of(read)
+        self.games = self.batches.games
 
-    def rewind(self, store: Store, since: Point) -> dict[Packed, int]:
-        """Take up the stored state from just before `since`, reading only the pages that may change.
-
-        Returns those pages, with their ids. `pages()` adds a few more, and gives what should stand in their place.
-        """
-        taken = Taken(store)
-        overall, *others = self.scopes
-        undone = overall.rewind(taken, since, self.batches, unpack(overall.shape.log, []))
-        for scope in others:
-            scope.rewind(taken, since, self.batches, undone)
-        players = [undone["before"]["player"], *(seats["player"] for seats in self.batches)]
-        self.careers.rewind(taken.take(self.careers.kind, distinct(np.concatenate(players)), since), since)
-        self.tallies.rewind(taken, since)
-        return taken
+    def start(self, scope: Scope) -> ScopeReplay:
+        shape = self.layout.shapes[scope]
+        if self.seasons and scope is BY_SEASON:
+            return SeasonReplay(shape, self.layout, self.seasons)
+        return ScopeReplay(shape, self.league, self.layout)
 
     def standings(self, scope: Scope, progress: Progress = quietly) -> Array:
-        """In place of `pages()`, for a table that is not to be stored. Once for each scope."""
-        (own,), done = [each for each in self.scopes if each.scope is scope], 0
+        """In place of `pages()`, for a table that is not to be stored."""
+        own, done = self.start(scope), 0
         own.seat_newcomers(self.batches)
-        for seats in self.batches:
-            if (held := scope.holds(seats)).any():
-                own.move(pick(seats, held))
+        for seats in own.held(self.batches):
+            own.move(seats)
             progress(done := done + count_games(seats), self.games)
         return own.standings
 
-    def pages(self, progress: Progress = quietly) -> Iterator[Packed]:
-        for scope in self.scopes:
-            scope.seat_newcomers(self.batches)
+    def pages(self, progress: Progress = quietly, taken: Taken | None = None) -> Iterator[Packed]:
+        """With `taken`, it starts from the stored state, and notes there the pages that these are to replace."""
+        careers, tallies = Careers(self.layout, self.batches), Tallies(self.league, self.batches.shares, taken)
         done = 0
-        for seats in self.batches:
-            yield from self.play(seats)
-            done += count_games(seats)
-            progress(done, self.games)
-        yield from self.careers.finish()
-        for scope in self.scopes:
-            yield from scope.finish()
-        yield from self.tallies.finish()
 
-    def play(self, seats: Array) -> Iterator[Packed]:
-        career = np.zeros(len(seats), self.careers.kind.record)
-        for field, _ in (*WHEN, *AT_THE_TABLE):
-            career[field] = seats[field]
-        for scope in self.scopes:
-            yield from scope.play(seats, career, self.tallies)
-        players = seats["player"]
-        by_player = stable_order(players)[np.count_nonzero(players == 0) :]
-        yield from self.careers.add(players[by_player], career.take(by_player))
+        def play(own: ScopeReplay, batches: Batches) -> Iterator[Packed]:
+            nonlocal done
+            own.seat_newcomers(batches)
+            for seats in own.held(batches):
+                yield from own.play(seats, careers, tallies)
+                done += count_games(seats)
+                progress(done // len(self.layout.shapes), self.games)
+            yield from own.finish()
+
+        overall, undone = self.start(OVERALL), unpack(self.layout.shapes[OVERALL].log, [])
+        if taken is not None:
+            undone = overall.rewind(taken, self.batches, undone)
+        yield from play(overall, self.batches)
+        for scope, batches, own_undone in self.other_scopes(overall, undone):
+            own = self.start(scope)
+            if taken is not None:
+                own.rewind(taken, batches, own_undone)
+            yield from play(own, batches)
+        yield from careers.pages(taken, undone["before"]["player"])
+        yield from tallies.finish()
+        progress(self.games, self.games)
+
+    def other_scopes(self, overall: ScopeReplay, undone: Array) -> Iterator[tuple[Scope, Batches, Array]]:
+        """Boards go a share at a time: a standing for each player on each board can come to one for every seat."""
+        shares = shares_for(int(overall.standings["games"].sum()))
+        for share, batches in enumerate(self.batches.shared_out("board", shares)):
+            own_undone = pick(undone, undone["board"] % shares == share)
+            if batches or len(own_undone):
+                yield BY_BOARD, batches, own_undone
+        if BY_SEASON in self.layout.shapes:
+            yield BY_SEASON, self.batches, undone

@@ -9,12 +9,13 @@ from django.db.models.functions import Cast, Coalesce, Greatest, Least, Round
 from leagues import limits
 from leagues.db import whole_numbers
 from leagues.models import Game, League, PlacesFrom, Seat, Status
-from ratings.engine.arrays import first_of_run, opaque, run_starts
-from ratings.engine.packing import pack, unpack
-from ratings.engine.records import NO_SCORE, SEAT, Array, PageKind
+from ratings.engine.arrays import first_of_run, pick, run_starts
+from ratings.engine.records import NO_SCORE, SEAT, Array
+from ratings.engine.spool import Spool
 from ratings.moments import ROUNDS_IN_A_SECOND, START, Point, Seconds, time_of
 
 BATCH = 12_500
+SEATS_IN_A_SHARE = 250_000
 UNPLACED = limits.SEATS + 1
 FINISHED, OUT, LEFT = range(3)
 
@@ -59,19 +60,45 @@ def read_seats(games: QuerySet[Game], further: Collection[str] = ()) -> Iterator
 
 
 class Batches:
-    """Seats that await their replay, compressed to a fifth of their size."""
+    """Seats that await their replay: all of them, or one share. They can be gone through again and again."""
 
-    KIND = PageKind(0, "seats", SEAT, is_compressed=True)
+    def __init__(self, spool: Spool, share: int = 0, games: int = 0) -> None:
+        self.spool, self.share, self.games = spool, share, games
 
-    def __init__(self, batches: Iterable[Array]) -> None:
-        self.packed: list[bytes] = []
-        self.games = 0
-        for seats in batches:
-            self.packed.append(pack(self.KIND, opaque(seats).tobytes()))
-            self.games += count_games(seats)
+    @classmethod
+    def of(cls, read: Iterable[Array]) -> "Batches":
+        spool, games, count = Spool(SEAT), 0, 0
+        for seats in read:
+            seats["number"] = np.arange(count, count := count + len(seats))
+            spool.add(seats["game"], seats)
+            games += count_games(seats)
+        return cls(spool, games=games)
 
     def __iter__(self) -> Iterator[Array]:
-        return (unpack(self.KIND, [data]) for data in self.packed)
+        return self.spool.in_batches(self.share, 2 * BATCH)  # A game has two seats at least.
+
+    def __bool__(self) -> bool:
+        return bool(self.spool.pieces[self.share])
+
+    def whole(self) -> Array:
+        return self.spool.whole(self.share)
+
+    @property
+    def shares(self) -> int:
+        """How many it takes to hold one at a time."""
+        return shares_for(self.spool.size // SEAT.itemsize)
+
+    def shared_out(self, field: str, shares: int) -> list["Batches"]:
+        """By their player or board, leaving out those that have none."""
+        spool = Spool(SEAT, shares)
+        for seats in self:
+            own = pick(seats, seats[field] > 0)
+            spool.add(own[field], own)
+        return [Batches(spool, share) for share in range(shares)]
+
+
+def shares_for(seats: int) -> int:
+    return 1 + seats // SEATS_IN_A_SHARE
 
 
 def count_games(seats: Array) -> int:

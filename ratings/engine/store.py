@@ -84,10 +84,10 @@ class Store(NamedTuple):
 
 
 class Taken(dict[Packed, int]):
-    """The stored pages that a replay has taken up, and so must replace, with their ids."""
+    """The stored pages that a replay from a point has taken up, and so must replace, with their ids."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, since: Point) -> None:
+        self.store, self.since = store, since
 
     def take(self, kind: PageKind, owners: Owners, since: Point = START, parts: Owners = None) -> list[Packed]:
         rows = raw_rows(self.store.pages(kind, owners, since, parts).values_list("id", *Packed._fields))

@@ -5,10 +5,9 @@ pages that differ.
 """
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -16,8 +15,9 @@ from leagues.models import League
 from ratings.engine.arrays import first_of_run, opaque, pick, run_bounds, run_starts
 from ratings.engine.packing import unpack
 from ratings.engine.records import SEAT, Array, PageKind
+from ratings.engine.spool import Spool
 from ratings.engine.store import History, Packed, Taken, table_pages
-from ratings.moments import Point, day_at, moment_of
+from ratings.moments import day_at, moment_of
 from ratings.outcomes import Outcome, outcome_of
 
 KEYS_IN_A_PAGE = 512
@@ -33,9 +33,15 @@ AT_A_TIME = 500_000  # Records, to bound memory.
 class Tally(PageKind):
     """Its records are an owner, a key and then counts, of which the first is "games". None has no games."""
 
+    def __post_init__(self) -> None:
+        self.owner, self.key, *self.counts = self.record.names or ()
+
     def slots(self, records: Array) -> Array:
-        owner, key, *_counts = self.record.names or ()
-        return np.asarray(records[owner].astype(np.int64) << 32 | records[key])
+        return np.asarray(records[self.owner].astype(np.int64) << 32 | records[self.key])
+
+    def blocks(self, records: Array) -> Array:
+        """Which of its owner's pages holds each."""
+        return np.asarray(records[self.key] // KEYS_IN_A_PAGE)
 
     def of(self, owners: Array | int, keys: Array, *counts: Array | int) -> Array:
         """A record for each key, leaving out 0, which is a guest or no board or faction."""
@@ -54,10 +60,6 @@ class Tally(PageKind):
         for name in self.counts:
             totals[name] = np.add.reduceat(records[name][order], starts)
         return totals
-
-    @property
-    def counts(self) -> tuple[str, ...]:
-        return (self.record.names or ())[2:]
 
 
 def tally(number: int, name: str, owner: str, key: str, *counts: tuple[str, str]) -> Tally:
@@ -139,14 +141,11 @@ def of_rivals(seats: Array) -> Iterator[tuple[Tally, Array]]:
 class Tallies:
     """What one replay changes in them."""
 
-    def __init__(self, league: League) -> None:
-        self.league, self.log = league, History(LOG)
-        self.changes: dict[Tally, list[Array]] = defaultdict(list)
-        self.taken: Taken | None = None
-
-    def rewind(self, taken: Taken, since: Point) -> None:
-        self.taken = taken
-        self.count(self.log.rewind(taken.take(LOG, None, since), since), -1)
+    def __init__(self, league: League, shares: int, taken: Taken | None) -> None:
+        self.league, self.log, self.shares, self.taken = league, History(LOG), shares, taken
+        self.changes = {kind: Spool(kind.record, shares) for kind in TALLIES}
+        if taken is not None:
+            self.count(self.log.rewind(taken.take(LOG, None, taken.since), taken.since), -1)
 
     def play(self, seats: Array, games_before: Array) -> Iterator[Packed]:
         """`games_before` is how many each seat's player had played."""
@@ -163,26 +162,22 @@ class Tallies:
         for source in (of_boards(self.league, seats), of_factions(self.league, seats), of_rivals(seats)):
             for kind, records in source:
                 if len(records):
-                    self.changes[kind].append(totals := kind.added_up(records))
+                    totals = kind.added_up(records)
                     for name in kind.counts:
                         totals[name] *= sign
+                    self.changes[kind].add(totals[kind.owner], totals)
 
     def finish(self) -> Iterator[Packed]:
-        """The pages to be changed are taken up only now that they are known."""
         yield from self.log.finish()
-        while self.changes:
-            kind, parts = self.changes.popitem()
-            if self.taken is not None:
-                slots = np.concatenate([*map(kind.slots, parts)])
-                owners, blocks = np.unique(slots >> 32), np.unique((slots & 0xFFFFFFFF) // KEYS_IN_A_PAGE)
-                parts.append(unpack(kind, (page.data for page in self.taken.take(kind, owners, parts=blocks))))
-            yield from pages_of(kind, parts)
+        for kind, share in product(TALLIES, range(self.shares)):
+            if len(changes := self.changes[kind].whole(share)):
+                totals = kind.added_up(changes, self.stored(kind, changes))
+                totals = pick(totals, totals["games"] > 0)
+                yield from table_pages(kind, totals[kind.owner], totals, kind.blocks(totals))
 
-
-def pages_of(kind: Tally, parts: list[Array]) -> Iterator[Packed]:
-    """For a share of the owners at a time."""
-    shares, owner = 1 + sum(map(len, parts)) // AT_A_TIME, (kind.record.names or ())[0]
-    for share in range(shares):
-        totals = kind.added_up(*(pick(part, part[owner] % shares == share) for part in parts))
-        totals = pick(totals, totals["games"] > 0)
-        yield from table_pages(kind, totals[owner], totals, (kind.slots(totals) & 0xFFFFFFFF) // KEYS_IN_A_PAGE)
+    def stored(self, kind: Tally, changes: Array) -> Array:
+        """The pages to be changed are taken up only now that they are known."""
+        if self.taken is None:
+            return changes[:0]
+        pages = self.taken.take(kind, np.unique(changes[kind.owner]), parts=np.unique(kind.blocks(changes)))
+        return unpack(kind, (page.data for page in pages))

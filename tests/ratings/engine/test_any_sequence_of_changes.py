@@ -339,6 +339,7 @@ def small_pages(monkeypatch):
     monkeypatch.setattr("ratings.engine.seasons.PLAYERS_IN_A_RECORD_PAGE", 3)
     monkeypatch.setattr("ratings.seasons.ladders.PLAYERS_IN_A_RECORD_PAGE", 3)
     monkeypatch.setattr("ratings.engine.scopes.PLAYERS_IN_A_BLOCK", 2)
+    monkeypatch.setattr("ratings.engine.seats.SEATS_IN_A_SHARE", 5)
     monkeypatch.setattr("ratings.engine.seats.BATCH", 4)
     monkeypatch.setattr("ratings.engine.layout.PAGES_TO_A_CHECKPOINT", 1)
     monkeypatch.setattr("ratings.engine.reading.MOST_RECENT_PAGES", 2)

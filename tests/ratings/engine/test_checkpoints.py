@@ -34,6 +34,7 @@ def busy(db, monkeypatch):
     monkeypatch.setattr("ratings.engine.layout.SEATS_IN_A_LOG_PAGE", 7)
     monkeypatch.setattr("ratings.engine.layout.PAGES_TO_A_CHECKPOINT", 2)
     monkeypatch.setattr("ratings.engine.scopes.PLAYERS_IN_A_BLOCK", 2)
+    monkeypatch.setattr("ratings.engine.seats.SEATS_IN_A_SHARE", 300)
     monkeypatch.setattr("ratings.engine.seats.BATCH", 9)
     layout_with.cache_clear()
     league, chance = make_league(season_ladders=True, carry_over=50), random.Random(1)

@@ -45,6 +45,8 @@ def made_up(league, count):
 
 def test_win_rates_activity_and_rivals_are_exact_after_corrections(client, db, monkeypatch):
     monkeypatch.setattr("ratings.engine.tallies.AT_A_TIME", 100)
+    monkeypatch.setattr("ratings.engine.seats.SEATS_IN_A_SHARE", 500)
+    monkeypatch.setattr("ratings.engine.spool.BYTES_IN_MEMORY", 100)
     league = make_league(time_zone="Pacific/Auckland")
     do(league, add_games, list(made_up(league, 450)))
     catch_up(league)
