@@ -30,3 +30,13 @@ def test_a_sort_and_a_filter_last_from_one_table_to_the_next(live_server, page):
     page.get_by_role("link", name="Elo").click()
     page.wait_for_url("**/elo/*")
     assert page.locator("tbody th a").all_inner_texts() == ["Bob", "Ann"]
+
+
+def test_a_season_in_which_a_player_is_provisional_fits(live_server, page):
+    league = make_league(season_ladders=True, minimum_games=10)
+    play(league, "Ann", "Bob")
+    catch_up(league)
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto(live_server.url + url("player", "club", "ann"))
+    assert "9 more games" in page.locator("#ladders").inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
