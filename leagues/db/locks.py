@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
@@ -78,3 +79,12 @@ def advisory(name: str, wait: bool, shared: bool) -> Iterator[bool]:
                     cursor.execute(f"SELECT pg_advisory_unlock{kind}(%s)", [key])
             except Error:
                 connection.close()  # Which frees the lock too.
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Around each of many writes in a row. SQLite has no queue: a waiting save must find its lock free."""
+    began = time.monotonic()
+    yield
+    if connection.vendor == "sqlite":
+        time.sleep((time.monotonic() - began) / 2)

@@ -1,7 +1,6 @@
 """Doing a league's pending work, so that readers see the old tables or the new and never a mixture."""
 
 import datetime as dt
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
@@ -12,7 +11,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from leagues.db import delete_rows, snapshot
-from leagues.db.locks import exclusive
+from leagues.db.locks import exclusive, giving_way
 from leagues.models import League, PendingWork
 from leagues.progress import Progress, collector_paused, quietly
 from leagues.services.editing import BEGINNING
@@ -151,11 +150,10 @@ def replace_all(work: Work, fresh: Iterator[Packed], old: Store) -> None:
 def discard_all_but(store: Store) -> None:
     """Earlier generations, and whatever a killed rebuild left behind."""
     others = PackedPage.objects.filter(league_id=store.league_id).exclude(generation=store.generation)
-    ids = list(others.values_list("id", flat=True))
+    ids = sorted(others.values_list("id", flat=True))  # As they lie on the disk.
     for start in range(0, len(ids), PAGES_AT_A_TIME):
-        began = time.monotonic()
-        delete_rows(PackedPage.objects.filter(id__among=ids[start : start + PAGES_AT_A_TIME]))
-        time.sleep((time.monotonic() - began) / 2)  # SQLite has no queue: a waiting save must find the lock free.
+        with giving_way():
+            delete_rows(PackedPage.objects.filter(id__among=ids[start : start + PAGES_AT_A_TIME]))
 
 
 @transaction.atomic
