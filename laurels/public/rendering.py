@@ -122,9 +122,9 @@ def contents(request: HttpRequest) -> Contents:
 
 
 def expire_at(request: HttpRequest, time: dt.datetime) -> None:
-    """For a page that the clock alone will outdate before the day ends."""
-    stamp: CacheStamp = vars(request)["stamp"]
-    vars(request)["stamp"] = stamp._replace(ends=min(stamp.ends, time.timestamp()))
+    """For a page that the clock alone will outdate before the day ends. A members-only one has no stamp."""
+    if stamp := vars(request).get("stamp"):
+        vars(request)["stamp"] = stamp._replace(ends=min(stamp.ends, time.timestamp()))
 
 
 def show(request: HttpRequest, template: str, /, *, status: int = 200, **context: object) -> HttpResponse:

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from ratings.engine.recompute import catch_up
 from tests.factories import entrants, make_league, play
+from tests.laurels.desk.filling import signed_in
 from tests.laurels.public.helpers import Document, read
 
 WHAT_IF = "/leagues/club/what-if/"
@@ -93,3 +94,11 @@ def test_no_more_than_twelve_players_are_seated(client, league):
     text = read(client, f"{WHAT_IF}?{query}").text
     assert "12th" in text
     assert "13th" not in text
+
+
+def test_a_members_only_league_leaves_out_a_game_that_is_still_to_come(db):
+    league = make_league(visibility="members")
+    play(league, "Ann", "Bob", on=str(league.today() + dt.timedelta(days=1)))
+    catch_up(league)
+    page = read(signed_in("sam", league), f"{WHAT_IF}?a=ann&b=bob")
+    assert "Games dated later than now are left out" in page.text
