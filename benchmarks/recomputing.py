@@ -32,10 +32,10 @@ def figures(bench: Bench, league: League) -> Iterator[Figure]:
     yield Figure("Correction with 1% after it", 100 * correction / full, "%", 5 if bench.size == "site" else None)
     yield Figure("Correction with 1% after it, time", correction, "s")
     if bench.size != "huge":
-        yield Figure("Full recompute with ladders and every system", with_everything_on(league) / full, "×", 2)
+        yield from with_everything_on(bench, league, full)
 
 
-def with_everything_on(league: League) -> float:
+def with_everything_on(bench: Bench, league: League, full: float) -> Iterator[Figure]:
     switches = ("season_ladders", "uses_classic_elo", "uses_league_table")
 
     def switch(**values: bool) -> None:
@@ -45,9 +45,11 @@ def with_everything_on(league: League) -> float:
 
     switch(**dict.fromkeys(switches, True))
     seconds = median_time(lambda: rebuild(league), 3, lambda: drop_season_tables(league))
+    yield Figure("Full recompute with ladders and every system", seconds / full, "×", 2)
+    seconds = median_time(lambda: catch_up(league), 11, lambda: add_game(league))
+    yield bench.pages("Worker time for a new game, with ladders and every system", seconds, **everywhere(3))
     switch(**dict.fromkeys(switches, False))
     rebuild(league)
-    return seconds
 
 
 def drop_season_tables(league: League) -> None:
