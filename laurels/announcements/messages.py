@@ -15,7 +15,7 @@ from leagues.results.cooperative import sentence_of
 from leagues.words import gettext as _
 from leagues.words import ngettext, using
 from ratings.engine.reading import Ratings
-from ratings.stats.explain import Change, explain
+from ratings.stats.explain import Change, explain, seats_in_order
 from ratings.systems import SYSTEMS, shown_by
 from ratings.systems.base import System
 
@@ -68,9 +68,7 @@ def listed(names: Iterable[object]) -> str:
 def game(league: League, delivery: Delivery) -> Message | None:
     if not (found := league.games.public().select_related("board").filter(pk=delivery.subject).first()):
         return None
-    # In the order in which an explained game numbers them.
-    seats = list(found.seats.select_related("player", "faction").order_by("id"))
-    seats.sort(key=lambda seat: (not seat.place, seat.place or 0, seat.player_id or 0))
+    seats = seats_in_order(found)
     changes, time = rating_changes(league, found, seats), found.played_at.astimezone(league.zone)
     data: Data = {
         "id": found.pk,

@@ -8,7 +8,7 @@ import numpy as np
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from leagues.models import Game, League
+from leagues.models import Game, League, Seat
 from ratings.engine.batch import Batch
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
@@ -91,6 +91,12 @@ class ExplainedGame:
         if rating.scope == BY_SEASON.name and not before[rating.system.counted.games]:
             explanation.steps[:0] = carried_over(self.ratings.seasons, rating.system, before)
         return explanation
+
+
+def seats_in_order(game: Game) -> list[Seat]:
+    """As an explained game numbers them, each with its player and faction."""
+    seats = game.seats.select_related("player", "faction").order_by("id")
+    return sorted(seats, key=lambda seat: (not seat.place, seat.place or 0, seat.player_id or 0))
 
 
 def explain(ratings: Ratings, game: Game, names: Sequence[str] = (), opened: int | None = None) -> ExplainedGame | None:

@@ -14,11 +14,11 @@ from ratings.engine.scopes import BY_SEASON
 from ratings.engine.seasons import Seasons, lines_for, rank_field
 from ratings.explanations import Step, plainly
 from ratings.formulas import carry_over
-from ratings.formulas.numbers import scaled, two_places
 from ratings.ranking import Line
 from ratings.stats.career import Career
 from ratings.systems import season_tables
 from ratings.systems.base import System
+from ratings.systems.elo import figure
 from ratings.tables import Choice
 
 # A closed season has its ranks on record. In an open one a rank takes the whole table, so only the latest have one.
@@ -39,10 +39,6 @@ def carried_over(seasons: Seasons, system: System, standing: np.void) -> Iterato
         written = f"{figure(start)} + {plainly(Decimal(percent) / 100)} × ({figure(final)} − {figure(start)})"
         facts = {"percent": percent, "season": earlier.name}
         yield Step(words % facts, written, figure(exact), None if whole == exact else whole)
-
-
-def figure(value: float) -> str:
-    return plainly(two_places(scaled(value, 100)))
 
 
 class Value(NamedTuple):

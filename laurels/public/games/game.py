@@ -13,18 +13,14 @@ from leagues.words import gettext as _
 from ratings.engine.reading import Ratings
 from ratings.formulas import championship
 from ratings.stats.championship import swings_in
-from ratings.stats.explain import explain, left_out_of
+from ratings.stats.explain import explain, left_out_of, seats_in_order
 
 
 @league_page
 @costly
 def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
     found = get_object_or_404(league.games.public().select_related("board", "event"), pk=pk)
-    # In the replay's order, so that a seat here is the same seat there.
-    seats = sorted(
-        found.seats.select_related("player", "faction").order_by("id"),
-        key=lambda seat: (not seat.place, seat.place or 0, seat.player_id or 0),
-    )
+    seats = seats_in_order(found)
     names = [seat.player.name if seat.player else seat.guest_name or _("Guest") for seat in seats]
     numbers = {seat.player.slug: number for number, seat in enumerate(seats) if seat.player}
     ratings, opened = Ratings(league), request.GET.get("player", "")

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.hosting.throttle import Limit, visitor
 from laurels.public.rendering import form_page, show
+from laurels.web.forms import posted
 from laurels.web.links import here, url
 from leagues import limits, text
 from leagues.history.labels import event_label, game_label
@@ -56,7 +57,7 @@ class MistakeForm(SenderForm):
 @form_page
 def report(request: HttpRequest, league: League) -> HttpResponse:
     about, label, back = subject_of(request, league)
-    form = MistakeForm(request.POST if request.method == "POST" else None)
+    form = MistakeForm(posted(request))
     if form.may_be_sent(request, league):
         said = {"game": None, "event": None, "player": None, "is_submission": False, **about, **form.cleaned_data}
         if not league.reports.waiting().filter(**said).exists():

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from laurels.handover.calendar import PROPOSED, as_proposal
 from laurels.public.rendering import form_page, show
 from laurels.public.reports.mistakes import SenderForm, remark_field
-from laurels.web.forms import DayInput
+from laurels.web.forms import DayInput, posted
 from laurels.web.links import here
 from leagues import limits, text
 from leagues.models import League
@@ -50,7 +50,7 @@ class ProposalForm(SenderForm):
 def propose(request: HttpRequest, league: League) -> HttpResponse:
     if not league.accepts_proposals:
         raise Http404
-    form = ProposalForm(league, request.POST if request.method == "POST" else None)
+    form = ProposalForm(league, posted(request))
     if not form.may_be_sent(request, league):
         return show(request, "reports/propose.html", form=form)
     words, proposal = {name: form.cleaned_data[name] for name in ("message", "sender")}, as_proposal(form.event)
