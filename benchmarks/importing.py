@@ -7,20 +7,23 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.test import Client
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, Client, encode_multipart
 from django.urls import reverse
 
+from benchmarks import memory
 from benchmarks.generate import FIRST_GAME, SPAN
-from benchmarks.live import POSTS_A_SECOND, Failed, Site, family, until
+from benchmarks.live import POSTS_A_SECOND, Failed, Site, until
 from benchmarks.timing import Figure, median_time
 from laurels.importer import uploads
 from laurels.models import Upload
 from leagues import limits
-from leagues.files.findings import Options
 from leagues.models import League
+from leagues.services.editing import BEGINNING
 
 PAGES_A_SECOND = 10
 MOST_SECONDS = 600
@@ -40,15 +43,24 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
         until(site.is_up)
         site.post()
         site.crawl(CRAWLED)
-        crawled, processes = site.megabytes(), len(family(site.pid))
-        upload, games = previewed(league, content), league.games.count()
-        start = time.monotonic()
-        publish(upload)
-        pages, posts = load(site, until_done=lambda: not is_at_work(upload))
-        seconds = time.monotonic() - start
-        site.settle()
-        until(lambda: len(family(site.pid)) == processes)  # The replay's process has yet to clear the old tables.
-        uploaded = site.megabytes()
+        crawled, processes = memory.megabytes(site.pid), len(memory.family(site.pid))
+
+        def wait_until_idle() -> None:
+            site.settle()
+            until(lambda: len(memory.family(site.pid)) == processes)  # A replay ends by clearing the old tables.
+
+        with memory.sampling(site.pid) as rebuilding:
+            league.pending.create(played_at=BEGINNING)
+            wait_until_idle()
+        with memory.sampling(site.pid) as uploading:
+            owner, games = Owner(site), league.games.count()
+            upload = owner.previewed(content)
+            start = time.monotonic()
+            owner.publish(upload)
+            pages, posts = load(site, until_done=lambda: not is_at_work(upload))
+            seconds = time.monotonic() - start
+            wait_until_idle()
+        uploaded = memory.megabytes(site.pid)
     saved = [post.result() for post in posts if not post.exception()]
     refused = [post for post in posts if isinstance(error := post.exception(), Failed) and error.status == 503]
     errors = sum(bool(each.exception()) for each in pages + posts) - len(refused)
@@ -67,6 +79,8 @@ def figures(league: League, seed: int, megabytes: float) -> Iterator[Figure]:
     yield Figure(f"{during}, time to save it", seconds, "s")
     yield Figure("All of `serve` (PSS), after a crawl", crawled, "MB")
     yield Figure(f"All of `serve` (PSS), after a crawl and a {megabytes:g} MB upload", uploaded, "MB", 400)
+    yield Figure("All of `serve` (PSS), peak during a rebuild", max(rebuilding), "MB")
+    yield Figure(f"All of `serve` (PSS), peak during a {megabytes:g} MB upload and its replay", max(uploading), "MB")
 
 
 def winners_and_losers(league: League, seed: int, size: int) -> bytes:
@@ -80,22 +94,34 @@ def winners_and_losers(league: League, seed: int, size: int) -> bytes:
         content += line
 
 
-def previewed(league: League, content: bytes) -> Upload:
-    owner = User.objects.create_superuser("importer")
-    upload = uploads.receive(league, owner, "results.csv", content, Options(answers={"copies": "add"}))
-    until(lambda: not is_at_work(upload))
-    return upload
+class Owner:
+    """Sends the desk's forms to the real server, because receiving a file takes a web process's memory too."""
+
+    def __init__(self, site: Site) -> None:
+        client, token = Client(), "c" * 32
+        client.force_login(User.objects.create_superuser("importer"))
+        cookies = f"sessionid={client.session.session_key}; csrftoken={token}"
+        self.site, self.headers = site, {"Cookie": cookies, "X-CSRFToken": token, "Content-Type": MULTIPART_CONTENT}
+
+    def send(self, path: str, **fields: object) -> None:
+        with closing(self.site.connect()) as connection:
+            connection.request("POST", path, encode_multipart(BOUNDARY, fields), self.headers)
+            if (status := connection.getresponse().status) != 302:
+                raise Failed(path, status)
+
+    def previewed(self, content: bytes) -> Upload:
+        league = self.site.league
+        self.send(reverse("desk:import", args=[league.slug]), file=SimpleUploadedFile("results.csv", content))
+        upload = league.uploads.defer("content").latest("id")
+        until(lambda: not is_at_work(upload))
+        return upload
+
+    def publish(self, upload: Upload) -> None:
+        self.send(reverse("desk:import_preview", args=[upload.league.slug, upload.pk]), action="publish", copies="add")
 
 
 def is_at_work(upload: Upload) -> bool:
     return Upload.objects.filter(pk=upload.pk, job__isnull=False, job__finished_at=None).exists()
-
-
-def publish(upload: Upload) -> None:
-    client = Client(headers={"host": "localhost"})
-    assert upload.user
-    client.force_login(upload.user)
-    client.post(reverse("desk:import_preview", args=[upload.league.slug, upload.pk]), {"action": "publish"})
 
 
 def visit(site: Site, path: str, asked_at: float) -> Visit:

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -104,21 +103,8 @@ class Site:
         for path in costly:
             self.ask(path)
 
-    def megabytes(self) -> float:
-        return sum(map(proportional_size, family(self.pid))) / 1e6
-
     def settle(self) -> None:
         until(lambda: not self.league.pending.exists())
-
-
-def family(pid: int) -> list[int]:
-    children = [child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()]
-    return [pid, *(each for child in children for each in family(int(child)))]
-
-
-def proportional_size(pid: int) -> int:
-    """PSS, in bytes: a page that several processes share is divided among them."""
-    return 1024 * int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
 
 
 def until(condition: Callable[[], object]) -> None:

@@ -46,7 +46,7 @@ def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterato
             yield from commands.real_files()
     if "placings" in parts:
         yield from placings.figures(bench, league)
-    if "importing" in parts and size != "huge":  # Last, because the league keeps what is imported.
+    if "importing" in parts and size == "site":  # Last, because the league keeps what is imported.
         yield from importing.figures(league, seed, megabytes)
 
 

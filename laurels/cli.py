@@ -12,13 +12,13 @@ from django.db import DatabaseError, connection
 from laurels.hosting.processes import when_told_to_stop
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "laurels.settings"
     when_told_to_stop(lambda number: sys.exit(128 + number))  # Unwinding removes whatever is half written.
     try:
         import laurels.settings  # noqa: F401  Django would hide a wrong setting behind "Unknown command".
 
-        run(sys.argv[1:])
+        run(arguments or sys.argv[1:])
     except ImproperlyConfigured as problem:
         sys.exit(str(problem))
     except DatabaseError as problem:
@@ -32,7 +32,7 @@ def main() -> None:
 def run(arguments: list[str]) -> None:
     """Django's own overview would bury Laurels's few commands among dozens that an operator never needs."""
     if arguments not in ([], ["help"], ["--help"], ["-h"]):
-        execute_from_command_line()
+        execute_from_command_line([sys.argv[0], *arguments])
         return
     django.setup()
     print(f"Usage: {Path(sys.argv[0]).name} COMMAND [--help]\n")

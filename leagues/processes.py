@@ -1,11 +1,10 @@
-"""Child processes that stop when their parent does, however it stops: the pipe to their standard input closes."""
+"""Child processes that stop when their parent does, however it stops: a pipe that only the parent holds closes."""
 
 import os
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
 
 FRUGAL = {
     # Left alone, glibc keeps freed memory for each thread apart, and keeps more after each large block that it sees.
@@ -25,14 +24,16 @@ def environment() -> dict[str, str]:
     return {**FRUGAL, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
 
 
-def start(command: list[str], pass_fds: Sequence[int] = ()) -> subprocess.Popen[bytes]:
+def start(command: list[str]) -> subprocess.Popen[bytes]:
     # In a group of its own, so that Ctrl-C reaches only the parent, which then stops in good order.
-    return subprocess.Popen(command, env=environment(), stdin=subprocess.PIPE, pass_fds=pass_fds, process_group=0)
+    return subprocess.Popen(command, env=environment(), stdin=subprocess.PIPE, process_group=0)
 
 
-def stop_with_parent(how: signal.Signals) -> None:
+def stop_with_parent(how: signal.Signals, pipe: int = 0) -> None:
+    """The pipe of a child from `start` is its standard input."""
+
     def watch() -> None:
-        os.read(0, 1)
+        os.read(pipe, 1)
         os.kill(os.getpid(), how)
 
     threading.Thread(target=watch, daemon=True).start()

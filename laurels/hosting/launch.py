@@ -1,8 +1,12 @@
-"""Where a child of `serve` begins."""
+"""`serve` once it has migrated. It loads the site once, and its web processes and its worker share that memory."""
 
 import gc
+import json
+import os
 import signal
 import sys
+from functools import partial
+from importlib import import_module
 from typing import cast
 
 from django.conf import settings
@@ -14,17 +18,20 @@ from gunicorn.app.base import BaseApplication
 
 from laurels import cli
 from laurels.hosting.memory import use_small_database_caches
-from leagues.processes import stop_with_parent
+from laurels.hosting.processes import Part, Supervisor
 
 SECONDS_TO_FINISH = 5
 
 
 class WebServer(BaseApplication):
+    def __init__(self, listener: int, processes: int) -> None:
+        self.listener, self.processes = listener, processes
+        super().__init__()  # type: ignore[no-untyped-call]
+
     def load_config(self) -> None:
-        listener, processes = sys.argv[2:]
         options = {
-            "bind": f"fd://{listener}",
-            "workers": int(processes),
+            "bind": f"fd://{self.listener}",
+            "workers": self.processes,
             "worker_class": "gthread",
             "threads": settings.WEB_THREADS,
             "preload_app": True,
@@ -42,13 +49,17 @@ class WebServer(BaseApplication):
 
         keep_readers_from_waiting()
         use_small_database_caches()
-        warm_up()
-        gc.freeze()  # Or each process's collector would write to, and so copy, all the memory that they share.
         return application
+
+
+def work(listener: int) -> None:
+    os.close(listener)
+    cli.main(["worker"])
 
 
 def warm_up() -> None:
     """Once, before forking. Otherwise every thread of every process does it while its first visitor waits."""
+    import_module("laurels.wsgi")
     reverse("home")  # Imports every view.
     pages = cast(Jinja2, engines["jinja2"]).env
     for name in pages.list_templates():
@@ -56,10 +67,12 @@ def warm_up() -> None:
 
 
 def main() -> None:
-    is_web = sys.argv[1] == "web"
-    # A worker's unfinished work stays in the database for the next one, so there is nothing to wait for.
-    stop_with_parent(signal.SIGTERM if is_web else signal.SIGKILL)
-    if is_web:
-        WebServer().run()  # type: ignore[no-untyped-call]
-    else:
-        cli.main()
+    listener, web_processes, has_worker = json.loads(sys.argv[1])
+    supervisor = Supervisor()
+    warm_up()
+    parts = [Part("web", WebServer(listener, web_processes).run, signal.SIGTERM)]
+    if has_worker:
+        # A worker's unfinished work stays in the database for the next one, so there is nothing to wait for.
+        parts.append(Part("worker", partial(work, listener), signal.SIGKILL))
+    gc.freeze()  # Or each process's collector would write to, and so copy, all the memory that they share.
+    supervisor.run(parts)

@@ -5,12 +5,12 @@ import logging
 import os
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import NoReturn
+from multiprocessing.context import ForkProcess
+from typing import NamedTuple, NoReturn
 
 from leagues import processes
 from leagues.errors import Refused
@@ -47,38 +47,49 @@ def when_told_to_stop(stop: Callable[[int], None]) -> None:
             signal.signal(number, lambda number, _frame: stop(number))
 
 
-def become_supervisor(parts: list[list[str]], listener: socket.socket) -> NoReturn:
-    """The same process starts afresh without Django, which is most of its memory. It keeps its words, for `ps`."""
+def become_supervisor(listener: socket.socket, web_processes: int, has_worker: bool) -> NoReturn:
+    """The same process starts afresh, without what migrating left in memory. It keeps its words, for `ps`."""
     listener.set_inheritable(True)
     sys.stdout.flush()
-    command = processes.python(__name__, json.dumps([parts, listener.fileno()]), *sys.argv)
-    os.execve(sys.executable, command, processes.environment())
+    plan = json.dumps([listener.fileno(), web_processes, has_worker])
+    os.execve(sys.executable, processes.python("laurels.hosting.launch", plan, *sys.argv), processes.environment())
 
 
-def main() -> None:
-    logging.basicConfig(format=LOG_FORMAT)
-    supervise(*json.loads(sys.argv[1]))
+class Part(NamedTuple):
+    name: str
+    run: Callable[[], None]
+    stopped_by: signal.Signals
 
 
-def supervise(parts: list[list[str]], listener: int) -> None:
-    """Run each part until told to stop, starting it again if it dies."""
-    stopping = threading.Event()
-    signal.signal(signal.SIGINT, lambda *_: stopping.set())
-    when_told_to_stop(lambda _: stopping.set())
-    children = [start(part, listener) for part in parts]
-    while not stopping.wait(SECONDS_BEFORE_RESTART):
-        for index, child in enumerate(children):
-            if child.poll() is not None and not stopping.is_set():
-                log.warning(
-                    "The %s process stopped with code %s; starting it again.", parts[index][0], child.returncode
-                )
-                children[index] = start(parts[index], listener)
-    for child in children:
-        assert child.stdin
-        child.stdin.close()
-    for child in children:
-        child.wait()
+class Supervisor:
+    """Parts are forked, so they share whatever is loaded by then. So it must have no threads and no connections."""
 
+    def __init__(self) -> None:
+        self.stopping = threading.Event()
+        signal.signal(signal.SIGINT, lambda *_: self.stopping.set())
+        when_told_to_stop(lambda _: self.stopping.set())
+        self.watched, self.held = os.pipe()
 
-def start(part: list[str], listener: int) -> subprocess.Popen[bytes]:
-    return processes.start(processes.python("laurels.hosting.launch", *part), [listener] if part[0] == "web" else [])
+    def run(self, parts: list[Part]) -> None:
+        """Until told to stop, starting again any part that dies."""
+        children = {part: self.start(part) for part in parts}
+        while not self.stopping.wait(SECONDS_BEFORE_RESTART):
+            for part, child in children.items():
+                if not child.is_alive() and not self.stopping.is_set():
+                    log.warning("The %s process stopped with code %s; starting it again.", part.name, child.exitcode)
+                    children[part] = self.start(part)
+        os.close(self.held)
+        for child in children.values():
+            child.join()
+
+    def start(self, part: Part) -> ForkProcess:
+        child = ForkProcess(target=self.become, args=[part], name=part.name)
+        child.start()
+        return child
+
+    def become(self, part: Part) -> None:
+        os.setpgid(0, 0)  # So that Ctrl-C reaches only the supervisor, which then stops in good order.
+        when_told_to_stop(lambda number: os._exit(128 + number))  # Until it has handlers of its own.
+        os.close(self.held)
+        processes.stop_with_parent(part.stopped_by, self.watched)
+        part.run()

@@ -44,10 +44,7 @@ class Command(LaurelsCommand):
             if settings.REDIS_URL and not broker_answers():
                 self.stderr.write("Redis does not answer: check REDIS_URL. Until it does, the sweep does its work.")
             connection.close()
-            parts = [["web", str(listener.fileno()), str(web_processes)]]
-            if not options["no_worker"]:
-                parts.append(["worker"])
-            processes.become_supervisor(parts, listener)
+            processes.become_supervisor(listener, web_processes, has_worker=not options["no_worker"])
 
 
 def check_options(listener: socket.socket, web_processes: int) -> None:

@@ -1,6 +1,7 @@
 """Real processes are killed, frozen and raced. Each test ends with nothing lost and nobody stepping in."""
 
 import json
+import os
 import signal
 import subprocess
 import time
@@ -181,11 +182,18 @@ def test_serve_takes_its_processes_with_it_and_starts_again_on_the_same_port(lea
         settles_with(league, 2)
 
 
-def test_serve_starts_a_killed_worker_again(league):
+def test_serve_starts_killed_processes_again_and_takes_the_new_ones_with_it(league):
     with serving() as site:
-        subprocess.run(["pkill", "-KILL", "-P", str(site.pid), "-f", "worker$"], check=True)
+        first = children_of(site)
+        for pid in first:
+            os.kill(int(pid), signal.SIGKILL)
+        eventually(lambda: len(set(children_of(site)) - set(first)) == 2)
         play(league, "Bob", "Ann")
         settles_with(league, 2)
+        assert answers(f"{site.url}/leagues/club/rankings/score/")
+        second = children_of(site)
+        site.kill()
+        eventually(lambda: not any_is_alive(second))
 
 
 def in_another_connection(work):
