@@ -92,6 +92,8 @@ def test_on_a_full_disk_pages_answer_passwords_wait_and_health_says_so(league, t
     with serving(REDIS_URL="", output=subprocess.DEVNULL) as server:
         visitor = Visitor(server.url)
         eventually(lambda: len(family(server.pid)) == 5)  # serve, its worker, and gunicorn with two of its own.
+        play(league, "Bob", "Ann")
+        eventually(lambda: not league.pending.exists())  # A worker that is still starting would stop, and start again.
         with no_room(server):
             health = visitor.health()
             assert [health[part] for part in ("status", "disk", "cache")] == ["degraded", "down", "down"]
