@@ -44,9 +44,19 @@ TEAM = Column("team", forms.CharField(label=_("Team"), required=False), _("Teams
 SECOND_SCORE = Column("second_score", forms.FloatField(label=_("Second score"), required=False), _("Second scores"))
 
 
-def posted_rows(data: Mapping[str, str], columns: Sequence[Column]) -> list[Row]:
-    indexes = takewhile(lambda index: f"player-{index}" in data, count())
-    return [{column.name: answered(data, f"{column.name}-{index}") for column in columns} for index in indexes]
+def posted_rows(data: Mapping[str, str], columns: Sequence[Column], carried: Sequence[Row] = ()) -> list[Row]:
+    """`carried` stands in for the rows that were not on the page."""
+
+    def row(index: int) -> Row:
+        if not is_posted(data, index):
+            return carried[index]
+        return {column.name: answered(data, f"{column.name}-{index}") for column in columns}
+
+    return list(map(row, takewhile(lambda index: index < len(carried) or is_posted(data, index), count())))
+
+
+def is_posted(data: Mapping[str, str], index: int) -> bool:
+    return f"player-{index}" in data
 
 
 def as_inputs(rows: Sequence[Row], columns: Sequence[Column]) -> dict[str, str]:

@@ -19,6 +19,7 @@ window.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.key !== "Enter" || event.defaultPrevented || event.isComposing) return;
   if (target.matches(".rows label > input:not([type=radio])")) toNextPlayer(target);
+  else if (target.matches("[name=sought]")) document.querySelector(".finder [name=turn]").click();
   else if (target.matches(".entry :is([name=name], [name=board])")) rows.querySelector(".player input")?.focus();
   else return;
   event.preventDefault();

@@ -9,7 +9,8 @@ function cookie(name) {
 
 // An empty row like the last. Only its numbers differ: in names, in labels and as its place.
 function addRow() {
-  const index = rows.children.length;
+  const last = rows.lastElementChild?.querySelector("[name^=player-]");
+  const index = last && Number(last.name.match(/\d+/)) + 1;
   if (!index || index >= Number(rows.dataset.rows)) return false;
   const row = rows.lastElementChild.cloneNode(true);
   row.querySelectorAll(".errorlist, .error, .question, .suggestions").forEach((remark) => remark.remove());
@@ -34,7 +35,7 @@ function typed() {
 // The hidden inputs come back too, so the server still knows which version of a result was being edited.
 function restore(kept) {
   const values = new Map();
-  for (const [name, value] of new URLSearchParams(kept)) values.set(name, [...(values.get(name) ?? []), value]);
+  for (const [name, value] of kept) values.set(name, [...(values.get(name) ?? []), value]);
   while (rows && values.has(`player-${rows.children.length}`) && addRow());
   for (const input of form.querySelectorAll("[name]:is(input, select, textarea):not([name=csrfmiddlewaretoken], [type=file])")) {
     const sent = values.get(input.name) ?? [];
@@ -47,6 +48,16 @@ function restore(kept) {
   form.querySelector("[data-restored]").hidden = false;
 }
 
+// A long list was kept with other rows on show than this page has, and only the server can draw those.
+function redraw(values) {
+  const copy = Object.assign(document.createElement("form"), { method: "post", action: form.action });
+  for (const [name, value] of [...values, ["turn", values.get("page") ?? 1], ["restored", "yes"]]) {
+    copy.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
+  copy.append(form.elements.csrfmiddlewaretoken.cloneNode());
+  document.body.appendChild(copy).submit();
+}
+
 function keepTyped() {
   const key = `${PREFIX}${form.dataset.keeps}:${new URL(form.action).pathname}`;
   const isFresh = !("sent" in form.dataset);
@@ -57,7 +68,13 @@ function keepTyped() {
     if (isDropped || now === untouched || isSaved(now)) sessionStorage.removeItem(key);
     else sessionStorage.setItem(key, now);
   };
-  if (isFresh && sessionStorage.getItem(key)) restore(sessionStorage.getItem(key));
+  const stored = isFresh && sessionStorage.getItem(key);
+  const kept = stored && new URLSearchParams(stored);
+  if (kept && (kept.has("every_row") || form.elements.every_row)) {
+    sessionStorage.removeItem(key); // Or a refusal would come back at every visit.
+    return redraw(kept);
+  }
+  if (kept) restore(kept);
   // Coming back to the answer to a POST would otherwise ask to send it again.
   if (!isFresh) history.replaceState(null, "", form.action);
   addEventListener("pagehide", keep);

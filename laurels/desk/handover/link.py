@@ -101,9 +101,9 @@ def placings(visit: Visit) -> HttpResponse:
     require_open(visit.link.event.season)
     sources = {kind: visit.address("link_names", kind) for kind in SUGGESTED}
     form = forms.PlacingsForm(visit.confines, visit.request.POST or None, sources)
-    if not form.is_bound or "more" in visit.request.POST:
+    if not form.is_bound:
         form.add_rows(form.rows_at_a_time)
-    elif form.is_valid():
+    elif not form.change_rows_shown() and form.is_valid():
         return mark_saved(visit.preview("", form.sheet(), Options(encoding="utf-8")), form)
     return visit.show("placings", form=form)
 

@@ -162,29 +162,36 @@ class Difference(NamedTuple):
     more: int
 
 
-def differences(league: League, steps: Sequence[Step]) -> list[Difference]:
-    is_alone = len(steps) == 1
-    shortened = [(step, 0) if is_alone or step.kind != "event" else abridged(step) for step in steps]
+def differences(league: League, steps: Sequence[Step], placings: slice | None = None) -> list[Difference]:
+    """With `placings` the page is about one record, and shows all of it but for an event's other changed placings."""
+    shortened = [abridged(step, placings or slice(MOST_ROWS)) if step.kind == "event" else (step, 0) for step in steps]
     describer, found = Describer(league, (step for step, _left_out in shortened)), []
     for step, left_out in shortened:
         before, after = (describer.facts(step.kind, state) for state in (step.before, step.after))
         every = [(label, before.get(label, ""), after.get(label, "")) for label in before | after]
         rows = [row for row in every if row[1] != row[2]]
-        shown = rows if is_alone else rows[:MOST_ROWS]
-        kind = capfirst(kind_name(step.kind))
-        found.append(Difference(step, kind, describer.title(step), shown, len(rows) - len(shown) + left_out))
+        shown, more = (rows, 0) if placings else (rows[:MOST_ROWS], len(rows[MOST_ROWS:]) + left_out)
+        found.append(Difference(step, capfirst(kind_name(step.kind)), describer.title(step), shown, more))
     return found
 
 
-def abridged(step: Step) -> tuple[Step, int]:
-    """An event with only the first few of its changed placings, which may be 5,000, and how many that leaves out."""
-    states = [from_json(logged or "{}") for logged in (step.logged_before, step.logged_after)]
+def states_of(step: Step) -> list[State]:
+    return [from_json(logged or "{}") for logged in (step.logged_before, step.logged_after)]
+
+
+def changed_placings(states: Sequence[State]) -> list[tuple[State | None, State | None]]:
+    """Each before and after."""
     before, after = ({placing["player_id"]: placing for placing in entrants_of(state)} for state in states)
-    changed = [player for player in before | after if before.get(player) != after.get(player)]
+    pairs = ((before.get(player), after.get(player)) for player in before | after)
+    return [(old, new) for old, new in pairs if old != new]
+
+
+def abridged(step: Step, part: slice) -> tuple[Step, int]:
+    """An event with only a part of its changed placings, which may be 5,000, and how many that leaves out."""
+    states = states_of(step)
+    changed = changed_placings(states)
     logged = (
-        as_json(state | {"placings": [placings[each] for each in changed[:MOST_ROWS] if each in placings]})
-        if state
-        else ""
-        for state, placings in zip(states, (before, after), strict=True)
+        as_json(state | {"placings": [pair[side] for pair in changed[part] if pair[side]]}) if state else ""
+        for side, state in enumerate(states)
     )
-    return Step(step.kind, step.pk, *logged), len(changed[MOST_ROWS:])
+    return Step(step.kind, step.pk, *logged), len(changed) - len(changed[part])

@@ -20,7 +20,7 @@ from django_filters.filterset import FilterSet
 
 from laurels.desk.access import DeskRequest, desk_view
 from laurels.desk.forms import basis_context, carried_basis
-from laurels.desk.history.facts import differences, kind_name
+from laurels.desk.history.facts import changed_placings, differences, kind_name, states_of
 from laurels.desk.history.headlines import Headline, counts, headlines, subject_of
 from laurels.desk.lists import paged
 from laurels.desk.waiting import perform, size_of
@@ -38,7 +38,7 @@ from leagues.services.editing import Actor, editing
 from leagues.services.league import games_placed_by_scores, games_without_a_time
 from ratings.seasons.rollover import carry_over
 
-PER_PAGE = 20
+PER_PAGE, PLACINGS_ON_A_PAGE = 20, 250
 
 
 class RecordForm(forms.Form):
@@ -163,7 +163,12 @@ def records(request: DeskRequest, change: Change) -> dict[str, object]:
         ids = list(item_ids(change, sizes, page.start_index() - 1, page.end_index()))
     logged = steps_in(ChangeItem.objects.filter(id__among=ids))
     steps = [logged[item] for item in ids]
-    return {"page": page, "differences": differences(request.league, steps), "is_narrowed": bool(kind)}
+    placings = None
+    if record or page.paginator.count == 1:  # Then the pages are those of an event's placings.
+        most = max((len(changed_placings(states_of(step))) for step in steps if step.kind == "event"), default=0)
+        page = Paginator(range(most), PLACINGS_ON_A_PAGE).get_page(request.GET.get("page"))
+        placings = slice((page.number - 1) * PLACINGS_ON_A_PAGE, page.end_index())
+    return {"page": page, "differences": differences(request.league, steps, placings), "is_narrowed": bool(kind)}
 
 
 def item_ids(change: Change, sizes: dict[str, int], start: int, stop: int) -> Iterator[int]:

@@ -56,6 +56,7 @@ def edit(request: DeskRequest, league: League, kind: str, pk: int) -> HttpRespon
         request.actor.require_own(*owners(stored.pk, stored.entry))
         return handle(request, form)
     if locked := why_locked(request, stored):
+        form.page_number = request.GET.get("page")
         return page(request, form, locked=locked)
     form.add_rows(1 if form.rows else form.rows_at_a_time)
     return page(request, form)
@@ -93,9 +94,7 @@ def deleted_meanwhile(request: DeskRequest, form: ResultForm[E], pk: int) -> Htt
 
 
 def handle(request: DeskRequest, form: ResultForm[E]) -> HttpResponse:
-    if "more" in request.POST:
-        form.add_rows(form.rows_at_a_time)
-    elif form.is_valid():
+    if not form.change_rows_shown() and form.is_valid():
         try:
             return mark_saved(saved(request, form), form)
         except Stale as refusal:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
+from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.forms.utils import ErrorDict
 from django.http import QueryDict
@@ -15,8 +17,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from laurels.desk.results import paging
 from laurels.desk.results.questions import TypedNames
-from laurels.desk.results.rows import Opened, finishing_order, stored_rows, who_is_in
+from laurels.desk.results.rows import Opened, finishing_order, stored_rows, unpacked, who_is_in
 from laurels.reports.submissions import UnknownNames
 from laurels.web import rows
 from laurels.web.forms import Remarks, Values, add_refusal, token_field
@@ -83,8 +86,11 @@ class ResultForm(forms.Form, Generic[E]):
         self.order = finishing_order(entrants_of(stored.entry)) if stored else []
         in_order_of_entry = self.rows_from(stored) if stored else []
         self.stored_rows = [in_order_of_entry[index] for index in self.order]
-        self.rows = list(self.stored_rows) if data is None else rows.posted_rows(data, self.columns)
-        self.switched_on = rows.columns_used(self.rows) if data is None else set(data.getlist("show"))
+        self.rows = list(self.stored_rows) if data is None else rows.posted_rows(data, self.columns, self.carried())
+        # Switching a column off empties it, which must not reach rows that were out of sight.
+        unseen = (row for index, row in enumerate(self.rows) if not rows.is_posted(self.posted, index))
+        self.switched_on = rows.columns_used(unseen) | set(self.posted.getlist("show"))
+        self.sought, self.page_number = self.posted.get("sought", ""), self.posted.get("page")
         initial = self.initial_from(stored) if stored else {"date": league.today()}
         super().__init__(None if data is None else self.posted, initial=initial)
         if stored and data is None:
@@ -104,6 +110,15 @@ class ResultForm(forms.Form, Generic[E]):
 
     def rows_from(self, stored: Stored[E]) -> list[rows.Row]:
         return stored_rows(self.league, entrants_of(stored.entry), self.columns)
+
+    def carried(self) -> list[rows.Row]:
+        """A row that nobody has touched follows any name that was changed while the form was open."""
+        carried = paging.carried_rows(self.posted, self.columns)
+        is_current = self.stored and self.posted.get("version") == str(self.stored.version)
+        if carried and is_current and (opened := unpacked(self.posted.get("opened", ""))):
+            for index, (row, then, now) in enumerate(zip(carried, opened.rows, self.stored_rows, strict=False)):
+                carried[index] = now if row == then else row
+        return carried
 
     def initial_from(self, stored: Stored[E]) -> dict[str, object]:
         return {name: getattr(stored.entry, name) for name in self.base_fields if hasattr(stored.entry, name)}
@@ -137,6 +152,15 @@ class ResultForm(forms.Form, Generic[E]):
     def add_rows(self, how_many: int) -> None:
         self.rows += rows.numbered([{}] * min(how_many, self.most_rows - len(self.rows)), len(self.rows) + 1)
         self.only_wants_rows = True
+
+    def change_rows_shown(self) -> bool:
+        """Does so, if the button that was pressed asks for that and not for a save."""
+        if "more" in self.posted:
+            self.add_rows(self.rows_at_a_time)
+            self.sought, self.page_number = "", str(len(self.rows))  # The last, since there cannot be so many.
+        elif "turn" in self.posted:
+            self.page_number, self.only_wants_rows = self.posted["turn"], True
+        return self.only_wants_rows
 
     @property
     def errors(self) -> ErrorDict:
@@ -220,12 +244,34 @@ class ResultForm(forms.Form, Generic[E]):
     def name_sources(self) -> dict[str, str]:
         return {kind: reverse("desk:names", args=[self.league.slug, kind]) for kind in ("player", "faction")}
 
+    def is_paged(self) -> bool:
+        return paging.is_long(self.rows)
+
+    def was_turned(self) -> bool:
+        return self.is_bound and self.only_wants_rows
+
+    def every_row(self) -> str:
+        return paging.packed(self.rows)
+
+    @cached_property
+    def page(self) -> Page[int]:
+        return paging.page_of(self.rows, self.sought, self.page_number)
+
+    def drawn_rows(self) -> dict[int, rows.Row]:
+        """By index: the page's, and any other that has a fault or a question."""
+        if not self.is_paged():
+            return dict(enumerate(self.rows))
+        ends = (box.rpartition("-")[2] for box in (*self.remarks.faults, *self.remarks.questions))
+        return {index: self.rows[index] for index in sorted({*self.page, *map(int, filter(str.isdecimal, ends))})}
+
     def rows_html(self) -> SafeString:
         """Through Jinja, which is several times quicker than Django's templates."""
+        drawn = self.drawn_rows()
         context = {
             "columns": self.columns,
-            "rows": self.rows,
-            "most": self.most_rows,
+            "rows": drawn,
+            "most": self.most_rows if len(self.rows) - 1 in drawn else 0,  # A script may add rows only at the end.
+            "fixed": rows.columns_used(row for index, row in enumerate(self.rows) if index not in drawn),
             "shown": self.switched_on,
             "remarks": self.remarks,
             "sources": self.name_sources(),

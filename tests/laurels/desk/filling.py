@@ -19,7 +19,7 @@ class Inputs(HTMLParser):
         found = dict(attributes)
         name = found.get("name")
         if tag == "input" and found.get("type") in ("checkbox", "radio"):
-            if "checked" in found:
+            if "checked" in found and "disabled" not in found:
                 self.values.setdefault(name, []).append(found.get("value", "on"))
         elif tag == "input" and name:
             self.values[name] = found.get("value") or ""

@@ -50,7 +50,8 @@ def test_an_upcoming_event_needs_no_placings(league, staff):
 @pytest.mark.parametrize("size", [500, 5000])
 def test_a_large_event_can_be_entered_and_edited(league, staff, size):
     enter(staff, pasted="\n".join(entrants(size)))
-    fill(staff, edit_url(league.events.get()), **{f"award_{size - 1}": "Wooden spoon"})
+    found = fill(staff, edit_url(league.events.get()), sought=str(size), turn="1")
+    send(staff, found, **{f"award_{size - 1}": "Wooden spoon"})
     assert len(stored(league).placings) == size
     assert league.events.get().placings.get(award="Wooden spoon").place == size
 
