@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 LEAST_LIKENESS = 75
@@ -21,23 +21,46 @@ class Pair(NamedTuple):
     likeness: int  # Out of 100.
 
 
-def keys_of(words: list[str]) -> set[str]:
-    """Shared by names that differ by one slip of a finger, the order of words, a middle name or a shortened first."""
-    joined = "".join(words)
-    slips = {joined[:at] + joined[at + 1 :] for at in range(min(len(joined), 40))} if len(joined) > 3 else set()
-    return {joined, *slips, " ".join(sorted(words)), f"{words[0][:3]}… {words[-1]}" if len(words) > 1 else joined}
+def candidates(names: Mapping[int, str]) -> Iterator[tuple[int, int]]:
+    """Names that differ by one slip of a finger, the order of words, a middle name or a shortened first share a key.
 
-
-def candidates(names: Mapping[int, list[str]]) -> Iterator[tuple[int, int]]:
-    """Keys are told apart by their hashes, which sort quickly. A clash would only add a pair to be compared."""
+    Keys are told apart by their hashes, which sort quickly. A clash would only add a pair to be compared.
+    """
     ids = sorted(names, key=names.__getitem__)
-    hashes = [list(map(hash, keys_of(names[pk]))) for pk in ids]
-    keys = np.fromiter(chain.from_iterable(hashes), np.int64)
-    order = np.argsort(keys, kind="stable")
-    keys, holders = keys[order], np.repeat(np.array(ids, int), np.array(list(map(len, hashes)), int))[order]
+    keys, holders = slips([names[pk].replace(" ", "") for pk in ids])
+    several = [at for at, pk in enumerate(ids) if " " in names[pk]]
+    word_keys = np.array([word_keys_of(names[ids[at]].split()) for at in several], np.int64).ravel()
+    keys, holders = np.append(keys, word_keys), np.append(holders, np.repeat(np.array(several, int), 2))
+    order = np.argsort(keys)
+    repeats = np.flatnonzero(np.diff(keys[order]) == 0)
+    shared = order[np.union1d(repeats, repeats + 1)]
+    shared = shared[np.lexsort((holders[shared], keys[shared]))]
+    keys, holders = keys[shared], np.array(ids, int)[holders[shared]]
     for gap in range(1, NEIGHBOURS + 1):
-        shared = np.flatnonzero((keys[:-gap] == keys[gap:]) & (holders[:-gap] != holders[gap:]))
-        yield from zip(holders[shared].tolist(), holders[shared + gap].tolist(), strict=True)
+        near = np.flatnonzero((keys[:-gap] == keys[gap:]) & (holders[:-gap] != holders[gap:]))
+        yield from zip(holders[near].tolist(), holders[near + gap].tolist(), strict=True)
+
+
+def word_keys_of(words: list[str]) -> tuple[int, int]:
+    return hash(" ".join(sorted(words))), hash((words[0][:3], words[-1]))
+
+
+def slips(names: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Hashes of each name, whole and with any one letter left out, and the index of the name that each is of.
+
+    A hash adds up the letters, each times a weight for its position, so running totals give them all at once.
+    """
+    lengths = np.array(list(map(len, names)), int)
+    starts, holders = lengths.cumsum() - lengths, np.repeat(np.arange(len(names)), lengths)
+    letters = np.frombuffer("".join(names).encode("utf-32-le"), np.int32)
+    positions = np.arange(len(letters)) - starts[holders]
+    weights = np.random.default_rng(0).integers(2**63, size=lengths.max(initial=0) + 1)
+    in_place, moved_up = (np.append(0, (letters * weights[positions + shift]).cumsum()) for shift in (1, 0))
+    whole = in_place[starts + lengths] - in_place[starts]
+    less_one = (in_place[:-1] - in_place[starts][holders]) + (moved_up[starts + lengths][holders] - moved_up[1:])
+    # Leaving out either of a double letter is the same slip.
+    wanted = (lengths[holders] > 3) & ((positions == 0) | (letters != np.roll(letters, 1)))
+    return np.append(whole, less_one[wanted]), np.append(np.arange(len(names)), holders[wanted])
 
 
 def likeness(one: str, other: str) -> int:
@@ -49,9 +72,8 @@ def likeness(one: str, other: str) -> int:
 
 def likely_duplicates(plain_names: Mapping[int, str]) -> list[Pair]:
     """Likeliest first, then the latest added. Only names that share a key are compared, so the work is linear."""
-    words = {pk: WORDS.findall(name) or [name] for pk, name in plain_names.items()}
-    spaced = {pk: " ".join(each) for pk, each in words.items()}
-    pairs = (Pair(min(ids), max(ids), likeness(spaced[ids[0]], spaced[ids[1]])) for ids in set(candidates(words)))
+    spaced = {pk: " ".join(WORDS.findall(name) or name.split()) for pk, name in plain_names.items()}
+    pairs = (Pair(min(ids), max(ids), likeness(spaced[ids[0]], spaced[ids[1]])) for ids in set(candidates(spaced)))
     likely = [pair for pair in pairs if pair.likeness >= LEAST_LIKENESS]
     return sorted(likely, key=lambda pair: (-pair.likeness, -pair.other, pair.one))
 

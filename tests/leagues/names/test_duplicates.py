@@ -25,6 +25,6 @@ def test_names_that_differ_on_purpose_are_not_offered():
 @pytest.mark.parametrize("spelling", ["jo smith", "player {}"])
 def test_even_the_worst_names_are_not_all_compared_with_each_other(spelling):
     def comparisons(count):
-        return sum(1 for _ in candidates({pk: spelling.format(pk + 10_000).split() for pk in range(count)}))
+        return sum(1 for _ in candidates({pk: spelling.format(pk + 10_000) for pk in range(count)}))
 
     assert comparisons(2000) < 5 * comparisons(500)
