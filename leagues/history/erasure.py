@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from leagues import limits, text
 from leagues.db import raw_rows
-from leagues.models import ChangeItem, League, Player
+from leagues.models import Alias, ChangeItem, League, Player
 from leagues.models.history import State
 
 # Random ids and hashes spell “Ada” or “Abe” only by chance.
@@ -26,18 +27,21 @@ class Erasure:
         self.stand_in = _("Anonymous %(number)s") % {"number": player.pk}
         others = self.league.players.exclude(pk=player.pk)
         aliases = self.league.aliases.filter(player__isnull=False).exclude(player=player)
-        rest = [
-            *raw_rows(others.values_list("pk", "name", "key", "uid")),
-            *raw_rows(aliases.values_list("player", "name", "key", "uid")),
-        ]
-        self.selves, past = former_selves(player, {uid for *_, uid in rest})
+        self.selves, past = former_selves(player, [others, aliases])
         present = {player.name, *player.aliases.exclude(name="").values_list("name", flat=True)}
-        taken = {key for _, _, key, _ in rest}
+        keys = {text.name_key(name) for name in present | past}
+        holders = [
+            *others.filter(key__in=keys).values_list("pk", "key"),
+            *aliases.filter(key__in=keys).values_list("player", "key"),
+        ]
+        taken = {key for _pk, key in holders}
         # A name that was once given to this player by mistake, and is someone else's now, is theirs.
         self.names = sorted(present | {name for name in past if name and text.name_key(name) not in taken})
         self.keys = {text.name_key(name) for name in self.names}
-        self.mentions = Mentions(self.names, (name for _, name, _, _ in rest))
-        self.namesakes = {pk for pk, _, key, _ in rest if key in self.keys}
+        self.mentions = Mentions(
+            self.names, (name for each in (others, aliases) for (name,) in raw_rows(each.values_list("name")))
+        )
+        self.namesakes = {pk for pk, key in holders if key in self.keys}
 
     def may_be_in(self, passage: str) -> bool:
         return self.mentions.may_be_in(passage) or any(name in passage for name in self.names)
@@ -70,28 +74,30 @@ class Erasure:
         return self.league.hidden_key(identifier)[1:] if is_telling else identifier
 
 
-def logged_states(league: League, kind: str) -> Iterator[tuple[int, State]]:
-    items = ChangeItem.objects.filter(kind=kind, change__league=league).values_list("object_id", "before", "after")
-    return ((pk, from_json(state)) for pk, *states in raw_rows(items) for state in states if state)
+def logged_states(league: League, kind: str, **conditions: object) -> Iterator[tuple[int, State]]:
+    items = ChangeItem.objects.filter(kind=kind, change__league=league, **conditions)
+    rows = raw_rows(items.values_list("object_id", "before", "after"))
+    return ((pk, from_json(state)) for pk, *states in rows for state in states if state)
 
 
-def former_selves(player: Player, others_uids: set[str]) -> tuple[set[int], set[str]]:
+def former_selves(player: Player, others: Sequence[QuerySet[Player] | QuerySet[Alias]]) -> tuple[set[int], set[str]]:
     """The ids of the player and of the duplicates merged into them, and every name that those have had."""
-    names, ids, merged = defaultdict(set), {}, defaultdict(set)
-    for pk, state in logged_states(player.league, "player"):
-        names[pk].add(state["name"])
-        ids[state["uid"]] = pk
-    aliases = [state for _, state in logged_states(player.league, "alias") if state["player_id"]]
+    league, names, merged = player.league, defaultdict(set), defaultdict(set)
+    aliases = [state for _, state in logged_states(league, "alias") if state["player_id"]]
+    has_merges = any(state["uid"] for state in aliases)
     # A duplicate whose merge was undone is someone else again.
+    others_uids = {uid for each in others for uid in each.values_list("uid", flat=True)} if has_merges else set()
+    deleted = {state["uid"]: pk for pk, state in logged_states(league, "player", after="")} if has_merges else {}
     for state in (state for state in aliases if not (state["uid"] and state["uid"] in others_uids)):
         names[state["player_id"]].add(state["name"])
-        if state["uid"] in ids:
-            merged[state["player_id"]].add(ids[state["uid"]])
+        if state["uid"] in deleted:
+            merged[state["player_id"]].add(deleted[state["uid"]])
     selves, found = set(), {player.pk}
     while found:
         selves |= found
         found = {duplicate for pk in found for duplicate in merged[pk]} - selves
-    return selves, {name for pk in selves for name in names[pk]}
+    own = {state["name"] for _, state in logged_states(league, "player", object_id__among=selves)}
+    return selves, own.union(*(names[pk] for pk in selves))
 
 
 def spellings(name: str) -> set[tuple[str, ...]]:
