@@ -20,7 +20,7 @@ from laurels.importer import uploads
 from laurels.importer.confines import Confines
 from laurels.models import EventLink
 from laurels.web.forms import mark_saved
-from leagues import limits, text
+from leagues import limits, text, words
 from leagues.errors import Refused
 from leagues.files.findings import Options
 from leagues.models import Faction, Player, Visibility
@@ -66,7 +66,7 @@ def link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         if request.method == "POST":
             POSTS_TO_A_LINK.take(link.digest)
         visit = Visit(request, link, secret)
-        with timezone.override(link.league.zone):
+        with timezone.override(link.league.zone), words.using(link.league.words):
             try:
                 return view(visit, **arguments)
             except Refused as refusal:

@@ -11,6 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from leagues.history.anonymising import forget
+from leagues.models import League
 from leagues.services.editing import COMMAND_LINE
 from tests.factories import hold_event, play, values
 from tests.leagues.history.helpers import correct_event, desk, dump, latest, named, undo, words
@@ -190,3 +191,8 @@ def test_rounds_with_a_bye_place_an_event_that_follows_its_games(client, league,
     typed |= {"form-0-player_1": "Ann", "form-0-score_1": 0, "form-0-player_2": "Bob", "form-0-score_2": 1}
     confirm(client, preview(client, f"{link}round/", round=1, **typed))
     assert dict(event.placings.values_list("player__name", "place")) == {"Bob": 1, "Cy": 1, "Ann": 3}
+
+
+def test_its_pages_use_the_leagues_words(client, link):
+    League.objects.update(game_word="match")
+    assert "More matches" in words(client.get(f"{link}round/"))
