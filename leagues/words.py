@@ -60,6 +60,12 @@ def worded(message: object) -> str:
 
 
 def gettext(message: str) -> str:
+    return translated(translation.get_language(), in_use.get(), message)
+
+
+@lru_cache(maxsize=4096)
+def translated(language: str | None, words: Words, message: str) -> str:
+    """Kept, since Django looks through every app's catalogue for a message that none of them has."""
     return worded(translation.gettext(message))
 
 

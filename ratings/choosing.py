@@ -116,11 +116,16 @@ def current_season(league: League, as_of: dt.date | None = None, table: System |
 def season_after(league: League, season: Season) -> Season | None:
     """Where play goes on once this one is over: the latest later season that has begun, else the next to begin."""
     today = league.today()
-    later: list[Season] = [each for each in seasons_of.records(league.pk) if each.first_day > season.first_day]
+    later: list[Season] = seasons_after.records(league.pk, season.first_day.isoformat())
     begun = [each for each in later if each.first_day <= today]
     if begun:
         return begun[-1]
     return later[0] if later and season.is_closed else None
+
+
+@prepared
+def seasons_after(league_id: int, day: str) -> QuerySet[Season]:
+    return Season.objects.filter(league=league_id, first_day__gt=day)
 
 
 @prepared

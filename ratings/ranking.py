@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -10,6 +11,15 @@ from ratings.engine.arrays import first_of_run, ranks_within
 from ratings.engine.records import Array
 
 FAR_BEHIND = 2**50  # More than any two players' first measures differ by.
+Name: TypeAlias = tuple[int, str, str, str]  # A player's id, plain name, name and slug.
+
+
+class Roll(Protocol):
+    """What a ranking asks of its Ratings."""
+
+    def names(self, player_ids: list[int]) -> list[Name]: ...
+
+    def alphabetical(self) -> list[int]: ...
 
 
 @dataclass(slots=True)
@@ -34,7 +44,7 @@ class Ranking:
     The arrays, and the methods that take or give rows, are for this package. The site reads lines and counts.
     """
 
-    names: Callable[[list[int]], list[tuple[int, str, str, str]]]  # As Ratings.names.
+    roll: Roll
     columns: dict[str, Array]
     order: Sequence[str]
     # Gives this table as it was before the latest week of play, for those that show movement.
@@ -71,16 +81,18 @@ class Ranking:
 
     @property
     def ranked_count(self) -> int:
-        return int(np.count_nonzero(self.is_ranked(self.rows)))
+        return int(np.count_nonzero(self.is_ranked(self.rows))) if "games_to_go" in self.columns else len(self)
 
     def players(self) -> list[int]:
         return list(self.columns["player"][self.rows].tolist())
 
     def rows_of(self, player_ids: Sequence[int] | Array) -> Array:
         """Each player's row, or -1 where they are not in the table."""
-        listed = np.append(self.columns["player"], -1)
-        rows = np.searchsorted(listed[:-1], player_ids)
-        return np.where(listed[rows] == player_ids, rows, -1)
+        listed = self.columns["player"]
+        if not len(listed):
+            return np.full(len(player_ids), -1)
+        rows = np.searchsorted(listed, np.asarray(player_ids, listed.dtype))  # Of one type, or it copies the table's.
+        return np.where(listed.take(rows, mode="clip") == player_ids, rows, -1)
 
     def ranks(self, rows: Array) -> Array:
         """Shared by equals; 0 if provisional. Only those level with one of `rows` on the first measure need sorting."""
@@ -96,20 +108,21 @@ class Ranking:
         tie_break[order] = within
         return np.asarray((ahead + tie_break[np.searchsorted(level, rows)]) * self.is_ranked(rows))
 
-    def ahead_and_level(self, row: int, rows: Array) -> tuple[int, Array]:
-        """How many of `rows` are ahead of this one, and which are level with it. That takes no sorting."""
+    def ahead_and_level(self, row: int, rows: Array | None) -> tuple[int, Array]:
+        """How many of `rows`, or else of all, are ahead of this one, and which are level. That takes no sorting."""
         ahead = 0
         for measure in (self.columns[name] for name in self.order):
-            values = measure[rows]
-            ahead, rows = ahead + int(np.count_nonzero(values > measure[row])), rows[values == measure[row]]
-        return ahead, rows
+            values = measure if rows is None else measure[rows]
+            level = np.flatnonzero(values == measure[row])
+            ahead, rows = ahead + int(np.count_nonzero(values > measure[row])), level if rows is None else rows[level]
+        return ahead, np.asarray(rows)
 
     def line_of(self, player: Player) -> Line | None:
         """Whether or not the filters list them."""
         rows = self.rows_of([player.pk])
         if rows[0] < 0:
             return None
-        ahead, _level = self.ahead_and_level(rows[0], np.arange(len(self.columns["player"])))
+        ahead, _level = self.ahead_and_level(rows[0], None)
         rank = ahead + 1 if self.is_ranked(rows)[0] else None
         return Line(player.pk, player.name, player.slug, rank, self.figures(rows)[0])
 
@@ -120,16 +133,18 @@ class Ranking:
         stop = len(self) if stop is None else min(stop, len(self))
         if start >= stop:
             return []
-        rows, skipped, groups = self.candidates(self.rows, start, stop, sort)
-        named = self.by_name(rows, groups)
-        if sort == "-name":
-            named.reverse()
-        named = named[start - skipped : stop - skipped]
-        rows = np.array([row for *_, row in named], int)
+        if sort.removeprefix("-") == "name":
+            rows = self.rows_of(self.roll.alphabetical())[:: -1 if sort == "-name" else 1]
+            rows = rows[np.isin(rows, self.rows)][start:stop]
+            named = self.by_name(rows, np.arange(len(rows)))
+        else:
+            rows, skipped, groups = self.candidates(self.rows, start, stop, sort)
+            named = self.by_name(rows, groups)[start - skipped : stop - skipped]
+        rows = self.rows_of([name[0] for name in named])
         ranks = self.ranks(rows)
         moves = self.movement(self.earlier(self), rows, ranks) if with_movement and self.earlier else [0] * len(rows)
         facts = zip(named, (rank or None for rank in ranks.tolist()), self.figures(rows), moves, strict=True)
-        return [Line(pk, name, slug, rank, figures, moved) for (_, _, name, pk, slug, _), rank, figures, moved in facts]
+        return [Line(pk, name, slug, rank, figures, moved) for (pk, _, name, slug), rank, figures, moved in facts]
 
     def figures(self, rows: Array) -> list[dict[str, int]]:
         values = (column[rows].tolist() for column in self.columns.values())
@@ -141,14 +156,12 @@ class Ranking:
         if own not in rows:
             return None
         ahead, rows = self.ahead_and_level(own, rows)
-        level = [entry[3] for entry in self.by_name(rows, np.zeros(len(rows), int))]
+        level = [name[0] for name in self.by_name(rows, np.zeros(len(rows), int))]
         return ahead + level.index(player_id) if player_id in level else None
 
     def candidates(self, rows: Array, start: int, stop: int, sort: str) -> tuple[Array, int, Array]:
         """The rows that could be in the slice whatever their names, how many precede them, and their tied groups."""
         column, sign = sort.removeprefix("-"), -1 if sort.startswith("-") else 1
-        if column == "name":
-            return rows, 0, np.zeros(len(rows), int)
         keys = [(self.columns[name], -sign if column == "rank" else -1) for name in self.order]
         if column != "rank":
             keys.insert(0, (self.provisional_last(column, sign), sign))
@@ -166,11 +179,10 @@ class Ranking:
         values, to_go = self.columns[column], self.columns.get("games_to_go")
         return values if to_go is None else np.asarray(values + sign * FAR_BEHIND * (to_go > 0))
 
-    def by_name(self, rows: Array, groups: Array) -> list[tuple[int, str, str, int, str, int]]:
-        ids = self.columns["player"][rows].tolist()
-        where = dict(zip(ids, zip(groups.tolist(), rows.tolist(), strict=True), strict=True))
-        names = self.names(ids)
-        return sorted((where[pk][0], plain, name, pk, slug, where[pk][1]) for pk, plain, name, slug in names)
+    def by_name(self, rows: Array, groups: Array) -> list[Name]:
+        """Within each group."""
+        group_of = dict(zip(self.columns["player"][rows].tolist(), groups.tolist(), strict=True))
+        return sorted(self.roll.names(list(group_of)), key=lambda name: (group_of[name[0]], name[1], name[2], name[0]))
 
     def movement(self, earlier: "Ranking", rows: Array, ranks: Array) -> list[int | None]:
         old_rows = earlier.rows_of(self.columns["player"][rows])

@@ -72,7 +72,7 @@ def from_standings(system: "System", ratings: "Ratings", choice: Choice) -> Rank
     if not listed.all():
         columns = {name: each[listed] for name, each in columns.items()}
     least = ratings.league_in(*choice.group).minimum_games if system.has_minimum and not choice.board else 0
-    now = Ranking(ratings.names, columns, system.order).with_minimum(least)
+    now = Ranking(ratings, columns, system.order).with_minimum(least)
     return replace(now, earlier=lambda now: earlier(system, now, ratings.recent(*choice.group)).with_minimum(least))
 
 
@@ -86,4 +86,4 @@ def earlier(system: "System", now: Ranking, before: Array) -> Ranking:
             columns[name] = now.columns[name].copy()
             columns[name][rows] = old
     listed = columns["games"] > 0
-    return Ranking(now.names, {name: each[listed] for name, each in columns.items()}, system.order)
+    return Ranking(now.roll, {name: each[listed] for name, each in columns.items()}, system.order)

@@ -68,7 +68,8 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     charted = max(systems, key=lambda system: system.name == request.GET.get("chart"), default=None)
     seasons = profile_seasons(ratings, player) if contents(request).shows("season") else None
     crowns, events = titles_of(league, player), placings_of(player.pk, most=most + 1)
-    badges = feats.title_badges(league, seasons, crowns) + (feats.event_badges(league, player) if events else [])
+    may_have_won = len(events) > most or any(place == 1 for *_facts, place in events)
+    badges = feats.title_badges(league, seasons, crowns) + (feats.event_badges(league, player) if may_have_won else [])
     held, reach = prospects(ratings, career, player.pk) if CHAMPIONSHIP in ratings.systems else ([], None)
     with_points = [each.board for each in (*held[:most], reach) if each]
     return show(

@@ -12,6 +12,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.expressions import Combinable
+from django.db.models.functions import Collate
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
@@ -131,6 +132,11 @@ def aggregated(rows: Query, columns: Sequence[str | Combinable], function: str) 
     names = [f"c{number}" for number in range(len(columns))]
     select = ", ".join(map(function.format, names))
     return fetch(f"WITH found ({', '.join(names)}) AS ({sql}) SELECT {select} FROM found", params)[0]
+
+
+def as_python_sorts(column: str) -> Collate:
+    """Text by its characters' numbers, whatever the language for which the database was set up."""
+    return Collate(column, "BINARY" if connection.vendor == "sqlite" else "C")
 
 
 def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Row], binary: bool = False) -> None:

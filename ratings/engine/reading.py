@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
-from leagues.db import raw_rows
+from leagues.db import as_python_sorts, raw_rows
 from leagues.db.prepared import prepared
 from leagues.models import Game, League, PendingWork, Player, Season
 from leagues.models.names import PlayerQuerySet
@@ -25,6 +25,7 @@ from ratings.engine.standings import before_the, distinct, slot, slots_of, start
 from ratings.engine.store import Store, Summary, remembered
 from ratings.models import PackedPage
 from ratings.moments import END, START, Point, day_at, moment_of
+from ratings.ranking import Name
 from ratings.seasons.tables import PastTables, SeasonTables
 from ratings.systems import shown_by
 from ratings.systems.base import System
@@ -132,9 +133,14 @@ class Ratings:
         players = self.league.players.all()
         return players.public() if self.is_updating else players
 
-    def names(self, player_ids: list[int]) -> list[tuple[int, str, str, str]]:
-        """The id, plain name, name and slug of each of these who may be listed."""
+    def names(self, player_ids: list[int]) -> list[Name]:
+        """Of each of these who may be listed."""
         return player_names(player_ids, must_be_public=self.is_updating)
+
+    def alphabetical(self) -> list[int]:
+        """The ids of all the league's players, by plain name, which an index alone can give."""
+        players = self.league.players.order_by(as_python_sorts("plain_name"), "id")
+        return [pk for (pk,) in raw_rows(players.values_list("id"))]
 
     def games_played(self, player_ids: Sequence[int]) -> dict[int, tuple[int, dt.date]]:
         """How many counted games each has played, and the day of the last. Those with none are left out."""
@@ -164,8 +170,10 @@ class Ratings:
 
     def standings_with(self, scope: Scope, group: int, players: Array) -> Array:
         """Of the group's standings, at least these players'."""
-        if not self.is_as_stored:
-            return self.standings(scope, group)
+        if not self.is_as_stored or (self.layout.shapes[scope].table, group) in self.read:
+            every = self.standings(scope, group)
+            rows = distinct(np.searchsorted(every["player"], players))
+            return every.take(rows[rows < len(every)])
         owners = distinct(scope.owners(np.full(len(players), group), players))
         return self.store.read(self.layout.shapes[scope].table, owners, scope.parts(players))
 

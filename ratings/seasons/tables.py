@@ -41,13 +41,13 @@ class SeasonTables:
         return leading_lines(self.season.league_id, self.season.pk)
 
     def outcome(self, further: int = 0, players: Collection[int] = ()) -> Outcome:
-        """Its table has only the qualifiers, those on so many further ranks who could qualify, and these players."""
+        """Its table stops so many ranks below the qualifiers, apart from these players and the factions' leaders."""
         table, leaders = self.table(), self.faction_leaders()
         player, rank, _total, events = table
         # Leaders have their places already, so a rank that they hold does not count as a further one.
         depth = self.season.qualifiers + (further and further + len(leaders))
-        ranks = np.flatnonzero(np.bincount(rank[events >= self.season.minimum_events]))[:depth]
-        wanted = np.isin(rank, ranks) | np.isin(player, [*players, *(each[1] for each in leaders)])
+        lowest = np.flatnonzero(np.bincount(rank[events >= self.season.minimum_events]))[:depth].max(initial=0)
+        wanted = (rank <= lowest) | np.isin(player, [*players, *(each[1] for each in leaders)])
         return Outcome.of([*((None, *line) for line in table[:, wanted].T.tolist()), *leaders], self.season)
 
 

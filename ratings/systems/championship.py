@@ -49,7 +49,7 @@ class Championship(System):
             "boards": np.bincount(rows),
             "boards_led": np.bincount(rows, held["rank"] == 1).astype(int),
         }
-        return Ranking(ratings.names, columns, self.order)
+        return Ranking(ratings, columns, self.order)
 
     def how(self, league: League) -> Iterator[Passage]:
         words = _(

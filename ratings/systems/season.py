@@ -39,7 +39,7 @@ class SeasonPoints(System):
         if choice.region:  # Their order stays, so they are ranked among themselves.
             rows = rows[:, np.isin(rows[0], members_of(choice.season, "region", choice.region.pk))]
         player, rank, total, events = rows
-        return Ranking(ratings.names, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
+        return Ranking(ratings, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
 
     def marks(self, ratings: "Ratings", choice: Choice) -> dict[str, Mapping[int, str]]:
         """Staff's marks have no dates, so a table as of a past day has only those who qualified by the rules."""

@@ -18,7 +18,7 @@ from ratings.models import SeasonStanding
 from ratings.ranking import Line
 from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Outcome, Position
-from ratings.seasons.scores import Counting
+from ratings.seasons.scores import Counting, Score
 from ratings.tables import Choice
 
 # A busy player can have hundreds of scores in a season. A row shows this many of the best.
@@ -98,11 +98,19 @@ def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: 
     most = min(IN_A_ROW, (counting.best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
     ranks = {line["rank"] for line in lines} if ratings.has_whole(season) else None
     stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], ranks)
-    every = {player: from_json(text) for player, text, _count in stored}
-    counts = {player: count for player, _text, count in stored}
     if ranks is None:
         held = set(season.events.filter(date__lte=ratings.as_of).values_list("id", flat=True))
-        every = {player: [score for score in own if score[0] in held] for player, own in every.items()}
-        counts = {player: counting.arrange(own) for player, own in every.items()}
-    events = event_names(score for own in every.values() for score in own[:most])
-    return {player: split(own[:most], len(own), counts[player], events) for player, own in every.items()}
+        best = {player: [score for score in from_json(text) if score[0] in held] for player, text, _count in stored}
+        counts = {player: counting.arrange(own) for player, own in best.items()}
+    else:
+        best = {player: first_scores(text, most) for player, text, _count in stored}
+        counts = {player: count for player, _text, count in stored}
+    sizes = {line.player: line["events"] for line in lines}
+    events = event_names(score for own in best.values() for score in own[:most])
+    return {player: split(own[:most], sizes[player], counts[player], events) for player, own in best.items()}
+
+
+def first_scores(text: str, count: int) -> list[Score]:
+    """Of a stored line, without parsing the rest."""
+    scores: list[Score] = from_json("]".join(text[:-2].split("]", count)[:count]) + "]]")
+    return scores
