@@ -9,7 +9,7 @@ import numpy as np
 from django.core.cache import caches
 from django.test import Client
 
-from benchmarks.recomputing import add_game
+from benchmarks.recomputing import SWITCHES, add_game
 from benchmarks.timing import Bench, Figure, median_time
 from leagues.models import League, Player
 from leagues.names import belonging, matching
@@ -82,6 +82,11 @@ def leaderboards(bench: Bench, league: League, visitor: Visitor) -> Iterator[Fig
     yield bench.pages(
         "As-of Championship", visitor.slowest((each for each in past if "champ" in each), 3), site=2, huge=2
     )
+    views = ["elo/?sort=name&page=500", "elo/?sort=-games", "elo/?find=an", "elo/?active=30", "elo/embed/"]
+    views += ["season/?faction=faction-0"]
+    yield bench.pages(
+        "Leaderboard, sorted or filtered", visitor.slowest((f"{root}/{each}" for each in views), 3), site=2, huge=2
+    )
     tag = visitor.fetch(tables[0])["ETag"]
     cached = median_time(lambda: visitor.fetch(tables[0]), 101)
     unchanged = median_time(lambda: visitor.fetch(tables[0], 304, if_none_match=tag), 101)
@@ -102,30 +107,36 @@ def other_pages(
     yield bench.pages("Search", visitor.slowest(searches), site=1, huge=2)
     reads = ["games", "events", "players", "tables/score", "tables/season", f"players/{busiest.slug}"]
     reads += [f"players/{busiest.slug}/history", f"games/{game.pk}", f"events/{event.pk}"]
-    yield bench.pages("API page", visitor.slowest(f"{api}/{each}" for each in reads), site=1, huge=2)
+    reads += ["field", "changes", "changes?since=now", "players?search=zzzz", f"events?player={busiest.slug}"]
+    yield bench.pages("API page", visitor.slowest((f"{api}/{each}" for each in reads), 5), site=1, huge=2)
     yield bench.pages("League home", visitor.slowest([f"{root}/"]), site=2, huge=2)
     rest = ["games/", f"games/{game.pk}/", "events/", f"events/{event.slug}/", "seasons/", "hall-of-fame/", "boards/"]
     rest += [f"boards/{board.slug}/", "factions/", "factions/faction-0/", "forecasts/", "what-if/", "feed.atom"]
     rest += ["games/?faction=faction-0", f"games/?player={busiest.slug}", "field/", "upcoming/", "events.ics"]
+    rest += [f"games/?player={busiest.slug}&{each}" for each in ("faction=faction-0", "board=board-9")]
+    rest += ["events/?page=99999", f"what-if/?a={busiest.slug}&b={second.slug}&board={board.slug}"]
     yield bench.pages("Slowest other page", visitor.slowest((f"{root}/{each}" for each in rest), 3), site=2, huge=2)
 
 
 def clubs_and_ladders(bench: Bench, league: League, visitor: Visitor, busiest: Player) -> Iterator[Figure]:
-    """Both are taken away again, so that the other figures are of a league without them."""
+    """With the systems that a league does not start with, too. All go again, so that no other figure has them."""
     root, players = f"/leagues/{league.slug}", list(league.players.values_list("id", flat=True))
     with editing(league, COMMAND_LINE) as edit:
         for kind, count in (("club", 100), ("region", 10)):
             groups = matching.add_all(edit, [belonging.GROUPS[kind](name=f"Group {n}") for n in range(count)])
             belonging.move(edit, kind, {pk: groups[pk % count].pk for pk in players})
-        change_settings(edit, season_ladders=True)
+        change_settings(edit, **dict.fromkeys(SWITCHES, True))
     catch_up(league)
     pages = ["", "rankings/clubs/", "clubs/group-0/", "regions/", "regions/group-0/", f"players/{busiest.slug}/"]
-    pages += [f"rankings/elo/?season={league.events.earliest('id').season.name}", "seasons/", "hall-of-fame/"]
-    yield bench.pages(
-        "With clubs and ladders", visitor.slowest((f"{root}/{each}" for each in pages), 3), site=2, huge=2
-    )
+    season = league.events.earliest("id").season
+    pages += ["rankings/classic-elo/", "rankings/league-table/", "seasons/", "hall-of-fame/"]
+    pages += [
+        f"rankings/elo/?season={season.name}&as_of={day}" for day in ("", season.last_day - dt.timedelta(days=30))
+    ]
+    addresses = [*(f"{root}/{each}" for each in pages), f"/api{root}/tables/clubs"]
+    yield bench.pages("With clubs, ladders and every system", visitor.slowest(addresses, 3), site=2, huge=2)
     with editing(league, COMMAND_LINE) as edit:
         for kind in belonging.GROUPS:
             belonging.move(edit, kind, dict.fromkeys(players))
-        change_settings(edit, season_ladders=False)
+        change_settings(edit, **dict.fromkeys(SWITCHES, False))
     rebuild(league)

@@ -14,6 +14,8 @@ from leagues.services.league import change_settings
 from ratings.engine.recompute import catch_up, rebuild
 from ratings.models import SeasonStanding
 
+SWITCHES = ("season_ladders", "uses_classic_elo", "uses_league_table")
+
 
 def figures(bench: Bench, league: League) -> Iterator[Figure]:
     count = league.games.count()
@@ -36,19 +38,17 @@ def figures(bench: Bench, league: League) -> Iterator[Figure]:
 
 
 def with_everything_on(bench: Bench, league: League, full: float) -> Iterator[Figure]:
-    switches = ("season_ladders", "uses_classic_elo", "uses_league_table")
-
     def switch(**values: bool) -> None:
         with editing(league, COMMAND_LINE) as edit:
             change_settings(edit, **values)
         league.refresh_from_db()
 
-    switch(**dict.fromkeys(switches, True))
+    switch(**dict.fromkeys(SWITCHES, True))
     seconds = median_time(lambda: rebuild(league), 3, lambda: drop_season_tables(league))
     yield Figure("Full recompute with ladders and every system", seconds / full, "×", 2)
     seconds = median_time(lambda: catch_up(league), 11, lambda: add_game(league))
     yield bench.pages("Worker time for a new game, with ladders and every system", seconds, **everywhere(3))
-    switch(**dict.fromkeys(switches, False))
+    switch(**dict.fromkeys(SWITCHES, False))
     rebuild(league)
 
 

@@ -44,6 +44,8 @@ POSTGRES_SESSION = {
     "tcp_keepalives_idle": 30,
     "tcp_keepalives_interval": 10,
     "tcp_keepalives_count": 3,
+    # In a large league it would spend 150 ms compiling a search that takes 10 ms to run.
+    "jit": "off",
 }
 
 

@@ -13,6 +13,7 @@ from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.seasons.events import season_options
 from leagues import text
+from leagues.db.prepared import prepared
 from leagues.files.spreadsheet import csv_file
 from leagues.history.kinds import kind_of
 from leagues.models import Belonging, Club, League, Player, Region, Season
@@ -53,8 +54,13 @@ def titles_by_season(request: HttpRequest, seasons: Iterable[Season]) -> dict[Se
     return found
 
 
+@prepared
+def titles_held(player_id: int) -> QuerySet[Belonging, tuple[int]]:
+    return Belonging.objects.filter(HAS_A_TITLE, player=player_id).values_list("id")[:1]
+
+
 def titles_shared_by(request: HttpRequest, player: Player) -> list[Title]:
-    has_any = contents(request).has_clubs or contents(request).has_regions
+    has_any = (contents(request).has_clubs or contents(request).has_regions) and titles_held(player.pk)
     return titles_among(player.belongings.all()) if has_any else []
 
 

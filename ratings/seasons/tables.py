@@ -10,11 +10,13 @@ from django.db.models.functions import Coalesce
 
 from leagues.db import joined, whole_numbers
 from leagues.db.prepared import prepared
-from leagues.models import Season
+from leagues.models import Faction, Season
 from ratings.engine.records import Array
 from ratings.models import SeasonStanding
 from ratings.seasons.honours import STANDING, Outcome, Standing, faction_winners
 from ratings.seasons.scores import Counting, Lines
+
+LIKELY_LEADERS = 50
 
 
 @prepared
@@ -72,7 +74,12 @@ class PastTables(SeasonTables):
         return np.array([lines.players, lines.ranks(), lines.totals, lines.events])
 
     def faction_leaders(self) -> list[Standing]:
-        lines = self.lines_of(self.season.standings.filter(faction__isnull=False), by_faction=True)
+        """A total never falls, so nobody led who has less today than one of today's best had then."""
+        stored = self.season.standings.filter(faction__in=Faction.objects.filter(league=self.season.league_id))
+        likely = self.lines_of(stored.filter(rank__lte=LIKELY_LEADERS), by_faction=True)
+        least = {line[0]: 0 for line in super().faction_leaders()}
+        least.update(np.array([likely.factions, likely.totals])[:, likely.leaders()].T.tolist())
+        lines = self.lines_of(stored.filter(total__gte=min(least.values(), default=0)), by_faction=True)
         columns = np.array([lines.factions, lines.players, lines.totals, lines.events])[:, lines.leaders()]
         return [(faction, player, 1, total, events) for faction, player, total, events in columns.T.tolist()]
 

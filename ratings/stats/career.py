@@ -8,7 +8,7 @@ import numpy as np
 
 from leagues.db import whole_numbers
 from leagues.models import League, Player
-from ratings.engine.arrays import pick
+from ratings.engine.arrays import pick, run_bounds, stable_order
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_BOARD
@@ -105,8 +105,9 @@ class Career:
 
     def wins_by(self, fact: Literal["board", "faction", "size"], most: int | None = None) -> list[Wins]:
         """Most played first."""
-        ids, groups, games = np.unique(self.records[fact], return_inverse=True, return_counts=True)
-        wins = np.bincount(groups, outcome_of(self.records) == Outcome.WIN, len(ids)).astype(int)
+        keys = np.sort(self.records[fact].astype(np.int64) << 1 | (outcome_of(self.records) == Outcome.WIN))
+        bounds = run_bounds(keys >> 1)
+        ids, games, wins = keys[bounds[:-1]] >> 1, np.diff(bounds), np.add.reduceat(keys & 1, bounds[:-1])
         order = np.argsort(-games, kind="stable")
         rows = order[ids[order] > 0][:most]
         return list(map(Wins, ids[rows].tolist(), games[rows].tolist(), wins[rows].tolist()))
@@ -136,12 +137,18 @@ class Career:
     def peak(self, system: System) -> Mark | None:
         return next(iter(self.marks(system, spread=0)), None)
 
+    def latest_on_boards(self, system: System) -> Array:
+        """By board, the last game there that counts for it."""
+        rows = np.flatnonzero(system.counted.among(self.records) & (self.records["board"] > 0))
+        boards = self.records["board"][rows]
+        order = stable_order(boards)
+        return self.records.take(rows[order[run_bounds(boards[order])[1:] - 1]])
+
     def on_boards(self, system: System) -> dict[int, int]:
         """The latest figure on each board where the player has a game that counts for it."""
-        rows = np.flatnonzero(system.counted.among(self.records))[::-1]
-        boards, latest = np.unique(self.records["board"][rows], return_index=True)
-        figures = system.shown(self.records[BY_BOARD.prefix + system.figure][rows[latest]])
-        return dict(zip(boards.tolist(), figures.tolist(), strict=True))
+        latest = self.latest_on_boards(system)
+        figures = system.shown(latest[BY_BOARD.prefix + system.figure])
+        return dict(zip(latest["board"].tolist(), figures.tolist(), strict=True))
 
     def table_sizes(self) -> list[TableSize]:
         counted = self.where(H_RATING.counted.among(self.records))

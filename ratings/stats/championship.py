@@ -159,22 +159,18 @@ def holdings_on(ratings: Ratings, board_ids: list[int]) -> list[Holding]:
 
 def prospects(ratings: Ratings, career: Career, player_id: int) -> tuple[list[Holding], Reach | None]:
     """What a player holds, most first, and what they are nearest to winning."""
-    boards = career.records["board"]
-    if not boards.any():
+    latest = career.latest_on_boards(CHAMPIONSHIP)
+    if not len(latest):
         return [], None
     holders = ratings.summary(HOLDERS)
-    held = as_holdings(pick(holders, (holders["player"] == player_id) & np.isin(holders["board"], boards)))
-    return sorted(held, key=lambda each: (-each.points, -each.score)), nearest_points(
-        holders, career.records, player_id
-    )
+    holders = pick(holders, np.isin(holders["board"], latest["board"]))
+    held = as_holdings(pick(holders, holders["player"] == player_id))
+    return sorted(held, key=lambda each: (-each.points, -each.score)), nearest_points(holders, latest, player_id)
 
 
-def nearest_points(holders: Array, career: Array, player_id: int) -> Reach | None:
-    """Among the boards that the player has a score on. None where there is nothing more to win on any."""
-    played = pick(career, career["scored"] & (career["board"] > 0))[::-1]
-    boards, latest = np.unique(played["board"], return_index=True)
-    scores, held = played["board_score"][latest], np.zeros(len(boards), int)
-    holders = pick(holders, np.isin(holders["board"], boards))
+def nearest_points(holders: Array, latest: Array, player_id: int) -> Reach | None:
+    """From the player's last game on each board, and its holders. None where there is nothing more to win on any."""
+    boards, scores, held = latest["board"], latest["board_score"], np.zeros(len(latest), int)
     rows, is_own = np.searchsorted(boards, holders["board"]), holders["player"] == player_id
     held[rows[is_own]] = holders["points"][is_own]
 

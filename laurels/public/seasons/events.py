@@ -33,7 +33,8 @@ def is_ahead(today: dt.date) -> Q:
     """An event with no placings is still to come until its last day is over."""
     length = ExpressionWrapper(Cast("days", IntegerField()) * dt.timedelta(days=1), DurationField())
     is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & Q(date__gt=Value(today) - length)
-    return Q(~is_in_any(Placing.objects.all(), "event"), is_not_over)
+    # The dates come first, so that leaving these out does not look for the placings of every past event.
+    return Q(is_not_over, ~is_in_any(Placing.objects.all(), "event"))
 
 
 def asked_for(request: HttpRequest, league: League) -> tuple[QuerySet[Event], Season | None]:

@@ -73,11 +73,11 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
 
 @prepared
 def stored_scores(
-    season_id: int, faction_id: int | None, player_ids: list[int], ranks: set[int] | None
+    season_id: int, faction_id: int | None, player_ids: list[int], highest: int | None, lowest: int | None
 ) -> QuerySet[SeasonStanding, object]:
     """Final ranks are the stored ones: they lead the index straight to these lines."""
     stored = SeasonStanding.objects.filter(season=season_id, faction=faction_id, player__id__among=player_ids)
-    stored = stored if ranks is None else stored.filter(rank__among=ranks)
+    stored = stored if highest is None else stored.filter(rank__gte=highest, rank__lte=lowest)
     return stored.values_list("player_id", "scores_json", "counting")
 
 
@@ -96,9 +96,10 @@ def faction_leaders(ratings: Ratings, season: Season, outcome: Outcome) -> list[
 def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: Sequence[Line]) -> dict[int, Scores]:
     counting = Counting.of(season, season.events.all()).for_table(season, faction)
     most = min(IN_A_ROW, (counting.best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
-    ranks = {line["rank"] for line in lines} if ratings.has_whole(season) else None
-    stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], ranks)
-    if ranks is None:
+    is_whole, ranks = ratings.has_whole(season), [line["rank"] for line in lines]
+    span = (min(ranks), max(ranks)) if is_whole and ranks else (None, None)
+    stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], *span)
+    if not is_whole:
         held = set(season.events.filter(date__lte=ratings.as_of).values_list("id", flat=True))
         best = {player: [score for score in from_json(text) if score[0] in held] for player, text, _count in stored}
         counts = {player: counting.arrange(own) for player, own in best.items()}

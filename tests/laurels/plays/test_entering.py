@@ -1,5 +1,9 @@
 """Co-operative and solo games, and a play's length and location, by the forms and the API."""
 
+import datetime as dt
+from copy import deepcopy
+from dataclasses import replace
+
 import pytest
 from django.urls import reverse
 
@@ -10,7 +14,9 @@ from leagues.errors import Refused
 from leagues.history.anonymising import forget
 from leagues.models import Board, Game
 from leagues.names import changing
-from leagues.services.editing import COMMAND_LINE
+from leagues.results.entries import game_entries
+from leagues.services import games
+from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.league import change_settings
 from tests.factories import play, values
 from tests.laurels.api.conftest import Caller
@@ -148,6 +154,16 @@ def test_anonymising_reaches_a_location(league):
     play(league, "Ann Lee", "Bob", location="Ann Lee's flat")
     forget(league, COMMAND_LINE, named(league, "Ann Lee"))
     assert "Ann" not in Game.objects.get().location
+
+
+def test_a_profile_counts_every_game_played_together_and_lists_the_latest(client, league):
+    first = play(league, ("Ann", None), cooperative="won", on="2025-02-01")
+    entry = game_entries(league.games.all())[first.pk]
+    earlier = replace(entry, played_at=entry.played_at - dt.timedelta(days=1), cooperative="lost", uid="")
+    with editing(league, COMMAND_LINE) as edit:
+        games.add_games(edit, [deepcopy(earlier) for _ in range(1001)])
+    text = read(client, url("player", "club", "ann")).text
+    assert "1 won, 1001 lost" in text and text.index("Won solo") < text.index("Lost solo")
 
 
 def test_every_page_says_won_or_lost_and_no_figure_counts_them(client, league, vault):
