@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from laurels.hosting.throttle import costly
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.seasons.events import season_options
-from leagues import text
+from laurels.web.downloads import table_response
 from leagues.db.prepared import prepared
-from leagues.files.spreadsheet import csv_file
 from leagues.history.kinds import kind_of
 from leagues.models import Belonging, Club, League, Player, Region, Season
 from leagues.models.belonging import HAS_A_TITLE
@@ -102,10 +100,7 @@ def club_table(request: HttpRequest, league: League) -> HttpResponse:
 def download(request: HttpRequest, league: League) -> StreamingHttpResponse:
     asked = Asked(request, league)
     rows: list[Sequence[object]] = [clubs.HEADER, *(line.row for line in asked.club_lines())]
-    parts = (league.slug, "clubs", asked.season, asked.ratings.as_of)
-    name = "-".join(text.slug_of(str(part)) for part in parts if part)
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-    return StreamingHttpResponse(csv_file(rows), "text/csv; charset=utf-8", headers=headers)
+    return table_response(rows, league.slug, "clubs", asked.season, asked.ratings.as_of)
 
 
 @league_page

@@ -1,9 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from leagues import text
 from leagues.db import snapshot
 from leagues.files.export import Export, Row, files_of
 from leagues.files.spreadsheet import csv_file
@@ -17,6 +18,16 @@ PLAYERS_COLUMNS = {
 }
 
 
+def csv_download(name: str, chunks: Iterator[str]) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(chunks, "text/csv; charset=utf-8", headers=headers)
+
+
+def table_response(rows: Iterable[Sequence[object]], *name_parts: object) -> StreamingHttpResponse:
+    name = "-".join(text.slug_of(str(part)) for part in name_parts if part)
+    return csv_download(f"{name}.csv", csv_file(rows))
+
+
 def export_response(league: League, name: str, player: Player | None = None) -> StreamingHttpResponse:
     """One of the export's files: the whole league's, or one player's."""
 
@@ -25,8 +36,7 @@ def export_response(league: League, name: str, player: Player | None = None) -> 
             rows = files_of(league)[name](Export(league, player))
             yield from csv_file(for_players(rows) if player else rows)
 
-    headers = {"Content-Disposition": content_disposition_header(True, f"{(player or league).slug}-{name}")}
-    return StreamingHttpResponse(chunks(), "text/csv; charset=utf-8", headers=headers)
+    return csv_download(f"{(player or league).slug}-{name}", chunks())
 
 
 def for_players(rows: Iterator[Row]) -> Iterator[Row]:

@@ -2,7 +2,6 @@
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 
@@ -13,11 +12,10 @@ from laurels.public.leaderboards.table import Embed, Leaderboard, figures_of
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.seasons.events import season_options
 from laurels.public.seasons.leaderboard import season_notes
+from laurels.web.downloads import table_response
 from laurels.web.links import url
-from leagues import text
 from leagues.db.prepared import prepared
 from leagues.errors import Refused
-from leagues.files.spreadsheet import csv_file
 from leagues.models import Board, Faction, League, Region
 from leagues.names.search import matches
 from ratings.choosing import season_after
@@ -144,10 +142,7 @@ def download(request: HttpRequest, league: League, name: str) -> StreamingHttpRe
     selection = Selection.of(league, table, request.GET)
     lines = selection.ranking.lines(sort=sort_in(request, table))
     rows = table.sheet(selection.ratings, selection.choice, lines)
-    parts = (league.slug, name, *selection.choice, selection.ratings.as_of)
-    filename = "-".join(text.slug_of(str(part)) for part in parts if part)
-    headers = {"Content-Disposition": content_disposition_header(True, f"{filename}.csv")}
-    return StreamingHttpResponse(csv_file(rows), "text/csv; charset=utf-8", headers=headers)
+    return table_response(rows, league.slug, name, *selection.choice, selection.ratings.as_of)
 
 
 @xframe_options_exempt
