@@ -14,6 +14,7 @@ from laurels.accounts.players import organises
 from laurels.accounts.signing_in import throttled_sign_in
 from laurels.hosting.health import healthz
 from laurels.hosting.later import TryLater
+from laurels.hosting.memory import let_go_after
 from laurels.hosting.saves import taking_turns
 from laurels.web.errors import notice, passing_trouble, try_later
 
@@ -56,7 +57,10 @@ class Availability:
         if request.path == "/healthz":
             return healthz(request)
         with taking_turns(request):
-            return self.get_response(request)
+            response = self.get_response(request)
+        if isinstance(response, HttpResponse):  # A stream still needs its connection.
+            let_go_after(max(size_of(request), len(response.content)))
+        return response
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return passing_trouble(request, exception)
@@ -100,9 +104,12 @@ class Protection:
         return self.get_response(request)
 
 
-def is_too_large(request: HttpRequest) -> bool:
+def size_of(request: HttpRequest) -> float:
     length = request.META.get("CONTENT_LENGTH", "")
-    size = float(length) if str(length).isdecimal() else 0
-    if size <= MOST_BYTES_BUT_FOR_ORGANISERS:
+    return float(length) if str(length).isdecimal() else 0
+
+
+def is_too_large(request: HttpRequest) -> bool:
+    if (size := size_of(request)) <= MOST_BYTES_BUT_FOR_ORGANISERS:
         return False
     return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE or not organises(request.user)

@@ -3,6 +3,8 @@
 import datetime as dt
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 
 from laurels.models import Job
@@ -60,3 +62,11 @@ def test_the_worker_purges_jobs_a_day_after_they_finish(league):
     with running("worker"):
         eventually(lambda: Job.objects.count() < 2)
     assert list(Job.objects.all()) == [recent]
+
+
+@pytest.mark.parametrize(("rows", "is_kept"), [(10, True), (100_000, False)])
+def test_a_connection_that_has_carried_a_large_file_is_not_kept(league, staff, rows, is_kept):
+    content = b"date,winner,loser\n" + b"2025-03-15,Ann,Bob\n" * rows
+    sent = staff.post("/admin/leagues/club/import/", {"file": SimpleUploadedFile("results.csv", content)})
+    assert (sent.status_code, connection.connection is not None) == (302, is_kept)
+    assert bytes(league.uploads.get().content) == content
