@@ -48,6 +48,13 @@ class Claim(models.Model):
     def clean(self) -> None:
         if self.account_id and self.league.claims.filter(account=self.account_id).exclude(pk=self.pk).exists():
             raise ValidationError(_("That account already has a player in this league."))
+        was_linked = Claim.objects.filter(pk=self.pk, is_approved=True)  # A merge may bring two together.
+        if self.is_approved and not was_linked.exists() and self.has_a_rival():
+            message = _("%(name)s now has another account. Unlink that one first.")
+            raise ValidationError(message, params={"name": self.player})
+
+    def has_a_rival(self) -> bool:
+        return Claim.objects.filter(player=self.player_id, is_approved=True).exclude(pk=self.pk).exists()
 
 
 class Dispute(models.Model):

@@ -43,7 +43,7 @@ def require_unclaimed(player: Player) -> None:
 
 
 def ready_to_return(claim: Claim) -> None:
-    """For an undo. Since the claim went, its account may have been deleted, or have taken another player."""
+    """For an undo. Since the claim went, its account may have been deleted, or either side have been linked anew."""
     free = User.objects.filter(pk=claim.account_id or 0).exclude(claims__league=claim.league_id)
-    if not free.exists():
+    if not free.exists() or (claim.is_approved and claim.has_a_rival()):
         claim.account_id, claim.is_approved = None, False

@@ -142,6 +142,25 @@ def test_an_undo_never_gives_an_account_a_second_player(league, staff):
     assert who(league, "cy") == "Ed" and named(league, "Cy")
 
 
+def test_an_undo_never_gives_a_player_a_second_account(league, ann, staff):
+    staff.post(f"{DESK}{ann.claim.pk}/", {"unlink": ""})
+    unlinking = latest(league)
+    other = link(league, make_user("lee"), "Ann Lee")
+    with pytest.raises(Refused, match="Ann Lee now has another account"):
+        undo(league, unlinking)
+    assert (who(league, "al"), who(league, "lee")) == (None, "Ann Lee")
+    staff.post(f"{DESK}{other.pk}/", {"unlink": ""})
+    undo(league, unlinking)
+    assert (who(league, "al"), who(league, "lee")) == ("Ann Lee", None)
+
+
+def test_a_link_that_was_undone_does_not_come_back_beside_a_newer_one(league, ann):
+    taken_back = undo(league, latest(league))
+    link(league, make_user("lee"), "Ann Lee")
+    undo(league, taken_back)
+    assert (who(league, "al"), who(league, "lee")) == (None, "Ann Lee")
+
+
 def test_a_player_asks_to_be_anonymised_which_unlinks_them_and_leaves_no_trace(league, staff, organiser):
     publish_by(league, "confirmation")
     zed, bob = player_client(league, "Zanzibar Quill", "zq"), player_client(league, "Bob")
