@@ -34,4 +34,5 @@ document.addEventListener("invalid", ({ target }) => {
   document.querySelector(`.switches [value="${target.parentElement.className}"]:not(:checked)`)?.click();
 }, true);
 
+document.querySelector(".finder[autofocus]")?.scrollIntoView();
 document.querySelector(".entry :is([aria-invalid=true], .question.open input)")?.focus();

@@ -248,7 +248,7 @@ class ResultForm(forms.Form, Generic[E]):
         return paging.is_long(self.rows)
 
     def was_turned(self) -> bool:
-        return self.is_bound and self.only_wants_rows
+        return self.is_bound and self.only_wants_rows and "restored" not in self.posted
 
     def every_row(self) -> str:
         return paging.packed(self.rows)
