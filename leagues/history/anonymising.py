@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, islice
 from typing import TypeAlias
 
 from django.db.models import F
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from leagues import text
-from leagues.db import freed_space, update_rows
+from leagues.db import Row, freed_space, update_rows
 from leagues.errors import Refused
 from leagues.history.brief import BRIEF
 from leagues.history.erasure import Erasure
@@ -110,11 +111,19 @@ def rewordings(erasure: Erasure, kind: Kind, but: Collection[str] = ()) -> Itera
     rows = kind.of(erasure.league)
     if kind.entry:  # There may be millions, most of them blank. Asked apart, an index of the others can answer.
         rows = rows.filter(pk__in=kind.model._default_manager.exclude(**dict.fromkeys(fields, "")).values("pk"))
-    for pk, *texts in rows.values_list("pk", *fields).iterator(10_000):
-        if not kind.entry or erasure.may_be_in("\n".join(map(str, texts))):
-            old = dict(zip(fields, texts, strict=True))
-            if new := erased(erasure, kind, old):
-                yield pk, old, new
+    found = rows.values_list("pk", *fields).iterator(10_000)
+    for pk, *texts in suspects(erasure, found) if kind.entry else found:
+        old = dict(zip(fields, texts, strict=True))
+        if new := erased(erasure, kind, old):
+            yield pk, old, new
+
+
+def suspects(erasure: Erasure, rows: Iterator[Row]) -> Iterator[Row]:
+    """Of rows that are an id and texts. Most hold no name, so many are ruled out at a time."""
+    while some := list(islice(rows, 200)):
+        _ids, *columns = zip(*some, strict=True)
+        if erasure.may_be_in("\n".join(chain(*columns))):
+            yield from (row for row in some if erasure.may_be_in("\n".join(row[1:])))
 
 
 def changes_to(erasure: Erasure, kind: Kind) -> Changes:

@@ -28,14 +28,15 @@ def find(league: League, model: type[Named], names: Collection[str]) -> dict[str
     kind = str(model._meta.model_name)
     own = model._default_manager.filter(league=league)
     aliases = Alias.objects.filter(league=league, **{f"{kind}__isnull": False})
+    wanted = {key for each in keys.values() for key in each}
     if len(keys) <= FEW:
-        wanted = {key for each in keys.values() for key in each}
         own, aliases = own.filter(key__in=wanted), aliases.filter(key__in=wanted)
     ids = defaultdict(set)
     for key, pk in [*own.values_list("key", "pk"), *aliases.values_list("key", kind)]:
-        ids[key].add(pk)
+        if key in wanted:
+            ids[key].add(pk)
     exact = {} if model is Player else {name: ids[text.folded(name)] for name in names}
-    return {name: sorted(exact.get(name) or set().union(*(ids[key] for key in keys[name]))) for name in names}
+    return {name: sorted(exact.get(name) or {pk for key in keys[name] for pk in ids.get(key, ())}) for name in names}
 
 
 def keys_of(league: League, name: str) -> set[str]:

@@ -49,7 +49,7 @@ class Outcome:
 
     @classmethod
     def of(cls, standings: Iterable[Standing], rules: SeasonRules) -> "Outcome":
-        lines = sorted(standings, key=itemgetter(2))
+        lines = sorted((line for line in standings if line[0] is None or line[2] == 1), key=itemgetter(2))
         ranked = [Position(*line[:4]) for line in lines]
         table = [position for position in ranked if position.faction_id is None]
         leaders = [position for position in ranked if position.faction_id and position.leads]

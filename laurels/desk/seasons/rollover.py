@@ -26,6 +26,7 @@ from laurels.web.forms import DayInput, Values, add_refusal
 from leagues.db import snapshot
 from leagues.errors import Refused
 from leagues.models import League, Role, Season
+from leagues.progress import collector_paused
 from leagues.seasons.next_season import Rollover, plan_rollover
 from leagues.seasons.plans import Plan
 from leagues.services.editing import actor_for
@@ -91,6 +92,7 @@ def rollover(request: DeskRequest, league: League, id: int) -> HttpResponse:
 
 
 @snapshot()
+@collector_paused()
 def preview(
     data: Mapping[str, object], league: League, season: Season, carried: str | None
 ) -> tuple[RolloverForms, dict[str, object]]:
