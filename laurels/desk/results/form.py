@@ -159,7 +159,7 @@ class ResultForm(forms.Form, Generic[E]):
             self.add_rows(self.rows_at_a_time)
             self.sought, self.page_number = "", str(len(self.rows))  # The last, since there cannot be so many.
         elif "turn" in self.posted:
-            self.page_number, self.only_wants_rows = self.posted["turn"], True
+            self.page_number, self.only_wants_rows = self.posted.get("turn"), True
         return self.only_wants_rows
 
     @property
@@ -262,7 +262,8 @@ class ResultForm(forms.Form, Generic[E]):
         if not self.is_paged():
             return dict(enumerate(self.rows))
         ends = (box.rpartition("-")[2] for box in (*self.remarks.faults, *self.remarks.questions))
-        return {index: self.rows[index] for index in sorted({*self.page, *map(int, filter(str.isdecimal, ends))})}
+        marked = {int(end) for end in ends if end.isdecimal()}
+        return {index: self.rows[index] for index in sorted(marked.union(self.page))}
 
     def rows_html(self) -> SafeString:
         """Through Jinja, which is several times quicker than Django's templates."""
