@@ -12,11 +12,11 @@ from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
 from laurels.public.seasons.events import season_options
 from laurels.web.downloads import table_response
+from leagues.db import raw_rows
 from leagues.db.prepared import prepared
 from leagues.history.kinds import kind_of
 from leagues.models import Belonging, Club, League, Player, Region, Season
 from leagues.models.belonging import HAS_A_TITLE
-from leagues.names.belonging import members_of, who_belongs
 from ratings.choosing import current_season, past_day, season_named
 from ratings.engine.reading import Ratings
 from ratings.ranking import Ranking
@@ -106,12 +106,9 @@ def download(request: HttpRequest, league: League) -> StreamingHttpResponse:
 @league_page
 @costly
 def regions(request: HttpRequest, league: League) -> HttpResponse:
-    asked, leaders = Asked(request, league), defaultdict(list)
+    asked = Asked(request, league)
     page = page_of(request, list(Region.objects.public().filter(league=league).order_by("plain_name")), PER_PAGE)
-    if asked.season:
-        belongs = who_belongs(asked.season, "region")
-        for line in clubs.leading_lines(asked.table(), belongs):
-            leaders[belongs[line.player]].append(line)
+    leaders = clubs.region_leaders(asked.season, asked.table()) if asked.season else {}
     return show(request, "clubs/regions.html", asked=asked, page=page, leaders=leaders)
 
 
@@ -122,7 +119,7 @@ def club(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     lines, standing = [], None
     if asked.season:
         overall = asked.table()
-        lines = clubs.lines_among(overall, members_of(asked.season, "club", found.pk), MOST_LINES)
+        lines = clubs.members_lines(asked.season, overall, found, MOST_LINES)
         standing = next((line for line in clubs.club_table(asked.season, overall) if line.club == found), None)
     return group_page(request, found, asked=asked, lines=lines, standing=standing)
 
@@ -137,6 +134,8 @@ def region(request: HttpRequest, league: League, slug: str) -> HttpResponse:
 
 def group_page(request: HttpRequest, group: Club | Region, **context: object) -> HttpResponse:
     titles = [title for title in titles_among(group.belongings.all()) if title.group == group]
-    names = list(group.players.public().order_by("plain_name").values_list("name", "slug"))
+    members = raw_rows(group.players.order_by("plain_name").values_list("id", "name", "slug"))
+    public = Ratings(contents(request).league).public_among([pk for pk, _name, _slug in members])
+    names = [(name, slug) for pk, name, slug in members if pk in public]
     context |= {"group": group, "titles": titles, "members": page_of(request, names, PER_PAGE)}
     return show(request, f"clubs/{kind_of(group)}.html", status=200, **context)

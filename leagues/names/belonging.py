@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from typing import TypeAlias
 
+import numpy as np
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
+from numpy.typing import NDArray
 
 from leagues.db import whole_numbers
 from leagues.errors import Fault, Refused, SeasonClosed
@@ -13,29 +16,27 @@ from leagues.history.kinds import KINDS, kind_of
 from leagues.models import Belonging, Change, Club, Named, Player, Region, Season
 from leagues.services.editing import Edit
 
+Ids: TypeAlias = NDArray[np.int64]
 GROUPS: dict[str, type[Club | Region]] = {"club": Club, "region": Region}
 
 
-def who_belongs(season: Season, kind: str, group: int | None = None) -> dict[int, int]:
-    """Each player's club, or region; or only those of one group.
+def groups_of(players: Ids, season: Season, kind: str, only: int | None = None) -> Ids:
+    """Each one's club, or region, or else 0. Asking about `only` one group reads less.
 
     A season that was reopened keeps its record, and follows changes from then on.
     """
-    found: dict[int, int] = {}
+    known = whole_numbers(Belonging.objects.filter(season=season.pk), "player_id", Coalesce(f"{kind}_id", 0))
     if not season.is_closed:
-        members = Player.objects.filter(**{kind: group} if group else {f"{kind}__league": season.league_id})
-        found.update(zip(*whole_numbers(members, "id", kind).tolist(), strict=True))
-    recorded = whole_numbers(Belonging.objects.filter(season=season.pk), "player_id", Coalesce(f"{kind}_id", 0))
-    for player, own in zip(*recorded.tolist(), strict=True):
-        if own and group in (None, own):
-            found[player] = own
-        else:
-            found.pop(player, None)
-    return found
+        members = Player.objects.filter(**{kind: only} if only else {f"{kind}__league": season.league_id})
+        today = whole_numbers(members, "id", kind)
+        known = np.hstack([known, today[:, ~np.isin(today[0], known[0])]])
+    ids, groups = np.hstack([[[0], [0]], known[:, np.argsort(known[0])]])
+    rows = np.searchsorted(ids, players, side="right") - 1
+    return np.where(ids[rows] == players, groups[rows], 0)
 
 
-def members_of(season: Season, kind: str, group: int) -> list[int]:
-    return list(who_belongs(season, kind, group))
+def belongs_to(players: Ids, season: Season, group: Club | Region) -> NDArray[np.bool]:
+    return np.asarray(groups_of(players, season, kind_of(group), group.pk) == group.pk)
 
 
 def move(edit: Edit, kind: str, groups: Mapping[int, int | None]) -> None:

@@ -137,6 +137,12 @@ class Ratings:
         """Of each of these who may be listed."""
         return player_names(player_ids, must_be_public=self.is_updating)
 
+    def public_among(self, player_ids: list[int]) -> set[int]:
+        """Those with a public result. Most have a standing, which spares looking for one."""
+        ranked = set() if self.is_updating else set(player_ids).intersection(self.overall["player"].tolist())
+        others = player_names([pk for pk in player_ids if pk not in ranked], must_be_public=True)
+        return ranked | {name[0] for name in others}
+
     def alphabetical(self) -> list[int]:
         """The ids of all the league's players, by plain name, which an index alone can give."""
         players = self.league.players.order_by(as_python_sorts("plain_name"), "id")
@@ -176,6 +182,11 @@ class Ratings:
             return every.take(rows[rows < len(every)])
         owners = distinct(scope.owners(np.full(len(players), group), players))
         return self.store.read(self.layout.shapes[scope].table, owners, scope.parts(players))
+
+    def seasons_of_player(self, player_id: int, season_ids: Collection[int]) -> Array:
+        """Their latest standing in each of these seasons, as replayed."""
+        found = self.store.read(self.layout.shapes[BY_SEASON].table, season_ids, BY_SEASON.parts(np.array([player_id])))
+        return pick(found, found["player"] == player_id)
 
     def standings_of(self, scope: Scope, group: int, player_ids: Sequence[int]) -> Array:
         """In the order given. Guests, whose id is 0, and newcomers have the values that they would start on."""

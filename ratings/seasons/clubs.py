@@ -1,7 +1,7 @@
 """A season's club table and regional champions. Both follow from its overall table, and from who belongs where."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -10,8 +10,10 @@ import numpy as np
 
 from leagues.history.kinds import values_of
 from leagues.models import Belonging, Club, Season
-from leagues.names.belonging import who_belongs
+from leagues.names.belonging import belongs_to, groups_of
 from leagues.services.editing import Edit
+from ratings.engine.arrays import first_of_run, run_starts
+from ratings.engine.records import Array
 from ratings.formulas.numbers import two_places
 from ratings.ranking import Line, Ranking
 from ratings.seasons.honours import Outcome, Position
@@ -38,59 +40,70 @@ class ClubLine(NamedTuple):
         return [self.rank, self.club.name, self.value, self.members]
 
 
-def club_totals(totals: Iterable[tuple[int, int]], clubs: Mapping[int, int], best: int | None) -> dict[int, ClubTotal]:
-    """By club, from each player's total. Equal clubs share a rank."""
-    members = defaultdict(list)
-    for player, total in totals:
-        if player in clubs:
-            members[clubs[player]].append(total)
-    sums = {club: sum(sorted(own, reverse=True)[:best]) for club, own in members.items()}
-    ranks: dict[int, int] = {}
-    for place, total in enumerate(sorted(sums.values(), reverse=True), 1):
-        ranks.setdefault(total, place)
-    return {club: ClubTotal(ranks[total], total, len(members[club])) for club, total in sums.items()}
+def club_totals(clubs: Array, totals: Array, best: int | None) -> dict[int, ClubTotal]:
+    """By club, from each player's club, or 0, and total. Equal clubs share a rank."""
+    order = np.lexsort((-totals, clubs))
+    clubs, totals = (each[order[clubs[order] > 0]] for each in (clubs, totals))
+    counts = True if best is None else np.arange(len(clubs)) - first_of_run(clubs) < best
+    starts = np.flatnonzero(run_starts(clubs))
+    sums = np.add.reduceat(totals * counts, starts)
+    ranks = 1 + np.searchsorted(np.sort(-sums), -sums)
+    lines = np.array([clubs[starts], ranks, sums, np.diff(starts, append=len(clubs))]).T.tolist()
+    return {club: ClubTotal(*line) for club, *line in lines}
 
 
 def club_table(season: Season, overall: Ranking) -> list[ClubLine]:
-    totals = zip(overall.columns["player"].tolist(), overall.columns["value"].tolist(), strict=True)
-    found = club_totals(totals, who_belongs(season, "club"), season.best_per_club)
+    found = club_totals(
+        groups_of(overall.columns["player"], season, "club"), overall.columns["value"], season.best_per_club
+    )
     clubs = sorted(Club.objects.filter(id__among=found), key=lambda club: (found[club.pk].rank, club.plain_name))
     return [ClubLine(club, own.rank, two_places(own.total), own.members) for club in clubs for own in [found[club.pk]]]
 
 
-def lines_among(overall: Ranking, players: Sequence[int], most: int | None = None) -> list[Line]:
+def members_lines(season: Season, overall: Ranking, club: Club, most: int) -> list[Line]:
     """With the ranks that they have in the whole table."""
-    return replace(overall, passing=np.flatnonzero(np.isin(overall.columns["player"], players))).lines(0, most)
+    return replace(overall, passing=np.flatnonzero(belongs_to(overall.columns["player"], season, club))).lines(0, most)
 
 
-def region_leaders(table: Iterable[tuple[int, int, int]], regions: Mapping[int, int]) -> list[int]:
-    """From each player's id, rank and total, in rank order. Nobody leads on no points."""
-    best: dict[int, int] = {}
-    return [
-        player
-        for player, rank, total in table
-        if total and player in regions and best.setdefault(regions[player], rank) == rank
-    ]
+def leads_a_region(regions: Array, ranks: Array, totals: Array) -> Array:
+    """From each player's region, or 0, rank and total. Nobody leads on no points."""
+    ids, rows = np.unique(regions, return_inverse=True)
+    best = np.full(len(ids), ranks.max(initial=0))
+    np.minimum.at(best, rows, ranks)
+    return np.asarray((ranks == best[rows]) & (regions > 0) & (totals > 0))
+
+
+def region_leaders(season: Season, overall: Ranking) -> dict[int, list[Line]]:
+    """By region, with the ranks that they have in the whole table."""
+    players = overall.columns["player"]
+    regions = groups_of(players, season, "region")
+    rows = np.flatnonzero(leads_a_region(regions, -overall.columns["merit"], overall.columns["value"]))
+    region_of, leaders = dict(zip(players[rows].tolist(), regions[rows].tolist(), strict=True)), defaultdict(list)
+    for line in replace(overall, passing=rows).lines():
+        leaders[region_of[line.player]].append(line)
+    return leaders
 
 
 def belongings_in(season: Season, table: Sequence[Position]) -> list[Belonging]:
     """What closing the season would put on record. Nothing, if nobody in its table has a club or a region."""
-    clubs, regions = who_belongs(season, "club"), who_belongs(season, "region")
-    if not any(each.player_id in clubs or each.player_id in regions for each in table):
+    players, ranks, totals = np.array(sorted(each[1:] for each in table), int).reshape(-1, 3).T
+    clubs, regions = groups_of(players, season, "club"), groups_of(players, season, "region")
+    if not (clubs.any() or regions.any()):
         return []
-    totals = club_totals(((each.player_id, each.total) for each in table), clubs, season.best_per_club)
-    champion_clubs = {club for club, own in totals.items() if own.rank == 1 and own.total}
-    champions = set(region_leaders((each[1:] for each in table), regions))
+    champions = {
+        pk for pk, own in club_totals(clubs, totals, season.best_per_club).items() if own.rank == 1 and own.total
+    }
+    columns = (players, clubs, regions, leads_a_region(regions, ranks, totals))
     return [
         Belonging(
             season_id=season.pk,
             player_id=player,
-            club_id=clubs.get(player),
-            region_id=regions.get(player),
-            is_club_champion=clubs.get(player) in champion_clubs,
-            is_region_champion=player in champions,
+            club_id=club or None,
+            region_id=region or None,
+            is_club_champion=club in champions,
+            is_region_champion=leads,
         )
-        for player in sorted(each.player_id for each in table)
+        for player, club, region, leads in zip(*(each.tolist() for each in columns), strict=True)
     ]
 
 
@@ -108,10 +121,3 @@ def record_belongings(edit: Edit, season: Season) -> None:
     for left_over in stored.values():
         edit.delete(left_over)
     edit.log("belonging", ((each.pk, None, values_of(each)) for each in Belonging.objects.bulk_create(new)))
-
-
-def leading_lines(overall: Ranking, regions: Mapping[int, int]) -> list[Line]:
-    """Those of each region's leaders."""
-    player, merit, total = (overall.columns[name] for name in ("player", "merit", "value"))
-    table = np.array([player, -merit, total])[:, np.argsort(-merit)]
-    return lines_among(overall, region_leaders(zip(*table.tolist(), strict=True), regions))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from leagues.models import Player, Season
 from ratings.engine.layout import carried_fields
 from ratings.engine.reading import Ratings
+from ratings.engine.records import Array
 from ratings.engine.scopes import BY_SEASON
 from ratings.engine.seasons import Seasons, lines_for, rank_field
 from ratings.explanations import Step, plainly
@@ -64,25 +65,24 @@ def seasons_played(ratings: Ratings, player: Player, career: Career, most: int) 
     counts = dict(zip(ids.tolist(), games.tolist(), strict=True))
     latest = [season for season in reversed(ratings.seasons.by_id.values()) if season.pk in counts][:most]
     ranked = [season for season in latest if season.pk not in ratings.seasons.records][:OPEN_SEASONS_RANKED]
+    replayed = ratings.seasons_of_player(player.pk, [season.pk for season in latest])
     return [
         SeasonPlayed(
             season,
             counts[season.pk],
             season.pk in ratings.seasons.records,
-            dict(values_in(ratings, systems, season, player, season in ranked)),
+            dict(values_in(ratings, systems, season, player, replayed, season in ranked)),
         )
         for season in latest
     ]
 
 
 def values_in(
-    ratings: Ratings, systems: list[System], season: Season, player: Player, with_ranks: bool
+    ratings: Ratings, systems: list[System], season: Season, player: Player, replayed: Array, with_ranks: bool
 ) -> Iterator[tuple[System, Value]]:
     who, records = np.array([player.pk]), {each: ratings.seasons.record_of(season.pk, each) for each in systems}
-    replayed = None if all(records.values()) else ratings.standings_with(BY_SEASON, season.pk, who)
     for system, record in records.items():
         table = record.standings_with(who) if record else replayed
-        assert table is not None
         own = lines_for(table, season.pk, who)
         if not own[system.counted.games][0]:
             continue

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-import numpy as np
 from django.db.models import Model, QuerySet
 
 from leagues.db.planning import is_in_any
 from leagues.models import League, Scheme, Season, SeasonRules
-from leagues.names.belonging import members_of
+from leagues.names.belonging import belongs_to
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy, ngettext
 from ratings.explanations import Passage, day, plainly, sentences
@@ -37,7 +36,7 @@ class SeasonPoints(System):
         assert choice.season is not None
         rows = ratings.points_in(choice.season).table(choice.faction.pk if choice.faction else None)
         if choice.region:  # Their order stays, so they are ranked among themselves.
-            rows = rows[:, np.isin(rows[0], members_of(choice.season, "region", choice.region.pk))]
+            rows = rows[:, belongs_to(rows[0], choice.season, choice.region)]
         player, rank, total, events = rows
         return Ranking(ratings, {"player": player, "value": total, "events": events, "merit": -rank}, ["merit"])
 

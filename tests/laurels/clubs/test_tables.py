@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from django.core.management import CommandError
 
@@ -42,9 +43,9 @@ def reopen_it(league):
 
 def test_a_club_adds_its_best_four_unless_the_season_says_otherwise(db):
     assert make_league().best_per_club == 4
-    totals, clubs = dict(enumerate([9, 8, 7, 6, 5, 30, 2, 99])), dict(enumerate("AAAAABC"))
-    assert club_totals(totals.items(), clubs, 4) == {"A": (1, 30, 5), "B": (1, 30, 1), "C": (3, 2, 1)}
-    assert club_totals(totals.items(), clubs, None)["A"] == (1, 35, 5)
+    clubs, totals = np.array([1, 1, 1, 1, 1, 2, 3, 0]), np.array([9, 8, 7, 6, 5, 30, 2, 99])
+    assert club_totals(clubs, totals, 4) == {1: (1, 30, 5), 2: (1, 30, 1), 3: (3, 2, 1)}
+    assert club_totals(clubs, totals, None)[1] == (1, 35, 5)
 
 
 def test_the_club_table_is_the_same_by_command_page_download_and_api(league, client):
