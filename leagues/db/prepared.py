@@ -19,7 +19,7 @@ from numbers import Integral
 from typing import Generic, NoReturn, ParamSpec, SupportsIndex
 
 import numpy as np
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import CharField, Expression, IntegerField, Lookup, Model
 from django.db.models.sql.compiler import SQLCompiler
@@ -90,9 +90,13 @@ class prepared(Generic[P]):
         return fetch(*self.filled(args, kwargs)[1:])
 
     def records(self, *args: P.args, **kwargs: P.kwargs) -> list[Row]:
-        """Model instances, for a query that selects a model's own columns."""
+        """Model instances, for a query that selects all of a model's own columns."""
         model, sql, params = self.filled(args, kwargs)
-        return list(model._default_manager.raw(sql, params))
+        if connection.vendor == "sqlite":
+            return list(model._default_manager.raw(sql, params))
+        # In binary, PostgreSQL's driver gives finished values. Through `raw`, the query would be planned every time.
+        names = [field.attname for field in model._meta.concrete_fields]
+        return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in fetch(sql, params)]
 
     def filled(self, args: Iterable[object], shape: dict[str, object]) -> Statement:
         values = [as_parameter(each) for each in args]

@@ -50,7 +50,8 @@ class SeasonTables:
         depth = self.season.qualifiers + (further and further + len(leaders))
         lowest = np.flatnonzero(np.bincount(rank[events >= self.season.minimum_events]))[:depth].max(initial=0)
         wanted = (rank <= lowest) | np.isin(player, [*players, *(each[1] for each in leaders)])
-        return Outcome.of([*((None, *line) for line in table[:, wanted].T.tolist()), *leaders], self.season)
+        top: list[Standing] = [(None, *line) for line in table[:, wanted].T.tolist()]
+        return Outcome.of(top + leaders, self.season)
 
 
 class PastTables(SeasonTables):

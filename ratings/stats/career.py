@@ -142,7 +142,7 @@ class Career:
         rows = np.flatnonzero(system.counted.among(self.records) & (self.records["board"] > 0))
         boards = self.records["board"][rows]
         order = stable_order(boards)
-        return self.records.take(rows[order[run_bounds(boards[order])[1:] - 1]])
+        return pick(self.records, rows[order[run_bounds(boards[order])[1:] - 1]])
 
     def on_boards(self, system: System) -> dict[int, int]:
         """The latest figure on each board where the player has a game that counts for it."""

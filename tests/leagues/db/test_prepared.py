@@ -2,10 +2,11 @@ import datetime as dt
 
 import numpy as np
 import pytest
+from django.utils import timezone
 
 from leagues.db.prepared import prepared
-from leagues.models import Board, Player
-from tests.factories import make_league, play
+from leagues.models import Board, League, Player, Season
+from tests.factories import hold_event, make_league, play
 
 
 @prepared
@@ -30,6 +31,16 @@ def test_each_call_of_a_prepared_query_has_its_own_arguments(league):
     assert names(np.int32(league.pk), [], "") == []
     assert names(league.pk, None, "", model=Board) == [("Delta",)]
     assert [player.name for player in player_at.records("cat")] == ["Cat"]
+
+
+def test_records_have_the_values_that_the_orm_gives(db):
+    league = make_league()
+    hold_event(league, "Ann", "Bob")
+    League.objects.update(column_mapping={"date": ["When", 1]})
+    Season.objects.update(closed_at=timezone.now())
+    for model in (League, Season):
+        ours, usual = prepared(lambda model=model: model.objects.all()).records()[0], model.objects.get()
+        assert vars(ours) | {"_state": None} == vars(usual) | {"_state": None}
 
 
 MISUSES = {
