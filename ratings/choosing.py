@@ -12,7 +12,7 @@ from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
 from leagues.errors import Fault, Refused
 from leagues.history import log
-from leagues.models import Board, Faction, League, Region, Season
+from leagues.models import Board, Club, Faction, League, Named, Player, Region, Season
 from leagues.names import matching, search
 from ratings.engine.seasons import seasons_of
 from ratings.models import SeasonStanding
@@ -52,12 +52,19 @@ def choose(
     )
 
 
+@prepared
+def public_at(league_id: int, slug: str, *, model: type[Player | Board | Faction | Club | Region]) -> QuerySet[Named]:
+    return model.objects.public().filter(league=league_id, slug=slug)
+
+
 def named(league: League, model: type[N], name: str) -> N:
     kind, name = str(model._meta.model_name), text.tidy(name)
+    at_slug: list[N] = public_at.records(league.pk, name, model=model)
+    if at_slug:
+        return at_slug[0]
     public = model.objects.public().filter(league=league)
     found = (
-        public.filter(slug=name).first()
-        or public.filter(id__among=matching.find(league, model, [name])[name]).first()
+        public.filter(id__among=matching.find(league, model, [name])[name]).first()
         or public.filter(aliases__slug=name or None).exclude(aliases=None).first()
     )
     if found:

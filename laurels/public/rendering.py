@@ -16,7 +16,6 @@ from functools import wraps
 from typing import TypeAlias, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -30,9 +29,9 @@ from laurels.web.links import url
 from laurels.web.pages import render_page
 from leagues import text, words
 from leagues.db import snapshot
-from leagues.db.prepared import prepared
 from leagues.errors import Refused
-from leagues.models import Board, Club, Faction, League, Named, Player, Region
+from leagues.models import Board, Club, Faction, League, Player, Region
+from ratings.choosing import public_at
 
 View: TypeAlias = Callable[..., HttpResponseBase]
 N = TypeVar("N", Player, Board, Faction, Club, Region)
@@ -132,11 +131,6 @@ def show(request: HttpRequest, template: str, /, *, status: int = 200, **context
     found = vars(request).get("contents")
     context = {"contents": found, "league": found and found.league} | context
     return render_page(request, template, status=status, **context)
-
-
-@prepared
-def public_at(league_id: int, slug: str, *, model: type[Player | Board | Faction | Club | Region]) -> QuerySet[Named]:
-    return model.objects.public().filter(league=league_id, slug=slug)
 
 
 def at_address(league: League, model: type[N], slug: str) -> N:

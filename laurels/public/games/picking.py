@@ -12,13 +12,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from laurels.public.namesakes import about_players
-from laurels.public.rendering import public_at
 from leagues import text
 from leagues.errors import Refused
 from leagues.models import Board, Faction, League, Player
 from leagues.names import matching
 from leagues.names.search import Match, matches, same_as
-from ratings.choosing import named
+from ratings.choosing import named, public_at
 from ratings.engine.reading import Ratings
 
 N = TypeVar("N", Board, Faction)
