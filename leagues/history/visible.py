@@ -8,6 +8,7 @@ from typing import Literal
 
 from django.db.models import Q
 
+from leagues.history.brief import ORDINARY
 from leagues.models.games import Bye
 
 Side = Literal["before", "after"]
@@ -16,7 +17,7 @@ Side = Literal["before", "after"]
 def is_public(kind: str, side: Side, with_drafts: bool = False) -> Q:
     """For the items of a game or an event."""
     marks = ['"is_draft":' if with_drafts else '"is_draft":false', *(['"is_private":false'] if kind == "game" else [])]
-    return Q(*((f"{side}__contains", mark) for mark in marks))
+    return Q((side, ORDINARY)) | Q(*((f"{side}__contains", mark) for mark in marks))
 
 
 def is_a_bye(side: Side) -> Q:

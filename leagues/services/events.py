@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from leagues import text
 from leagues.db import update_rows
 from leagues.errors import Refused
+from leagues.history.brief import without_blanks
 from leagues.history.kinds import EVENT
-from leagues.models import Event, Game, Season
+from leagues.models import Action, Event, Game, Season
 from leagues.models.league import new_token
 from leagues.names.matching import Addresses
 from leagues.placings import following
@@ -42,7 +43,8 @@ def add_events(edit: Edit, events: Sequence[EventEntry], ids: Sequence[int] = ()
     require_one_final(events)
     added = {row.pk: event for row, event in zip(rows, events, strict=True)}
     storing.add_entrants(EVENT, added)
-    edit.log("event", ((pk, None, event) for pk, event in added.items()))
+    is_import = edit.change.action == Action.IMPORT
+    edit.log("event", ((pk, None, without_blanks(event) if is_import else event) for pk, event in added.items()))
     return rows
 
 
