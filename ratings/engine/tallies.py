@@ -20,7 +20,7 @@ from ratings.engine.store import History, Packed, Taken, table_pages
 from ratings.moments import day_at, moment_of
 from ratings.outcomes import Outcome, outcome_of
 
-KEYS_IN_A_PAGE = 512
+KEYS_IN_A_PAGE = 4096  # Rivals are scattered, so with fewer a page would hold only a handful.
 # A page reads the rivals of a player's first games from their seats, so only the few who play more take any room.
 UNTALLIED_GAMES = 200
 # Par is counted in parts of a win, since fractions would not subtract exactly. Any table of up to 16 divides this.
@@ -63,7 +63,7 @@ class Tally(PageKind):
 
 
 def tally(number: int, name: str, owner: str, key: str, *counts: tuple[str, str]) -> Tally:
-    return Tally(number, name, np.dtype([(owner, "<i4"), (key, "<i4"), ("games", "<i4"), *counts]))
+    return Tally(number, name, np.dtype([(owner, "<i4"), (key, "<i4"), ("games", "<i4"), *counts]), is_compressed=True)
 
 
 RATES = ("wins", "<i4"), ("draws", "<i4"), ("par", "<i8")
