@@ -32,12 +32,20 @@ DROP_AND_MAKE = {
     "sqlite": """
         SELECT 'DROP INDEX "' || name || '"', sql FROM sqlite_master
         WHERE type = 'index' AND sql IS NOT NULL AND tbl_name IN (SELECT value FROM json_each(%s))""",
+    # Foreign keys come first, since they rest on the other keys.
     "postgresql": """
-        SELECT concat('ALTER TABLE ', conrelid::regclass, ' DROP CONSTRAINT ', quote_ident(conname)),
-            concat('ALTER TABLE ', conrelid::regclass, ' ADD CONSTRAINT ', quote_ident(conname), ' ',
-                pg_get_constraintdef(oid))
-        FROM pg_constraint
-        WHERE contype = 'f' AND conrelid::regclass::text IN (SELECT json_array_elements_text(%s::json))""",
+        WITH own AS (SELECT json_array_elements_text(%s::json)::regclass::oid)
+        SELECT to_drop, to_make FROM (
+            SELECT concat('ALTER TABLE ', conrelid::regclass, ' DROP CONSTRAINT ', quote_ident(conname)),
+                concat('ALTER TABLE ', conrelid::regclass, ' ADD CONSTRAINT ', quote_ident(conname), ' ',
+                    pg_get_constraintdef(oid)),
+                contype = 'f'
+            FROM pg_constraint WHERE contype IN ('f', 'p', 'u') AND conrelid IN (TABLE own)
+            UNION ALL
+            SELECT concat('DROP INDEX ', indexrelid::regclass), pg_get_indexdef(indexrelid), false
+            FROM pg_index
+            WHERE indrelid IN (TABLE own) AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)
+        ) parts (to_drop, to_make, is_foreign) ORDER BY is_foreign DESC""",
 }
 
 
@@ -98,14 +106,14 @@ def drop_tables() -> None:
 
 @contextmanager
 def slow_parts_last() -> Iterator[None]:
-    """SQLite's indexes and PostgreSQL's foreign keys are far quicker made in one pass than kept up row by row."""
+    """Indexes, and PostgreSQL's keys, are far quicker made in one pass than kept up row by row."""
     with connection.cursor() as cursor:
         cursor.execute(DROP_AND_MAKE[connection.vendor], [json.dumps(schema.own_tables())])
         parts = cursor.fetchall()
         for drop, _make in parts:
             cursor.execute(drop)
         yield
-        for _drop, make in parts:
+        for _drop, make in reversed(parts):
             cursor.execute(make)
         connection.check_constraints()
 

@@ -66,6 +66,18 @@ def test_a_restore_brings_back_every_row_and_the_site_carries_on(site, backup, c
     assert "Di" in values(site, "elo") and not list(differences(site))
 
 
+def keys_and_indexes():
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names()
+        return {table: connection.introspection.get_constraints(cursor, table) for table in tables}
+
+
+def test_a_restore_brings_back_every_key_and_index(backup):
+    before = keys_and_indexes()
+    call_command("restore", backup, "--overwrite")
+    assert keys_and_indexes() == before
+
+
 def test_the_id_of_a_deleted_game_is_never_given_again(site, tmp_path):
     deleted = play(site, "Ann", "Bob").pk
     with editing(site, COMMAND_LINE, Action.DELETE) as edit:
