@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from django.db.models import F, Min, QuerySet
-from django.db.models.lookups import Exact
+import numpy as np
+from django.db.models import Case, Min, Q, QuerySet, When
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
-from leagues.db import raw_rows
+from leagues.db import raw_rows, whole_numbers
 from leagues.errors import Refused
 from leagues.history.brief import BRIEF
 from leagues.history.kinds import GAME, KINDS, Kind
@@ -25,6 +25,7 @@ Logged: TypeAlias = Any
 ENTRIES: dict[str, TypeAdapter[Entry]] = {"game": TypeAdapter(GameEntry), "event": TypeAdapter(EventEntry)}
 # In a logged record from which a name has been erased: the id of the change that erased it.
 ERASED_BY = "erased_by"
+NO_ITEMS = np.zeros((4, 0), np.int64)
 
 
 def read(kind: str, logged: str) -> Logged:
@@ -72,29 +73,37 @@ class Step:
 
 
 class Steps:
-    """One change's steps for one kind of record. Only ids are held, since an import may have a million."""
+    """One change's steps for one kind of record. Only ids are held, in arrays, since an import may have a million."""
 
     def __init__(self, change: Change, kind: str) -> None:
-        self.kind = kind
-        self.first: dict[int, int] = {}
-        self.last: dict[int, int] = {}
-        existed, remains = set(), {}
-        columns = ("id", "object_id", Exact(F("before"), ""), Exact(F("after"), ""))
-        items = raw_rows(change.items.filter(kind=kind).values_list(*columns)) if kind in change.tally else []
-        for item, pk, is_new, is_gone in sorted(items):
-            if self.first.setdefault(pk, item) == item and not is_new:
-                existed.add(pk)
-            self.last[pk], remains[pk] = item, not is_gone
-        self.added = sorted(pk for pk in remains if remains[pk] and pk not in existed)
-        self.edited = sorted(pk for pk in existed if remains[pk])
-        self.deleted = sorted(pk for pk in existed if not remains[pk])
+        self.kind, columns = kind, ("object_id", "id", holds("before"), holds("after"))
+        found = whole_numbers(change.items.filter(kind=kind), *columns) if kind in change.tally else NO_ITEMS
+        records, items, existed, remains = found[:, np.lexsort((found[1], found[0]))]
+        self.records, first, counts = np.unique(records, return_index=True, return_counts=True)
+        last = first + counts - 1
+        self.first_and_last = np.column_stack([items[first], items[last]])
+        self.added: list[int] = self.records[remains[last] > existed[first]].tolist()
+        self.edited: list[int] = self.records[remains[last] + existed[first] == 2].tolist()
+        self.deleted: list[int] = self.records[remains[last] < existed[first]].tolist()
+
+    @property
+    def ids(self) -> list[int]:
+        """In order, with any that the change both added and deleted."""
+        return list(self.records.tolist())
 
     def of(self, ids: Collection[int]) -> list[Step]:
-        wanted = {*(self.first[pk] for pk in ids), *(self.last[pk] for pk in ids)}
-        steps = steps_in(ChangeItem.objects.filter(id__among=wanted))
+        rows = np.searchsorted(self.records, list(ids))
+        assert self.records[rows].tolist() == list(ids), "The change did nothing to one of these."
+        items = self.first_and_last[rows]
+        steps = steps_in(ChangeItem.objects.filter(id__among=np.unique(items)))
         return [
-            Step(self.kind, pk, steps[self.first[pk]].logged_before, steps[self.last[pk]].logged_after) for pk in ids
+            Step(self.kind, pk, steps[first].logged_before, steps[last].logged_after)
+            for pk, (first, last) in zip(ids, items.tolist(), strict=True)
         ]
+
+
+def holds(side: str) -> Case:
+    return Case(When(Q((side, "")), then=0), default=1)
 
 
 def steps_in(items: QuerySet[ChangeItem]) -> dict[int, Step]:

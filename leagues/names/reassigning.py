@@ -29,9 +29,10 @@ def leave_closed(season: Season, events: Reassigned) -> None:
     require_open(season)
 
 
-def batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+def batches(ids: Sequence[int], size: int | None = None) -> Iterator[Sequence[int]]:
     """So that memory does not grow with the size of a change."""
-    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+    size = size or BATCH
+    return (ids[start : start + size] for start in range(0, len(ids), size))
 
 
 def entries_in_batches(games: QuerySet[Game]) -> Iterator[dict[int, GameEntry]]:

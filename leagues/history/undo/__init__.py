@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from leagues.db.cache import cache_for
 from leagues.errors import NotAllowed, Refused
 from leagues.history.kinds import RECORDS, RESULTS, UNDOABLE
 from leagues.history.labels import change_label
@@ -32,7 +33,8 @@ def undo(edit: Edit, change_id: int, carry_over: CarryOver = leave_closed, basis
     if basis is not None:
         undo_basis(change).require(basis)
     records.put_back(undoing)
-    results.put_back(undoing, carry_over if origin(change).action == Action.MERGE else None)
+    with cache_for(undoing.steps["game"].records.size):
+        results.put_back(undoing, carry_over if origin(change).action == Action.MERGE else None)
     staying = records.remove_added(undoing)
     if "league" in change.tally:
         give_every_game_a_season(edit)

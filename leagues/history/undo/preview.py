@@ -23,7 +23,7 @@ def undo_basis(change: Change) -> Basis:
     basis = Basis()
     sizes = {kind: count for kind, (count, _last) in change.tally.items() if kind in UNDOABLE}
     steps = {kind: Steps(change, kind) for kind in UNDOABLE if sizes.get(kind, 0) <= MOST_READ}
-    later = (items_about(kind, each.first).filter(change__gt=change) for kind, each in steps.items() if each.first)
+    later = (items_about(kind, each.ids).filter(change__gt=change) for kind, each in steps.items() if each.ids)
     ids = sorted({pk for items in later for pk in items.values_list("change", flat=True).distinct()})
     basis.add("later", _("Later changes to the same records"), ids, listed(ids[::-1]))
     if steps.keys() >= UNDOABLE.keys():
@@ -34,7 +34,7 @@ def undo_basis(change: Change) -> Basis:
         label = _("Games on %(board)s that are placed again by their scores") % {"board": step.after["name"]}
         basis.add(f"board {step.pk}", label, games, games["count"] or "")
     if (seasons := steps.get("season")) and seasons.edited:  # Its old dates and rules apply to all that it now holds.
-        events = Event.objects.filter(season__id__among=seasons.first).order_by("-date", "id")
+        events = Event.objects.filter(season__id__among=seasons.ids).order_by("-date", "id")
         held = list(events.values_list("id", "version", "name"))
         label = _("Events that go by the season's earlier dates and rules")
         basis.add("events", label, held, listed([name for *_ids, name in held]))
@@ -47,7 +47,7 @@ def staying(steps: dict[str, Steps]) -> dict[tuple[str, int], str]:
         used: set[int] = set()
         for reference in UNDOABLE[kind].referrers:
             if steps[kind].added and reference.source.entrants:
-                others = reference.users(steps[kind].added).exclude(id__among=steps[reference.source.name].first)
+                others = reference.users(steps[kind].added).exclude(id__among=steps[reference.source.name].ids)
                 used.update(others.values_list(reference.path, flat=True).distinct())
         names |= {(kind, pk): name for pk, name in names_of(kind, sorted(used)).items()} if used else {}
     return names

@@ -181,7 +181,7 @@ def put_back_seasons(undoing: Undoing) -> None:
 
 def require_no_later_events(undoing: Undoing, season: Season) -> None:
     """An import that set the season's scheme set it for whatever was entered afterwards too."""
-    others = season.events.filter(placings__isnull=False).exclude(id__among=undoing.steps["event"].first)
+    others = season.events.filter(placings__isnull=False).exclude(id__among=undoing.steps["event"].ids)
     if event := others.first():
         raise undoing.in_the_way(event)
 

@@ -21,6 +21,7 @@ from leagues.services import events, games
 from leagues.services.guards import owners
 
 KEYS_AT_A_TIME = 900  # Within any SQLite's limit on parameters.
+EVENTS_AT_A_TIME = 500
 DAY = dt.timedelta(days=1)
 
 
@@ -28,7 +29,7 @@ def check(undoing: Undoing) -> None:
     """Every write is logged, so only the results that later changes mention need comparing."""
     for kind in RESULTS:
         steps = undoing.steps[kind]
-        for ids in batches(sorted(steps.first)):
+        for ids in batches(steps.ids):
             later = items_about(kind, ids).filter(change__gt=undoing.change).values_list("object_id", flat=True)
             suspects = sorted(set(later))
             if altered := altered_since(undoing.change, steps.of(suspects), entries(RESULTS[kind], suspects)):
@@ -64,7 +65,8 @@ def put_back(undoing: Undoing, carry_over: CarryOver | None) -> None:
         outdate_forms("game", ids)
     if joined := Game.objects.filter(event__id__among=held.added).first():
         raise undoing.in_the_way(joined)
-    events.delete_events(edit, held.added)
+    for ids in batches(held.added, EVENTS_AT_A_TIME):
+        events.delete_events(edit, ids)
     if held.edited:
         follow_again(edit, EVENT.rows(held.edited))
     edit.finish()  # Before the names that the change added are looked for in the placings.

@@ -29,7 +29,7 @@ class Undoing:
 
     @property
     def has_results(self) -> bool:
-        return any(self.steps[kind].first for kind in RESULTS)
+        return any(self.steps[kind].records.size for kind in RESULTS)
 
     def stored(self, kind: str, ids: Iterable[int]) -> dict[int, Row]:
         return {record.pk: record for record in UNDOABLE[kind].rows(ids)}
