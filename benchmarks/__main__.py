@@ -15,7 +15,7 @@ import psycopg
 from benchmarks.timing import FULL_RECOMPUTE, ROOT, Figure
 
 SIZES, SETUPS = ("club", "site", "huge"), ("SQLite", "PostgreSQL")
-PARTS = ("recomputing", "pages", "live", "commands", "importing", "placings")
+PARTS = ("recomputing", "pages", "live", "commands", "importing", "placings", "upgrading")
 MOST_GROWTH = 11
 
 Figures = dict[str, Figure]
@@ -40,8 +40,16 @@ def fresh_site(setup: str) -> Iterator[dict[str, str]]:
 
 def measure(setup: str, size: str, asked: argparse.Namespace) -> Figures:
     print(f"{size} on {setup}", file=sys.stderr)
-    figures = {}
-    words = [sys.executable, "-m", "benchmarks.one_size", size, str(asked.seed), str(asked.megabytes), *asked.parts]
+    figures: Figures = {}
+    if parts := [part for part in asked.parts if part != "upgrading"]:
+        figures |= on_a_fresh_site(setup, "benchmarks.one_size", size, asked.seed, asked.megabytes, *parts)
+    if "upgrading" in asked.parts:
+        figures |= on_a_fresh_site(setup, "benchmarks.upgrading", size, asked.seed)
+    return figures
+
+
+def on_a_fresh_site(setup: str, module: str, *arguments: object) -> Figures:
+    figures, words = {}, [sys.executable, "-m", module, *map(str, arguments)]
     with (
         fresh_site(setup) as site,
         subprocess.Popen(words, env=os.environ | site, cwd=ROOT, stdout=subprocess.PIPE) as run,

@@ -2,42 +2,68 @@
 
 import csv
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 
-from benchmarks.timing import ROOT, Bench, Figure, Run, command, median_time
+from benchmarks.timing import ROOT, Bench, Figure, Run, command
+from leagues.db import fetch
 from leagues.history.undo import undo
 from leagues.models import Action, League, Player
 from leagues.names import matching
 from leagues.names.merging import merge
+from leagues.progress import collector_paused
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.reading import Ratings
 from ratings.seasons.rollover import carry_over
 
 PLAIN_COLUMNS = ("game", "date", "board", "player", "place", "faction", "turns")
 REAL_FILES = ("f1-games.csv", "f1-events.csv", "football-results.csv")
+MOST_KILOBYTES = {"site": 1.5, "huge": 1.5}  # A club's database is mostly empty tables.
 
 
 def figures(bench: Bench, league: League) -> Iterator[Figure]:
-    folder, count = settings.DATA / "export", league.games.count()
-    yield Figure("Standings by command", command("standings", league.slug, "score").seconds, "s")
-    yield Figure("Export", command("export_results", league.slug, folder).seconds, "s")
-    yield Figure("Backup", command("backup", folder / "backup").seconds, "s")
-    yield Figure("Rollover", command("rollover", league.slug, "--season", league.seasons.all()[0].name).seconds, "s")
-    yield Figure("Merging the busiest player", merge_the_busiest(league), "s")
-    yield Figure("Undoing that merge", undo_the_latest(league), "s")
-    yield Figure("Restore", command("restore", folder / "backup", "--overwrite").seconds, "s")
+    folder, count, slug = settings.DATA / "export", league.games.count(), league.slug
+    yield from both("Standings by command", command("standings", slug, "score"))
+    yield from both("Export", command("export_results", slug, folder))
+    yield from both("Backup", command("backup", folder / "backup"))
+    yield from both("Rollover", command("rollover", slug, "--season", league.seasons.all()[0].name))
+    yield from both("Merging the busiest player", called(merge_the_busiest, slug))
+    yield from both("Undoing that merge", called(undo_the_latest, slug))
+    yield from both("Restore", command("restore", folder / "backup", "--overwrite"))
     run = imported(as_a_club_keeps_it(folder / "games.csv"), count)
     yield bench.rate("Import by command", count, run.seconds, site=10)
     yield Figure("Import by command, peak memory", run.megabytes, "MB", 800 if bench.size == "huge" else None)
-    yield Figure("Undoing that import", undo_the_latest(League.objects.get(slug="plain")), "s")
+    yield from both("Undoing that import", called(undo_the_latest, "plain"))
+    assert not League.objects.get(slug="plain").games.exists()
     if bench.size == "site":
         run = imported(twice_over(folder / "plain.csv"), 2 * count)
         yield Figure("Import of 200,000 games, peak memory", run.megabytes, "MB", 400)
     if bench.size != "huge":
         yield bench.rate("Import of an export, with its ids", count, imported(folder / "games.csv", count).seconds)
+
+
+def both(work: str, run: Run) -> Iterator[Figure]:
+    yield Figure(work, run.seconds, "s")
+    yield Figure(f"{work}, peak memory", run.megabytes, "MB")
+
+
+def called(work: Callable[..., object], *arguments: str) -> Run:
+    """Work that has no command of its own, in a process of its own."""
+    code = f"from {work.__module__} import {work.__name__} as work; work(*{arguments!r})"
+    return command("shell", "--no-imports", "--command", code)
+
+
+def database_size(bench: Bench, league: League) -> Figure:
+    """All of it, as it lies on disk: with its indexes, its free space and the database's own tables."""
+    if connection.vendor == "sqlite":
+        connection.close()  # Which empties the write-ahead log into the file.
+        size = sum(file.stat().st_size for file in settings.DATA.glob("*.sqlite3*") if file.is_file())
+    else:
+        ((size,),) = fetch("SELECT pg_database_size(current_database())", [])
+    return Figure("Database, for each game", size / 1000 / league.games.count(), "KB", MOST_KILOBYTES.get(bench.size))
 
 
 def imported(file: Path, games: int) -> Run:
@@ -63,23 +89,17 @@ def twice_over(plain: Path) -> Path:
     return twice
 
 
-def undo_the_latest(league: League) -> float:
-    def take_back() -> None:
-        with editing(league, COMMAND_LINE, Action.UNDO) as edit:
-            undo(edit, league.changes.latest("id").pk, carry_over)
-
-    return median_time(take_back)
+def undo_the_latest(slug: str) -> None:
+    with editing(League.objects.get(slug=slug), COMMAND_LINE, Action.UNDO) as edit, collector_paused():
+        undo(edit, edit.league.changes.latest("id").pk, carry_over)
 
 
-def merge_the_busiest(league: League) -> float:
+def merge_the_busiest(slug: str) -> None:
+    league = League.objects.get(slug=slug)
     standings = Ratings(league).overall
     busiest = Player.objects.get(pk=standings["player"][standings["games"].argmax()])
-
-    def into_a_newcomer() -> None:
-        with editing(league, COMMAND_LINE, Action.MERGE) as edit:
-            merge(edit, busiest, matching.add_all(edit, [Player(name="Kept")])[0], carry_over)
-
-    return median_time(into_a_newcomer)
+    with editing(league, COMMAND_LINE, Action.MERGE) as edit, collector_paused():
+        merge(edit, busiest, matching.add_all(edit, [Player(name="Kept")])[0], carry_over)
 
 
 def real_files() -> Iterator[Figure]:

@@ -30,6 +30,7 @@ def figures(size: str, seed: int, megabytes: float, parts: list[str]) -> Iterato
     bench = Bench(size, **json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks.baselines"])))
     yield Figure("R, games a second", bench.R, "")
     yield Figure("P", bench.P, "s")
+    yield commands.database_size(bench, league)
     if "recomputing" in parts:
         yield from recomputing.figures(bench, league)
         settle()
