@@ -5,7 +5,7 @@ What depends on the opponents goes game by game. A running total of a player's o
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice, starmap
+from itertools import islice
 from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
@@ -20,8 +20,8 @@ from ratings.outcomes import FORM_GAMES, outcome_of
 Value = TypeVar("Value")
 Facts = TypeVar("Facts")
 # Picks out the latest value of each seat at one game, from the standings' values followed by those of earlier seats.
-Table: TypeAlias = Callable[[list[Value]], Sequence[Value]]
-Games: TypeAlias = tuple[Array, list[int], list[Table[Any]]]  # Each one's first seat and size. Values may be any.
+Table: TypeAlias = "itemgetter[Any]"  # One serves every system, whatever its values are.
+Games: TypeAlias = tuple[Array, list[int], list[Table]]  # Each one's first seat, size and table.
 
 
 def wide(seats: Array, *fields: str) -> list[Array]:
@@ -32,7 +32,7 @@ def wide(seats: Array, *fields: str) -> list[Array]:
 def game_by_game(
     step: Callable[[Sequence[Value], Facts], list[Value]],
     values: list[Value],
-    tables: Iterable[Table[Value]],
+    tables: Iterable[Table],
     facts: Iterable[Facts],
 ) -> list[Value]:
     """Each seat's value after its game, from one for each row of the standings."""
@@ -93,7 +93,7 @@ class Batch:
             order = stable_order(rows := self.rows[counted])
             latest = np.empty_like(order)
             latest[order] = np.where(run_starts(rows[order]), rows[order], len(self.standings) + np.roll(order, 1))
-            tables = [*starmap(itemgetter, per_game(latest.tolist(), sizes))]
+            tables = [itemgetter(*table) for table in per_game(latest.tolist(), sizes)]
             self.listed[key] = self.index[counted][bounds[:-1]], sizes, tables
         return self.listed[key]
 

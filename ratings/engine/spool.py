@@ -20,7 +20,7 @@ class Spool:
     def __init__(self, record: np.dtype[np.void], shares: int = 1) -> None:
         self.record, self.shares = record, shares
         # Not in the system's temporary folder, which may itself be memory.
-        self.file = SpooledTemporaryFile(BYTES_IN_MEMORY, dir=settings.DATA)  # noqa: SIM115
+        self.file = SpooledTemporaryFile(BYTES_IN_MEMORY, dir=str(settings.DATA))  # noqa: SIM115
         weakref.finalize(self, self.file.close)
         self.size = 0
         self.pieces: dict[int, list[tuple[int, int]]] = defaultdict(list)  # Where each starts, and its length.
