@@ -116,11 +116,21 @@ def as_contenders(standings: Array) -> Array:
     return records
 
 
+def latest_rows(records: Array) -> Array:
+    """Of each player's last record on each board, in order of player. A board's records come together."""
+    players, boards = (np.ascontiguousarray(records[name]) for name in ("player", "board"))
+    order = stable_order(players)
+    return np.asarray(order[np.roll(run_starts(players[order], boards[order]), -1)])
+
+
 def latest_of_each(records: Array) -> Array:
-    """Each player's last record on each board, in order of player. A board's records come together."""
-    order = stable_order(records["player"])
-    is_last = np.roll(run_starts(records["player"][order], records["board"][order]), -1)
-    return records.take(order[is_last])
+    return records.take(latest_rows(records))
+
+
+def holders_after(history: Array) -> Array:
+    """Most records are out of reach, and are dropped while they are still by board, which is much quicker."""
+    latest = history.take(np.sort(latest_rows(history)))
+    return holders_among(latest_of_each(pick(latest, within_reach(latest, len(championship.POINTS)))))
 
 
 def holders(board_standings: Array) -> Array:
@@ -143,5 +153,5 @@ HOLDERS = Summary(
     scope=BY_BOARD,
     of=holders,
     history=CONTENDERS,
-    of_history=lambda records: holders_among(latest_of_each(records)),
+    of_history=holders_after,
 )
