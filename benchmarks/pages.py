@@ -124,7 +124,7 @@ def clubs_and_ladders(bench: Bench, league: League, visitor: Visitor, busiest: P
     with editing(league, COMMAND_LINE) as edit:
         for kind, count in (("club", 100), ("region", 10)):
             groups = matching.add_all(edit, [belonging.GROUPS[kind](name=f"Group {n}") for n in range(count)])
-            belonging.move(edit, kind, {pk: groups[pk % count].pk for pk in players})
+            belonging.move(edit, kind, {pk: groups[at % count].pk for at, pk in enumerate(players)})
         change_settings(edit, **dict.fromkeys(SWITCHES, True))
     catch_up(league)
     pages = ["", "rankings/clubs/", "clubs/group-0/", "regions/", "regions/group-0/", f"players/{busiest.slug}/"]

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Collection
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from django.db.models import QuerySet
@@ -50,7 +51,7 @@ class SeasonTables:
         depth = self.season.qualifiers + (further and further + len(leaders))
         lowest = np.flatnonzero(np.bincount(rank[events >= self.season.minimum_events]))[:depth].max(initial=0)
         wanted = (rank <= lowest) | np.isin(player, [*players, *(each[1] for each in leaders)])
-        top: list[Standing] = [(None, *line) for line in table[:, wanted].T.tolist()]
+        top: list[Standing] = list(zip(repeat(None), *table[:, wanted].tolist(), strict=False))
         return Outcome.of(top + leaders, self.season)
 
 
