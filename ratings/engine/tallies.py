@@ -171,13 +171,16 @@ class Tallies:
         yield from self.log.finish()
         for kind, share in product(TALLIES, range(self.shares)):
             if len(changes := self.changes[kind].whole(share)):
-                totals = kind.added_up(changes, self.stored(kind, changes))
-                totals = pick(totals, totals["games"] > 0)
+                totals = kind.added_up(changes)
+                totals = totals if self.taken is None else with_stored(kind, totals, self.taken)
                 yield from table_pages(kind, totals[kind.owner], totals, kind.blocks(totals))
 
-    def stored(self, kind: Tally, changes: Array) -> Array:
-        """The pages to be changed are taken up only now that they are known."""
-        if self.taken is None:
-            return changes[:0]
-        pages = self.taken.take(kind, np.unique(changes[kind.owner]), parts=np.unique(kind.blocks(changes)))
-        return unpack(kind, (page.data for page in pages))
+
+def with_stored(kind: Tally, changes: Array, taken: Taken) -> Array:
+    """The new totals of the pages that change. Most of what a correction takes back is played again just as it was."""
+    changes = pick(changes, np.any([changes[name] for name in kind.counts], axis=0))
+    if not len(changes):
+        return changes
+    pages = taken.take(kind, np.unique(changes[kind.owner]), parts=np.unique(kind.blocks(changes)))
+    totals = kind.added_up(changes, unpack(kind, (page.data for page in pages)))
+    return pick(totals, totals["games"] > 0)
