@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from laurels.importer.names import Matches
 from laurels.importer.outcomes import AnyOutcome, State
 from laurels.importer.plan import Plan
+from leagues.files.packing import in_turn
 from leagues.history.kinds import KINDS
 from leagues.services.basis import Basis
 from ratings.seasons.totals import rules_of
@@ -57,7 +58,7 @@ def basis_of(plan: Plan, horizon: Horizon) -> Basis:
     if plan.events:
         add_seasons(basis, plan, [*new, *changed])
     elif plan.calendar:
-        events = {each.source.entry.event_id for each in [*new, *changed] if each.source.event}
+        events = {each.source.entry.event_id for each in in_turn([*new, *changed]) if each.source.event}
         basis.add("events", _("the events that the games join"), sorted(plan.calendar.shown[pk] for pk in events if pk))
     return basis
 

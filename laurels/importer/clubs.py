@@ -16,6 +16,7 @@ from django.utils.translation import ngettext
 from laurels.importer.names import Ids, Matches
 from laurels.importer.outcomes import AnyOutcome, State
 from leagues.files.contents import Contents, FileEvent
+from leagues.files.packing import in_turn
 from leagues.models import League, Placing, Seat
 from leagues.names import belonging
 from leagues.results.entries import entrants_of
@@ -44,7 +45,8 @@ class Moves:
     def work_out(self, outcomes: Sequence[AnyOutcome]) -> None:
         if not self.matches:
             return
-        latest = {each.player_id: own for own in sorted(outcomes, key=day_of) for each in entrants_of(own.source.entry)}
+        by_day = in_turn(sorted(outcomes, key=day_of))
+        latest = {each.player_id: own for own in by_day for each in entrants_of(own.source.entry)}
         moves = [move for kind in self.matches for move in self.proposed(kind, latest)]
         last_days = last_days_of(self.league, {move.player for move in moves if move.old})
         doubtful = []

@@ -15,6 +15,7 @@ from laurels.importer.outcomes import AnyOutcome
 from laurels.importer.sentences import Sentences
 from leagues.db import raw_rows
 from leagues.files.findings import Findings
+from leagues.files.packing import in_turn
 from leagues.models import Action, ChangeItem, League
 from leagues.names.matching import FEW
 from leagues.results.entries import Entry
@@ -62,7 +63,7 @@ class CopySearch:
 
     def __init__(self, comparison: GameComparison, has_dates: bool) -> None:
         self.has_dates = has_dates  # Or else the person has just said which day this is.
-        self.comparison, self.rows = comparison, comparison.unpaired()
+        self.comparison, self.rows = comparison, comparison.unpaired() if comparison.has_games else []
         self.is_known = bool(comparison.claimed)  # The league has part of this file.
         self.found: dict[GameOutcome, int] = {}
 
@@ -71,12 +72,13 @@ class CopySearch:
 
         The closest likenesses first, so that each game goes to the row that is most like it.
         """
-        if not (self.comparison.has_games and self.rows):
+        if not self.rows:
             return [], []
         comparison, same_days = self.comparison, self.comparison.same_days
         imported, dropped = [pk for pk in same_days if comparison.is_imported(pk)], self.dropped()
         typed = [pk for pk in same_days if not comparison.is_imported(pk)]
-        referred_to = comparison.load(comparison.referred_to({each.source.entry.reference for each in self.rows}))
+        references = {each.source.entry.reference for each in in_turn(self.rows)}
+        referred_to = comparison.load(comparison.referred_to(references))
         self.rows = self.near(self.rows, [*same_days, *dropped, *referred_to])
         self.find(imported, Shape.same_result_that_day)
         self.find_renumbered(imported)
@@ -138,7 +140,7 @@ class CopySearch:
         if len(rows) <= MOST_RECALLED or not games:
             return rows if games else []
         days, players = {game.day for game in games}, {game.players for game in games}
-        return [each for each in rows if each.source.day in days or players_of(each.source.entry) in players]
+        return [each for each in in_turn(rows) if each.source.day in days or players_of(each.source.entry) in players]
 
     def dropped(self) -> list[int]:
         """The games of earlier versions of this sheet that it no longer holds."""

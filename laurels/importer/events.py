@@ -12,6 +12,7 @@ from laurels.importer.keys import event_key
 from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, EventName, FileEvent, FileGame
+from leagues.files.packing import in_turn
 from leagues.models import Action, ChangeItem, Event, League, Placing, Scheme, Season
 from leagues.results.entries import EventEntry, event_entries
 from leagues.results.keeping import IDENTITY, keep_unstated, staying
@@ -54,7 +55,7 @@ def group_games(calendar: Calendar, games: Iterable[FileGame]) -> dict[int, Even
     """Give each game, earliest first, its event. Returns those to be made, under negative ids."""
     new: dict[int, EventEntry] = {}
     settled: dict[tuple[EventName, dt.date], int] = {}
-    for game in games:
+    for game in in_turn(games):
         if game.event and not game.entry.event_id:
             place = game.event, game.day
             pk = game.entry.event_id = settled[place] = settled.get(place) or event_for(calendar, *place, new)

@@ -16,6 +16,7 @@ from laurels.importer.names import Matches
 from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, FileGame
+from leagues.files.packing import in_turn
 from leagues.history import log
 from leagues.models import Game, League
 from leagues.names.matching import FEW
@@ -31,13 +32,14 @@ def in_order_of_entry(games: list[FileGame]) -> list[FileGame]:
     steps = sum((one > other) - (one < other) for one, other in pairwise(game.day for game in games))
     by_time, ordered = sorted(reversed(games) if steps > 0 else games, key=time_of), []
     for _time, own in groupby(by_time, time_of):  # In two steps, since whole keys for a million take much memory.
-        together = list(own)
-        ordered += sorted(together, key=order_at_one_time) if len(together) > 1 else together
+        if len(together := list(own)) > 1:
+            together.sort(key={game: order_at_one_time(game) for game in in_turn(together)}.__getitem__)
+        ordered += together
     return ordered
 
 
 def time_of(game: FileGame) -> float:
-    return game.entry.played_at.timestamp()
+    return game.played_at.timestamp()
 
 
 def order_at_one_time(game: FileGame) -> tuple[int, int, tuple[object, ...]]:
@@ -64,7 +66,7 @@ class GameComparison:
         self.games = games
         self.league, self.zone, self.fields, self.players = league, league.zone, contents.fields, players
         self.outcomes = [Outcome(game) for game in in_order_of_entry(contents.games)]
-        self.repeats = self.repeated()
+        self.repeats = self.repeated(contents.repeated_keys)
         self.stored: dict[int, GameEntry] = {}
         self.claimed: set[int] = set()
         self.event_names: dict[int | None, str] = {None: ""}
@@ -74,11 +76,10 @@ class GameComparison:
         if self.outcomes and self.has_games:
             self.pair_all()
 
-    def repeated(self) -> list[list[GameOutcome]]:
+    def repeated(self, keys: set[str]) -> list[list[GameOutcome]]:
         """Rows with one reference and the same players, each with its key. They may be a game and its replay."""
-        keys = {key.partition("-")[0] for each in self.outcomes if "-" in (key := each.source.entry.import_key)}
         groups = defaultdict(list)
-        for each in self.outcomes if keys else ():
+        for each in in_turn(self.outcomes) if keys else ():
             game = each.source.entry
             if game.reference and not game.uid and (key := game.import_key.partition("-")[0]) in keys:
                 groups[key, players_of(game)].append(each)
@@ -86,7 +87,7 @@ class GameComparison:
 
     def unpaired(self) -> list[GameOutcome]:
         """A game with an id and no reference is known by its id alone."""
-        waiting = (each for each in self.outcomes if not each.pk)
+        waiting = (each for each in in_turn(self.outcomes) if not each.pk)
         return [each for each in waiting if each.source.entry.reference or not each.source.entry.uid]
 
     def pair_all(self) -> None:
@@ -103,6 +104,8 @@ class GameComparison:
         if not (rest := self.unpaired()):
             return
         self.same_days = self.load(self.on_days({each.source.day for each in rest}))
+        days = {self.day(self.stored[pk]) for pk in self.same_days}
+        rest = [each for each in rest if each.source.day in days]  # No other is like any of these.
         self.pair_each(self.alike(rest, self.same_days, Shape.identical))
         for outcome, pk in self.holding("import_key", [outcome for outcome, _ in doubtful]):
             outcome.source.entry.import_key = ""
@@ -170,7 +173,8 @@ class GameComparison:
 
     def holding(self, column: str, outcomes: list[GameOutcome]) -> list[Pair]:
         """Each unpaired row with the game that has its value in that unique column."""
-        waiting = {value: each for each in outcomes if not each.pk and (value := getattr(each.source.entry, column))}
+        rows = (each for each in in_turn(outcomes) if not each.pk)
+        waiting = {value: each for each in rows if (value := getattr(each.source.entry, column))}
         found = ids_by(self.games, column, waiting.keys())
         self.load(found.values())
         return [(waiting[value], pk) for value, pk in found.items()]

@@ -3,7 +3,7 @@
 import datetime as dt
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from django.db.models import Model, QuerySet
@@ -11,6 +11,7 @@ from django.db.models import Model, QuerySet
 from leagues import text
 from leagues.db import Query, raw_rows
 from leagues.files.contents import Contents, FileGame
+from leagues.files.packing import in_turn
 from leagues.models import Cooperative, League
 from leagues.names.matching import FEW
 from leagues.results.entries import Entry, entrants_of, event_entries, game_entries
@@ -40,10 +41,11 @@ def give_keys(league: League, contents: Contents) -> None:
         for roster in (contents.players, contents.boards)
     )
     seen: Counter[str] = Counter()
-    for game in contents.games:
+    for game in in_turn(contents.games):
         key = import_key(league, *identity_in_file(game, players, boards))
         seen[key] += 1  # Two identical rows are two games.
         game.entry.import_key = key if seen[key] == 1 else f"{key}-{seen[key]}"
+    contents.repeated_keys = {key for key, count in seen.items() if count > 1}
 
 
 def identity_in_file(
@@ -53,22 +55,23 @@ def identity_in_file(
     if entry.uid:
         return (entry.uid,)
     if entry.reference:
-        return spelling(entry.reference), game.when.moment.toordinal(), event, entry.round
+        return text.folded(entry.reference), game.written_at.toordinal(), event, entry.round
     places = game_places(entry.places)
     seats = [
         (players[seat.player_id], place or 0, str(seat.score), won)
         for seat, place, won in zip(entry.seats, places, game.winners or [False] * len(places), strict=True)
     ]
     won_by_all = [entry.cooperative] if entry.cooperative == Cooperative.WON and not game.winners else []
-    return game.when.moment.isoformat(), event, entry.round, boards[entry.board_id], sorted(seats), *won_by_all
+    return game.written_at.isoformat(), event, entry.round, boards[entry.board_id], sorted(seats), *won_by_all
 
 
 def players_as_imported(league: League, contents: Contents, wanted: Collection[int]) -> dict[int, set[int | None]]:
     """For those of the file's players whose every result the league has, the players who are in all of those."""
     held = {event_key(league, each.entry.name, each.entry.date): each.entry for each in contents.events}
-    results: Mapping[str, Entry] = held or {game.entry.import_key: game.entry for game in contents.games}
+    played = ((game.entry.import_key, game.entry) for game in in_turn(contents.games))
+    results: Iterable[tuple[str, Entry]] = held.items() if held else played
     keys: dict[int, list[str]] = {pk: [] for pk in wanted}
-    for key, result in results.items():
+    for key, result in results:
         for pk in keys.keys() & {each.player_id for each in entrants_of(result)}:
             keys[pk].append(key)
     rows: Query = league.events.all() if held else league.games.all()

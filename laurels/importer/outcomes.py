@@ -28,6 +28,14 @@ class Outcome(Generic[Source]):
     before: Any = None  # An entry of the source's own kind, once there is a pk.
     is_copy: bool = False
 
+    @property
+    def is_packed(self) -> bool:
+        return isinstance(self.source, FileGame) and self.source.is_packed
+
+    def pack(self) -> None:
+        if isinstance(self.source, FileGame):
+            self.source.pack()
+
     def is_saved(self, update: bool) -> bool:
         return self.state == State.NEW or (self.state == State.CHANGED and (update or self.is_copy))
 

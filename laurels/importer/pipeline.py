@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from laurels.importer.confines import Confines
+from laurels.importer.names import Ids
 from laurels.importer.plan import NEW_SEASON, Plan
 from laurels.importer.report import Report, report_of
 from leagues import limits, text
@@ -20,7 +22,7 @@ from leagues.files.sheets.source import Source, checksum
 from leagues.models import Action, League
 from leagues.names.reassigning import batches
 from leagues.progress import Progress, collector_paused, quietly
-from leagues.results.entries import EventEntry, GameEntry, entrants_of
+from leagues.results.entries import Entry, GameEntry, entrants_of
 from leagues.seasons.dates import season_for
 from leagues.services import events, games
 from leagues.services.editing import Actor, Edit, editing
@@ -95,37 +97,64 @@ class Import:
         return report
 
 
+class Made(NamedTuple):
+    """From the negative id of each thing that the import has made, to the id that it was given."""
+
+    players: Ids
+    factions: Ids
+    boards: Ids
+    events: Ids
+
+    def complete(self, result: Entry) -> None:
+        player, faction = self.players.get, self.factions.get
+        for each in entrants_of(result):
+            each.player_id = player(each.player_id, each.player_id)
+            each.faction_id = faction(each.faction_id, each.faction_id)
+        if isinstance(result, GameEntry):
+            result.board_id = self.boards.get(result.board_id, result.board_id)
+            result.event_id = self.events.get(result.event_id, result.event_id)
+
+
 def commit(edit: Edit, plan: Plan, progress: Progress) -> None:
     """The plan must have been made inside this edit, so that it has seen every earlier import. It is used up."""
-    held, saved = plan.saved(plan.events), plan.saved(plan.games)
-    stored_ids, played = [each.pk for each in saved], [each.source.entry for each in saved]
-    for each_list in saved, plan.games, plan.contents.games:  # Saving needs room of its own.
-        each_list.clear()
-    save_names(edit, plan, played, [each.source.entry for each in held])
+    made, held = save_names(edit, plan), plan.saved(plan.events)
     plan.seasons.save(edit)
     make_finals_seasons(edit, [each.source for each in held])
     if plan.events_of_games:
-        made = events.add_events(edit, list(plan.events_of_games.values()))
-        ids: dict[int | None, int] = {pk: event.pk for pk, event in zip(plan.events_of_games, made, strict=True)}
-        for game in played:
-            game.event_id = ids.get(game.event_id, game.event_id)
+        added = events.add_events(edit, list(plan.events_of_games.values()))
+        made.events.update(zip(plan.events_of_games, (event.pk for event in added), strict=True))
+    for each in held:
+        made.complete(each.source.entry)
     if new := [each.source.entry for each in held if not each.pk]:
         events.add_events(edit, new)
     if corrected := {each.pk: each.source.entry for each in held if each.pk}:
         events.change_events(edit, corrected)
-    save_games(edit, played, stored_ids, progress)
+    save_games(edit, plan, made, progress)
     for some in batches(list(plan.filled)):
         games.restate_games(edit, {pk: plan.filled[pk] for pk in some})
     if not plan.confines:
         remember_mapping(edit.league, plan.contents.mapping_to_remember)
 
 
-def save_games(edit: Edit, played: list[GameEntry], stored_ids: list[int], progress: Progress) -> None:
-    """The id of a new one is 0. Each leaves the list, and so the memory, as it is saved."""
-    for done in range(0, len(stored_ids), GAMES_AT_A_TIME):
-        progress(done, len(stored_ids))
-        batch = list(zip(stored_ids[done : done + GAMES_AT_A_TIME], played, strict=False))
-        del played[:GAMES_AT_A_TIME]
+def save_names(edit: Edit, plan: Plan) -> Made:
+    used = plan.survey
+    players = plan.players.save(edit, used.players)
+    plan.moves.save(edit, players)
+    return Made(players, plan.factions.save(edit, used.factions), plan.boards.save(edit, used.boards), {})
+
+
+def save_games(edit: Edit, plan: Plan, made: Made, progress: Progress) -> None:
+    """Each leaves the plan, and so the memory, as it is saved."""
+    waiting = plan.saved(plan.games)
+    for holder in plan.games, plan.contents.games, plan.survey.uncounted:
+        holder.clear()
+    count = len(waiting)
+    while waiting:
+        progress(count - len(waiting), count)
+        batch = [(each.pk, each.source.entry) for each in waiting[:GAMES_AT_A_TIME]]
+        del waiting[:GAMES_AT_A_TIME]
+        for _pk, game in batch:
+            made.complete(game)
         if changed := {pk: game for pk, game in batch if pk}:
             games.correct_games(edit, changed)
         games.add_games(edit, [game for pk, game in batch if not pk])
@@ -135,20 +164,6 @@ def make_finals_seasons(edit: Edit, held: list[FileEvent]) -> None:
     for final in held:
         if final.final_of and final.entry.final_of_id == NEW_SEASON:
             final.entry.final_of_id = season_for(edit, final.final_of).pk
-
-
-def save_names(edit: Edit, plan: Plan, played: list[GameEntry], held: list[EventEntry]) -> None:
-    entrants = [each for results in (played, held) for result in results for each in entrants_of(result)]
-    new_players = plan.players.save(edit, (each.player_id for each in entrants))
-    plan.moves.save(edit, new_players)
-    players = new_players.get
-    factions = plan.factions.save(edit, (each.faction_id for each in entrants)).get
-    boards = plan.boards.save(edit, (game.board_id for game in played)).get
-    for each in entrants:
-        each.player_id = players(each.player_id, each.player_id)
-        each.faction_id = factions(each.faction_id, each.faction_id)
-    for game in played:
-        game.board_id = boards(game.board_id, game.board_id)
 
 
 def remember_mapping(league: League, chosen: dict[str, str]) -> None:

@@ -6,7 +6,8 @@ from laurels.importer.names import Matches
 from leagues.files.contents import Contents, FileGame
 from leagues.files.findings import quoted
 from leagues.files.layouts.mapping import Layout
-from leagues.files.questions.ordering import check_agreement, counted_upwards, order_game, take_verdict
+from leagues.files.packing import in_turn
+from leagues.files.questions.ordering import Agreement, counted_upwards, order_game, take_verdict
 from leagues.files.questions.teams import ask_what_teams_are
 from leagues.models import PlacesFrom
 from leagues.results.entries import spell_teams_alike
@@ -32,9 +33,9 @@ def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
     findings = contents.findings
     stored = boards.records.filter(id__among=boards.ids.values()).values_list("id", "lowest_wins")
     lowest: dict[int | None, bool] = dict(stored)
-    stated = {game.entry.board_id: game.lowest_wins for game in contents.games if game.lowest_wins is not None}
+    stated = {game.entry.board_id: game.lowest_wins for game in in_turn(contents.games) if game.lowest_wins is not None}
     upwards = counted_upwards(contents) if is_open_to_doubt(contents) else set()
-    by_score = {game.entry.board_id for game in contents.games if scores_matter(game, contents)}
+    by_score = {game.entry.board_id for game in in_turn(contents.games) if scores_matter(game, contents)}
     for pk, name in boards.names.items():
         match = boards.ids[pk]
         is_asked = findings.options.answers.get(f"direction:{name.key}") == LOWEST
@@ -65,24 +66,24 @@ def ask_if_lowest_wins(contents: Contents, key: str, question: str, hint: str, s
 
 
 def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
-    def lowest_wins(game: FileGame) -> bool:
-        return lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
-
     divided, unscored, has_teams = [], [], "team" in contents.fields
-    for game in contents.games if has_teams else ():
-        spell_teams_alike(game.entry.seats)
-    if is_open_to_doubt(contents):
-        check_agreement(contents, lowest_wins)
-    for game in contents.games:
-        if not (game.entry.bye or game.entry.cooperative) and lacks_places(game, contents, lowest_wins(game)):
+    agreement, is_doubted = Agreement(contents), is_open_to_doubt(contents)
+    for game in in_turn(contents.games):
+        lowest_wins = lowest.get(game.entry.board_id, False) if game.lowest_wins is None else game.lowest_wins
+        if has_teams:
+            spell_teams_alike(game.entry.seats)
+        if is_doubted:
+            agreement.weigh(game, lowest_wins)
+        if not (game.entry.bye or game.entry.cooperative) and lacks_places(game, contents, lowest_wins):
             if has_teams and are_mates_apart(game):
                 divided.append(game)
-            game.entry.place_by_scores(lowest_wins(game), game.winners)
+            game.entry.place_by_scores(lowest_wins, game.winners)
             finishers = (seat for seat in game.entry.seats if seat.status == "finished")
             if game.entry.places_from == PlacesFrom.SCORES and any(seat.score is None for seat in finishers):
                 unscored.append(str(game.line))
         elif has_teams and game.entry.share_team_places():
             divided.append(game)
+    agreement.ask()
     if contents.layout != Layout.BG_STATS:
         report_oddities(unscored, divided, contents)
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -29,19 +30,29 @@ from leagues import limits
 from leagues.errors import Refused
 from leagues.files.contents import Contents, FileEvent, FileGame
 from leagues.files.findings import Stop
+from leagues.files.packing import in_turn
 from leagues.history.log import items_about
 from leagues.models import Action, Board, Faction, League, Player, Scheme, Season
 from leagues.names.matching import name_faults
 from leagues.placings.following import barred
 from leagues.progress import Progress
 from leagues.results.checks import DateCheck, date_faults, event_faults, game_faults, range_faults
-from leagues.results.entries import Entry, EventEntry, GameEntry
+from leagues.results.entries import Entry, EventEntry, GameEntry, entrants_of
 from leagues.seasons.dates import require_open, season_holding
 from leagues.services.editing import Actor
 from leagues.services.guards import owners
 from leagues.text import name_key
 
 NEW_SEASON = -1  # The id of one that is yet to be made.
+
+
+class Survey(NamedTuple):
+    """Of the results that are to be saved: the ids that they use, and the games that count nowhere."""
+
+    players: set[int | None]
+    factions: set[int | None]
+    boards: set[int | None]
+    uncounted: list[GameOutcome]
 
 
 class Plan:
@@ -86,6 +97,20 @@ class Plan:
     def saved(self, outcomes: Sequence[Outcome[Source]]) -> list[Outcome[Source]]:
         return [each for each in outcomes if each.is_saved(self.update)]
 
+    @cached_property
+    def survey(self) -> Survey:
+        survey = Survey(set(), set(), set(), [])
+        for outcome in in_turn(self.saved(self.outcomes)):
+            result = outcome.source.entry
+            for entrant in entrants_of(result):
+                survey.players.add(entrant.player_id)
+                survey.factions.add(entrant.faction_id)
+            if isinstance(result, GameEntry):
+                survey.boards.add(result.board_id)
+                if result.why_uncounted():
+                    survey.uncounted.append(outcome)
+        return survey
+
     def sentences(self, results: Iterable[Entry]) -> Sentences:
         return Sentences(results, self.players, self.boards, self.league.zone)
 
@@ -103,7 +128,7 @@ class Plan:
         if self.findings.options.is_typed:
             self.check_answers()
         players, boards, factions = self.players.ids.get, self.boards.ids.get, self.factions.ids.get
-        for game in contents.games:
+        for game in in_turn(contents.games):
             game.entry.board_id = boards(game.entry.board_id)
             for seat in game.entry.seats:
                 seat.player_id, seat.faction_id = players(seat.player_id), factions(seat.faction_id)
@@ -123,7 +148,7 @@ class Plan:
         contents = self.contents
         self.lowest_wins = placing.directions(contents, self.boards)
         placing.place_games(contents, self.lowest_wins)
-        for done, game in enumerate(contents.games):
+        for done, game in enumerate(in_turn(contents.games)):
             if not done % 4096:
                 progress(done, len(contents.games))
             for fault in game_faults(game.entry):
@@ -137,7 +162,7 @@ class Plan:
             self.check_new(matches)
         # Comparing on a guess at the dates or the players would only raise false questions.
         if self.findings.is_blocked:
-            self.check_dates((each, None) for results in (contents.games, contents.events) for each in results)
+            self.check_dates((each, None) for each in chain(in_turn(contents.games), contents.events))
             raise Stop
         for event in contents.events:
             event.entry.normalise_places()
@@ -192,7 +217,7 @@ class Plan:
         self.pair()
         self.skip_late_byes()
         known = [each for each in self.outcomes if each.pk]
-        for outcome in self.outcomes if self.findings.options.as_drafts else ():
+        for outcome in in_turn(self.outcomes) if self.findings.options.as_drafts else ():
             if not outcome.pk or state_of(outcome) == State.NEW:
                 outcome.source.entry.is_draft = True
         if self.calendar:
@@ -206,7 +231,7 @@ class Plan:
         self.offer_changes([each for each in known if each.state == State.CHANGED and not each.is_copy])
         self.check_replacements(self.saved(known))
         self.check_events_joined(self.saved(self.games))
-        self.check_dates((each.source, each.before) for each in self.saved(self.outcomes))
+        self.check_dates((each.source, each.before) for each in in_turn(self.saved(self.outcomes)))
         self.check_seasons()
         self.moves.work_out(self.outcomes)
 
@@ -223,13 +248,14 @@ class Plan:
 
     def skip_late_byes(self) -> None:
         """They can place nothing now, and must not block a sheet that was imported before byes were kept."""
-        if late := {each for each in self.games if each.source.entry.bye and not each.pk and self.is_closed(each)}:
+        games = in_turn(self.games) if self.closed_seasons else ()
+        if late := {each for each in games if each.source.entry.bye and not each.pk and self.is_closed(each)}:
             for line in sorted(each.source.line for each in late):
                 self.findings.skip(_("a bye or a walkover in a closed season"), line)
             self.games = [each for each in self.games if each not in late]
 
     def check_events_joined(self, games: list[GameOutcome]) -> None:
-        for at, fault in islice(barred(self.actor, [(each.source.entry, each.before) for each in games]), 1):
+        for at, fault in islice(barred(self.actor, ((each.source.entry, each.before) for each in in_turn(games))), 1):
             self.contents.locate(fault, games[at].source)
 
     def label(self, result: Entry) -> str:
@@ -277,7 +303,8 @@ class Plan:
                 self.contents.locate(fault, source)
 
     def check_seasons(self) -> None:
-        first_lines = {each.source.entry.event_id: each.source.line for each in reversed(self.saved(self.games))}
+        last_first = in_turn(reversed(self.saved(self.games)))
+        first_lines = {each.source.entry.event_id: each.source.line for each in last_first if each.source.event}
         self.events_of_games = {pk: event for pk, event in self.events_of_games.items() if pk in first_lines}
         saved = self.saved(self.events)
         touched = [
@@ -287,7 +314,7 @@ class Plan:
         with_points = [each.source for each in saved if each.source.has_season_points]
         days_with_points = (each.entry.date for each in with_points if not self.confines)  # They may set its scheme.
         days = [(event.date, line) for event, line in touched]
-        for each in self.saved(self.games) if self.league.has_game_seasons else ():
+        for each in in_turn(self.saved(self.games)) if self.league.has_game_seasons else ():
             games = filter(None, (each.source.entry, each.before))
             days += [(self.league.day_of(game.played_at), each.source.line) for game in games]
         self.seasons = Seasons(self.league, (day for day, _line in days), days_with_points)

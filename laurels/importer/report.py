@@ -22,6 +22,7 @@ from leagues import text
 from leagues.files.contents import MOST_LINES_NAMED, Contents
 from leagues.files.findings import Problem, Question
 from leagues.files.layouts.mapping import Layout
+from leagues.files.packing import in_turn
 from leagues.models import Season
 from leagues.results.entries import EventEntry, GameEntry, entrants_of
 from ratings.formulas import season as formula
@@ -305,20 +306,19 @@ def describe_results(report: Report, plan: Plan) -> None:
     changed, new = ([each for each in outcomes if each.state == state] for state in (State.CHANGED, State.NEW))
     if plan.games:
         shown = [*changed[:MOST_LISTED], *new[:MOST_GAMES_SHOWN]]
-        uncounted = [each for each in saved if each.source.entry.why_uncounted()]
+        uncounted = plan.survey.uncounted
         describer = Describer(plan, [*shown, *uncounted[:MOST_LISTED]])
         report.results = [describer.game(each) for each in shown]
         report.uncounted = Listing.of(uncounted, describer.uncounted)
-        sizes = Counter(each.source.entry.event_id for each in saved if each.source.event)
+        sizes = Counter(each.source.entry.event_id for each in in_turn(saved) if each.source.event)
         report.grouping = Listing.of(list(sizes.items()), describer.group)
     elif plan.events:
         shown = within_budget([*changed, *new])
         report.results = list(map(Describer(plan, shown).event, shown))
         report.season = plan.seasons.on(max(each.source.entry.date for each in outcomes)).name
-    entrants = [each for outcome in saved for each in entrants_of(outcome.source.entry)]
-    report.new_players = new_names(plan.players, {each.player_id for each in entrants})
-    report.new_factions = new_names(plan.factions, {each.faction_id for each in entrants})
-    report.new_boards = new_names(plan.boards, {each.source.entry.board_id for each in plan.saved(plan.games)})
+    report.new_players = new_names(plan.players, plan.survey.players)
+    report.new_factions = new_names(plan.factions, plan.survey.factions)
+    report.new_boards = new_names(plan.boards, plan.survey.boards)
 
 
 def describe_moves(report: Report, moves: Moves) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from leagues import text
 from leagues.errors import Fault
+from leagues.files import packing
 from leagues.files.findings import Findings
 from leagues.files.layouts.mapping import Column, Layout
 from leagues.files.sheets.dates import When
@@ -62,9 +63,11 @@ class EventName(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class FileGame:
-    entry: GameEntry
+    held: GameEntry | bytes  # Read it as `entry`.
     line: int
-    when: When
+    played_at: dt.datetime
+    written_zone: dt.tzinfo | None  # If the file gives its time with one.
+    has_date: bool
     event: EventName | None = None
     entry_order: int = 0
     lowest_wins: bool | None = None
@@ -79,12 +82,32 @@ class FileGame:
     verdicts: tuple[tuple[str, Sequence[bool]], ...] = ()
 
     @property
+    def entry(self) -> GameEntry:
+        if isinstance(self.held, bytes):
+            self.held = packing.unpacked(self.held, self.played_at)
+        return self.held
+
+    @property
+    def is_packed(self) -> bool:
+        return isinstance(self.held, bytes)
+
+    def pack(self) -> None:
+        if not isinstance(self.held, bytes):
+            self.played_at, self.held = self.held.played_at, packing.packed(self.held)
+
+    @property
+    def written_at(self) -> dt.datetime:
+        """As the file gives it, whatever the league's time zone."""
+        zone = self.written_zone
+        return self.played_at.astimezone(zone) if zone else self.played_at.replace(tzinfo=None)
+
+    @property
     def lines(self) -> list[int]:
         return [self.line + offset for offset in self.offsets]
 
     @property
     def day(self) -> dt.date:
-        return self.entry.played_at.date()
+        return self.played_at.date()
 
     @property
     def may_be_cooperative(self) -> bool:
@@ -127,6 +150,7 @@ class Contents:
     assumed: Mapping[str, str] = field(default_factory=dict)  # An event's name and date, which need not be asked for.
     encoding: str = ""
     is_cut_short: bool = True
+    is_large: bool = False  # Then its games are packed: loop over them `in_turn`.
     header_line: int = 0
     top_lines: list[tuple[int, str]] = field(default_factory=list)
     facts: dict[str, str] = field(default_factory=dict)  # Written above the header, by field.
@@ -142,6 +166,7 @@ class Contents:
     mapping_to_remember: dict[str, str] = field(default_factory=dict)
     games: list[FileGame] = field(default_factory=list)
     kept_byes: list[FileGame] = field(default_factory=list)  # They join the games once those have been checked.
+    repeated_keys: set[str] = field(default_factory=set)  # Import keys that several of the games would have.
     events: list[FileEvent] = field(default_factory=list)
     players: Roster = field(default_factory=Roster)
     boards: Roster = field(default_factory=Roster)
@@ -156,6 +181,12 @@ class Contents:
     def is_an_export(self) -> bool:
         """Then it says exactly what a league held, and nothing in it is in doubt."""
         return "player_uid" in self.fields
+
+    def add(self, game: FileGame) -> None:
+        """Its entry may be packed from here on, so let go of it."""
+        self.games.append(game)
+        if self.is_large:
+            game.pack()
 
     def headers_of(self, *stems: str) -> list[str]:
         """Of every seat's column for these fields."""

@@ -17,6 +17,7 @@ from leagues.files.layouts.long_games import read_long_games
 from leagues.files.layouts.mapping import SHARED, Layout, apply_choices, columns_for, known_field
 from leagues.files.layouts.standings import read_standings
 from leagues.files.layouts.wide_games import read_wide_games
+from leagues.files.packing import is_large
 from leagues.files.questions.columns import refuse_unused_columns, require_columns, settle_rivals
 from leagues.files.questions.names import check_names
 from leagues.files.questions.ordering import named_columns, order_keys
@@ -124,6 +125,7 @@ def read_sheet(
     complete_given(layout, given, contents)
     if findings.is_blocked:
         raise Stop
+    contents.is_large = is_large(sheet.lines, is_by_seat=layout == Layout.LONG)
     reader = Reader(table, contents, given)
     if not contents.is_an_export:
         check_names(reader, find)

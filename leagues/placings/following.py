@@ -5,7 +5,7 @@ the whole event again, and would stand in the way of undoing any game before it.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -41,7 +41,7 @@ def games_that_place(event_id: int) -> QuerySet[Game]:
     return Game.objects.not_hidden().filter(Q(counts=True) | ~Q(bye=""), event=event_id)
 
 
-def barred(actor: Actor, games: Sequence[tuple[GameEntry, GameEntry | None]]) -> Iterator[tuple[int, Fault]]:
+def barred(actor: Actor, games: Iterable[tuple[GameEntry, GameEntry | None]]) -> Iterator[tuple[int, Fault]]:
     """Those that would start to move placings which are not the actor's. Each comes with what is stored, if any."""
     if actor.is_staff:
         return

@@ -49,7 +49,8 @@ def game_from(values: Values, line: int, seats: list[SeatEntry], contents: Conte
         minutes=get("minutes"),
         location=get("location") or "",
     )
-    game = FileGame(entry, line, when, event_in(values), get("entry_order", 0), get("lowest_wins"))
+    game = FileGame(entry, line, entry.played_at, when.moment.tzinfo, when is not NO_DATE, event_in(values))
+    game.entry_order, game.lowest_wins = get("entry_order", 0), get("lowest_wins")
     if contents.cooperative_boards or "cooperative" in contents.fields or "board_cooperative" in values:
         cooperative.note_cooperative(game, values, contents)
     return game
@@ -232,7 +233,7 @@ def keep_if_played(game: FileGame, bye: str, contents: Contents, unplayed: str =
     else:
         if game.entry.cooperative or game.may_be_cooperative:
             cooperative.settle_result(game, contents)
-        contents.games.append(game)
+        contents.add(game)
 
 
 def settle_statuses(game: GameEntry) -> str:

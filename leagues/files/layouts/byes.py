@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
-from leagues.files.contents import NO_DATE, Contents, FileGame
+from leagues.files.contents import Contents, FileGame
 from leagues.files.sheets import cells
 from leagues.models import Bye
 
@@ -23,7 +23,7 @@ def keep_bye(game: FileGame, kind: str, contents: Contents, seats: Sequence[bool
     """Returns whether it is kept. `seats` says which of the game's are given it, if not all."""
     entry, seats = game.entry, seats or [True] * len(game.entry.seats)
     kept = list(compress(entry.seats, seats))
-    if not (game.event or entry.bye) or game.when is NO_DATE or len({seat.team or id(seat) for seat in kept}) != 1:
+    if not (game.event or entry.bye) or not game.has_date or len({seat.team or id(seat) for seat in kept}) != 1:
         return False
     entry.seats, entry.bye = kept, entry.bye or str(kind)
     game.offsets, game.numbers = tuple(compress(game.offsets, seats)), tuple(compress(game.numbers, seats))

@@ -13,6 +13,7 @@ from leagues.files.contents import FileGame, shared
 from leagues.files.layouts import building, cooperative
 from leagues.files.layouts.byes import says_walkover
 from leagues.files.layouts.headers import GAME_FIELDS, SEAT_FIELDS, TIE_BREAK
+from leagues.files.packing import Pile
 from leagues.files.questions.remarks import remark_reader
 from leagues.files.sheets import cells
 from leagues.files.sheets.rows import Row
@@ -40,10 +41,8 @@ class GameRows:
 
 
 def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
-    contents, games = reader.contents, gather(rows, reader)
-    games.reverse()
-    while games:  # Each is let go as it is used, to save memory.
-        own = games.pop()
+    contents = reader.contents
+    for own in gather(rows, reader).drain():
         if own.sitting_out and not own.seats:
             own.seats, own.bye, own.absent = list(own.sitting_out), Bye.BYE, ()
         game = building.game_from(own.facts, own.line, own.seats, contents)
@@ -51,19 +50,19 @@ def read_long_games(rows: Iterable[Row], reader: Reader) -> None:
         columns = zip(VERDICTS, zip(*own.verdicts, strict=True), strict=False) if own.verdicts else ()
         unplayed = [read_verdict(game, name, written, reader) for name, written in columns if any(written)]
         building.keep_if_played(game, own.bye, contents, max(unplayed, default=""), own.is_unclear)
-        for line, is_nameless in own.absent if len(own.seats) > 1 or game.entry.bye else ():
+        for line, is_nameless in own.absent if own.absent and (len(own.seats) > 1 or game.entry.bye) else ():
             if is_nameless:
                 reader.fault(str(building.NAMELESS), "", line, "player")
             elif not game.entry.bye:
                 contents.findings.skip(_("a bye, a blank name or a no-show"), line)
 
 
-def gather(rows: Iterable[Row], reader: Reader) -> list[GameRows]:
+def gather(rows: Iterable[Row], reader: Reader) -> Pile[GameRows]:
     read_game, add_seats = reader.fields(GAME_FIELDS), seat_adder(reader)
     game_cells = itemgetter(-1, *(column.index for column in reader.table.columns if column.field in GAME_FIELDS))
     has_references = bool(reader.contents.fields & {"game", "game_uid"})
     is_by_row = bool(reader.contents.lists) and not reader.contents.lists_are_teams  # Each lists all its players.
-    games: dict[object, GameRows] = {}
+    games: Pile[GameRows] = Pile(reader.contents.is_large)
     game, above, last_line = GameRows({}, 0), None, 0
     for line, row in rows:
         # With no references, a blank line ends a game too.
@@ -82,7 +81,7 @@ def gather(rows: Iterable[Row], reader: Reader) -> list[GameRows]:
                 reader.agree(game.facts, values, line, game.line)
         add_seats(game, line, row)
         last_line = line
-    return list(games.values())
+    return games
 
 
 def seat_adder(reader: Reader) -> Callable[[GameRows, int, list[str]], None]:

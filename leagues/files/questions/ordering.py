@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import inf
 
@@ -15,6 +15,7 @@ from leagues.files.findings import ORDER_BY, Findings
 from leagues.files.layouts.headers import FIGURE_FIELDS, ORDER_FIELDS, TIE_BREAK, squeezed
 from leagues.files.layouts.mapping import Column, Layout, column_headed
 from leagues.files.layouts.player_columns import numbers_in
+from leagues.files.packing import in_turn
 from leagues.results.entries import PlacingEntry, SeatEntry
 
 DIRECTION = re.compile(r": ?(lowest|highest)$", re.IGNORECASE)
@@ -171,7 +172,7 @@ def against_scores(seats: Sequence[SeatEntry], order: Sequence[float], lowest_wi
 def counted_upwards(contents: Contents) -> set[int | None]:
     """The boards on which, by the file's own places and winners, the lowest score wins."""
     against: dict[int | None, Counter[bool]] = defaultdict(Counter)
-    for game in contents.games if sources_of(contents) - {"score"} and "score" in contents.fields else ():
+    for game in in_turn(contents.games) if sources_of(contents) - {"score"} and "score" in contents.fields else ():
         if (order := stated_order(game)) and not against[game.entry.board_id][True]:
             against[game.entry.board_id].update(
                 way for way in (True, False) if against_scores(game.entry.seats, order, way)
@@ -203,21 +204,28 @@ def disagreements(game: FileGame, lowest_wins: bool, cannot_draw: bool) -> Itera
             yield STATUS
 
 
-def check_agreement(contents: Contents, lowest_wins: Callable[[FileGame], bool]) -> None:
-    if sources_of(contents) <= {"score"} and not any(game.verdicts for game in contents.games):
-        return
-    # Winner and Loser have to be filled in even after a draw.
-    cannot_draw = "placed" in contents.fields and not contents.fields & {"draw", "player", "result"}
-    cannot_draw &= squeezed(contents.header_of("placed_2")).startswith(("los", "defeated"))
-    found: dict[str, list[FileGame]] = defaultdict(list)
-    for game in contents.games:
-        for kind in disagreements(game, lowest_wins(game), cannot_draw):
-            found[kind].append(game)
-    if LOWER_PLACES in found and len(found[LOWER_PLACES]) * ODD_ONE_IN <= len(contents.games):
-        message = _("The lower places differ from the scores, and stand: line %(lines)s.")
-        contents.findings.notes.append(message % {"lines": lines_of(found.pop(LOWER_PLACES))})
-    if found:
-        ask_about_games(found, contents)
+class Agreement:
+    """Whether a sheet's columns agree about who won. Show it each game as it was read, and then have it ask."""
+
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.found: dict[str, list[FileGame]] = defaultdict(list)
+        self.is_stated = not sources_of(contents) <= {"score"} or any(game.verdicts for game in contents.games)
+        # Winner and Loser have to be filled in even after a draw.
+        self.cannot_draw = "placed" in contents.fields and not contents.fields & {"draw", "player", "result"}
+        self.cannot_draw &= squeezed(contents.header_of("placed_2")).startswith(("los", "defeated"))
+
+    def weigh(self, game: FileGame, lowest_wins: bool) -> None:
+        for kind in disagreements(game, lowest_wins, self.cannot_draw) if self.is_stated else ():
+            self.found[kind].append(game)
+
+    def ask(self) -> None:
+        contents, found = self.contents, self.found
+        if LOWER_PLACES in found and len(found[LOWER_PLACES]) * ODD_ONE_IN <= len(contents.games):
+            message = _("The lower places differ from the scores, and stand: line %(lines)s.")
+            contents.findings.notes.append(message % {"lines": lines_of(found.pop(LOWER_PLACES))})
+        if found:
+            ask_about_games(found, contents)
 
 
 def ask_about_games(found: dict[str, list[FileGame]], contents: Contents) -> None:

@@ -10,6 +10,7 @@ from leagues.files.contents import Contents, FileGame, lines_of
 from leagues.files.layouts.cooperative import TOGETHER
 from leagues.files.layouts.mapping import Layout, columns_for
 from leagues.files.layouts.sides import has_opponents, words_of
+from leagues.files.packing import in_turn
 from leagues.models import Cooperative
 
 DOUBTS = {
@@ -25,8 +26,10 @@ Pair = tuple[FileGame, FileGame]
 
 
 def check_sense(contents: Contents) -> None:
-    weigh_nil_nils(contents)
-    if not contents.order and (halves := list(filter(lacks_a_score, contents.games))):
+    # One pass over what may be millions. Each question then looks only at these.
+    odd = [game for game in in_turn(contents.games) if is_odd(game)]
+    weigh_nil_nils(list(filter(is_nil_nil, in_turn(odd))), contents)
+    if not contents.order and (halves := list(filter(lacks_a_score, in_turn(odd)))):
         contents.doubts["no-score"] = halves
     for topic, games in contents.doubts.items():
         choices = {"skip": _("No: leave them out"), "keep": _("Yes: count them")}
@@ -39,9 +42,14 @@ def check_sense(contents: Contents) -> None:
             game.entry.cooperative = (Cooperative.WON if topic == "all-won" else Cooperative.LOST).value
             game.verdicts = ()
     if contents.games:
-        ask_about_lone_seats(contents)
-        ask_about_high_places(contents)
+        odd = list(filter(set(odd).__contains__, contents.games))  # Some may have been left out.
+        ask_about_lone_seats(list(filter(is_lone, in_turn(odd))), contents)
+        ask_about_high_places(list(filter(has_high_places, in_turn(odd))), contents)
         ask_about_difficulty(contents)
+
+
+def is_odd(game: FileGame) -> bool:
+    return is_nil_nil(game) or lacks_a_score(game) or is_lone(game) or has_high_places(game)
 
 
 def where(games: list[FileGame]) -> str:
@@ -72,11 +80,12 @@ def is_nil_nil(game: FileGame) -> bool:
     return is_nil and not game.verdicts and not game.entry.cooperative
 
 
-def weigh_nil_nils(contents: Contents) -> None:
+def weigh_nil_nils(nils: list[FileGame], contents: Contents) -> None:
     """0-0 is a draw in football, a double forfeit in chess, and a game yet to be played in Scrabble."""
-    if not (nils := list(filter(is_nil_nil, contents.games))):
+    if not nils:
         return
-    results = {frozenset(seat.score or 0 for seat in game.entry.seats) for game in contents.games} - {frozenset({0})}
+    results = {frozenset(seat.score or 0 for seat in game.entry.seats) for game in in_turn(contents.games)}
+    results -= {frozenset({0})}
     headers = {word for column in columns_for(contents.columns, "player", "score") for word in words_of(column.title)}
     is_one_point = results <= {frozenset({0, 1}), frozenset({0.5})}
     is_football = bool(headers & {"home", "goals"})
@@ -91,8 +100,11 @@ def has_a_pot(results: set[frozenset[float]]) -> bool:
     return len(results) > 2 and len({min(scores) + max(scores) for scores in results}) == 1
 
 
-def ask_about_lone_seats(contents: Contents) -> None:
-    lone = [game for game in contents.games if len(game.entry.seats) < 2 and not game.may_be_cooperative]
+def is_lone(game: FileGame) -> bool:
+    return len(game.entry.seats) < 2 and not game.may_be_cooperative
+
+
+def ask_about_lone_seats(lone: list[FileGame], contents: Contents) -> None:
     if 2 * len(lone) <= len(contents.games):
         return
     details = [where(lone)]
@@ -107,11 +119,15 @@ def ask_about_lone_seats(contents: Contents) -> None:
     contents.findings.choose("solo", question, {"keep": _("Yes: import them")}, details)
 
 
-def ask_about_high_places(contents: Contents) -> None:
+def has_high_places(game: FileGame) -> bool:
+    places = game.entry.places
+    return min(filter(None, places), default=1) > len(places)
+
+
+def ask_about_high_places(odd: list[FileGame], contents: Contents) -> None:
     """14th against 7th are ranks on a ladder. Any other column that says who won is compared with them later."""
     if "place" not in contents.fields or contents.order or contents.fields & {"winner", "result", "score"}:
         return
-    odd = [game for game in contents.games if min(filter(None, game.entry.places), default=1) > len(game.entry.seats)]
     if 3 * len(odd) > len(contents.games):
         question = _("In many games nobody is placed first. Does “%(column)s” give the order in which they finished?")
         details = [where(odd), _("If it is a ranking, give the column that says who won (--column winner=HEADER).")]
@@ -121,13 +137,13 @@ def ask_about_high_places(contents: Contents) -> None:
 
 def ask_about_difficulty(contents: Contents) -> None:
     """An xls gives a cell shown as 200% as 2, and a sheet may rate difficulty out of five."""
-    difficulties = (each.entry.difficulty or 0 for each in contents.games)
+    difficulties = (each.entry.difficulty or 0 for each in in_turn(contents.games))
     if contents.headers_of("difficulty") and 0 < max(difficulties) <= LEAST_DIFFICULTY:
         choices = {"hundreds": _("100%: the cells are formatted as percentages"), "percent": _("1%")}
         details = [_("If the column holds something else, ignore it (--column difficulty=).")]
         question = _("Difficulty is a percentage, and these are very low. What is a difficulty of 1?")
         if contents.findings.choose("difficulty", question, choices, details) == "hundreds":
-            for game in contents.games:
+            for game in in_turn(contents.games):
                 game.entry.difficulty = game.entry.difficulty and game.entry.difficulty * 100
 
 
@@ -171,7 +187,7 @@ def meeting(game: FileGame, step: int) -> object:
     sides: dict[int, set[int | None]] = defaultdict(set)
     for number, seat in zip(game.numbers, game.entry.seats, strict=True):
         sides[number].add(seat.player_id)
-    return game.when, game.entry.round, game.event, tuple(map(frozenset, sides.values()))[::step]
+    return game.written_at, game.entry.round, game.event, tuple(map(frozenset, sides.values()))[::step]
 
 
 def told(game: FileGame, step: int) -> object:
@@ -180,7 +196,8 @@ def told(game: FileGame, step: int) -> object:
 
 
 def has_mirror(first: FileGame, games: list[FileGame]) -> bool:
-    return any(game.when == first.when and meeting(game, -1) == meeting(first, 1) for game in games)
+    time, own = first.written_at, meeting(first, 1)
+    return any(game.written_at == time and meeting(game, -1) == own for game in in_turn(games))
 
 
 def mirrored(games: list[FileGame]) -> list[Pair]:

@@ -58,19 +58,17 @@ class Text:
 
     @classmethod
     def of(cls, source: Source, code_page: str, findings: Findings) -> "Text":
-        data, candidates = whole(source), ["utf-8", "utf-8-sig", "utf-16", code_page]
-        encoding: str | None = findings.options.encoding
-        if not encoding:
-            found = detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)
-            encoding = found["encoding"]
-        if not encoding:
+        if not (encoding := findings.options.encoding or encoding_of(whole(source), code_page)):
             raise findings.fatal(_("This is not text, a spreadsheet (xlsx, xls, ods) or a BG Stats export."))
+        text = cls(source, encoding)
         try:
-            data.decode(encoding)
+            with text.open() as stream:
+                while stream.read(limits.MB):
+                    pass
         except (LookupError, ValueError):
             message = _("The file cannot be read as “%(encoding)s”. Save it as UTF-8, or give its encoding.")
             raise findings.fatal(message % {"encoding": encoding}) from None
-        return cls(source, encoding)
+        return text
 
     def open(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(opened(self.source), self.encoding, newline="")
@@ -86,6 +84,11 @@ class Text:
                     message = _("The line is too long: the limit is %(most)s characters.") % {"most": LONGEST_LINE}
                     raise findings.fatal(message, number)
                 yield line.removeprefix("\ufeff")
+
+
+def encoding_of(data: bytes, code_page: str) -> str | None:
+    candidates = ["utf-8", "utf-8-sig", "utf-16", code_page]
+    return detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)["encoding"]
 
 
 def text_sheet(text: Text, findings: Findings, known_headers: Callable[[list[str]], int]) -> Sheet:
