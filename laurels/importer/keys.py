@@ -40,12 +40,15 @@ def give_keys(league: League, contents: Contents) -> None:
         {None: "", **{pk: spelling(name.name) for pk, name in roster.names.items()}}
         for roster in (contents.players, contents.boards)
     )
-    seen: Counter[str] = Counter()
+    seen: Counter[int] = Counter()
     for game in in_turn(contents.games):
         key = import_key(league, *identity_in_file(game, players, boards))
-        seen[key] += 1  # Two identical rows are two games.
-        game.entry.import_key = key if seen[key] == 1 else f"{key}-{seen[key]}"
-    contents.repeated_keys = {key for key, count in seen.items() if count > 1}
+        number = int(key.removeprefix(IMPORTED), 16)  # In half the room.
+        seen[number] += 1
+        if seen[number] > 1:  # Two identical rows are two games.
+            contents.repeated_keys.add(key)
+            key += f"-{seen[number]}"
+        game.entry.import_key = key
 
 
 def identity_in_file(

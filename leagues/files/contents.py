@@ -15,8 +15,8 @@ from leagues.files.sheets.dates import When
 from leagues.results.entries import EventEntry, GameEntry
 
 MOST_LINES_NAMED = 12
-# Stands in for a date that is at fault, so that the rest of its result can still be checked.
-NO_DATE = When(dt.datetime(2000, 1, 1), False)
+# Stands in for a date that is at fault, so that the rest of its result can still be checked. No cell gives this.
+NO_DATE = When(dt.datetime(2000, 1, 1, microsecond=1), False)
 
 
 @lru_cache(1024)
@@ -67,7 +67,6 @@ class FileGame:
     line: int
     played_at: dt.datetime
     written_zone: dt.tzinfo | None  # If the file gives its time with one.
-    has_date: bool
     event: EventName | None = None
     entry_order: int = 0
     lowest_wins: bool | None = None
@@ -100,6 +99,10 @@ class FileGame:
         """As the file gives it, whatever the league's time zone."""
         zone = self.written_zone
         return self.played_at.astimezone(zone) if zone else self.played_at.replace(tzinfo=None)
+
+    @property
+    def has_date(self) -> bool:
+        return self.written_at != NO_DATE.moment
 
     @property
     def lines(self) -> list[int]:

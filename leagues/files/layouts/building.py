@@ -1,5 +1,6 @@
 """Building a game from its values, whether they came in a row per seat or a row per game."""
 
+import datetime as dt
 import re
 from collections.abc import Container, Sequence, Set
 from functools import lru_cache
@@ -49,11 +50,17 @@ def game_from(values: Values, line: int, seats: list[SeatEntry], contents: Conte
         minutes=get("minutes"),
         location=get("location") or "",
     )
-    game = FileGame(entry, line, entry.played_at, when.moment.tzinfo, when is not NO_DATE, event_in(values))
+    game = FileGame(entry, line, entry.played_at, one_zone(when.moment.tzinfo), event_in(values))
     game.entry_order, game.lowest_wins = get("entry_order", 0), get("lowest_wins")
     if contents.cooperative_boards or "cooperative" in contents.fields or "board_cooperative" in values:
         cooperative.note_cooperative(game, values, contents)
     return game
+
+
+@lru_cache(64)
+def one_zone(zone: dt.tzinfo | None) -> dt.tzinfo | None:
+    """Each date is read with a copy of its own."""
+    return zone
 
 
 def event_in(values: Values) -> EventName | None:

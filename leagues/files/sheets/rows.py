@@ -25,6 +25,7 @@ from leagues.files.sheets.workbook_process import UNREADABLE
 Row: TypeAlias = tuple[int, list[str]]  # With its line number.
 
 SEPARATORS = ",;\t|"
+UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 LONGEST_LINE = 100_000
 TOP_ROWS = 100
 MOST_BROKEN_LINES = 50
@@ -58,17 +59,12 @@ class Text:
 
     @classmethod
     def of(cls, source: Source, code_page: str, findings: Findings) -> "Text":
-        if not (encoding := findings.options.encoding or encoding_of(whole(source), code_page)):
+        if not (encoding := findings.options.encoding or encoding_of(source, code_page)):
             raise findings.fatal(_("This is not text, a spreadsheet (xlsx, xls, ods) or a BG Stats export."))
-        text = cls(source, encoding)
-        try:
-            with text.open() as stream:
-                while stream.read(limits.MB):
-                    pass
-        except (LookupError, ValueError):
+        if not is_written_in(source, encoding):
             message = _("The file cannot be read as “%(encoding)s”. Save it as UTF-8, or give its encoding.")
-            raise findings.fatal(message % {"encoding": encoding}) from None
-        return text
+            raise findings.fatal(message % {"encoding": encoding})
+        return cls(source, encoding)
 
     def open(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(opened(self.source), self.encoding, newline="")
@@ -86,9 +82,26 @@ class Text:
                 yield line.removeprefix("\ufeff")
 
 
-def encoding_of(data: bytes, code_page: str) -> str | None:
-    candidates = ["utf-8", "utf-8-sig", "utf-16", code_page]
-    return detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)["encoding"]
+def encoding_of(source: Source, code_page: str) -> str | None:
+    """Telling takes thrice the file's size in memory, so its start will do where the rest bears that out."""
+
+    def of(data: bytes) -> str | None:
+        found = detect(data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=code_page)
+        return found["encoding"]
+
+    candidates = [*UNICODE, code_page]
+    guess = of(next(chunks(source), b""))
+    return guess if guess and guess.lower() in UNICODE and is_written_in(source, guess) else of(whole(source))
+
+
+def is_written_in(source: Source, encoding: str) -> bool:
+    try:
+        with opened(source) as data, io.TextIOWrapper(data, encoding, newline="") as stream:
+            while stream.read(limits.MB):
+                pass
+    except (LookupError, ValueError):
+        return False
+    return True
 
 
 def text_sheet(text: Text, findings: Findings, known_headers: Callable[[list[str]], int]) -> Sheet:
