@@ -28,7 +28,7 @@ from leagues.services import events, games
 from leagues.services.editing import Actor, Edit, editing
 
 Stage = Callable[[str, str], AbstractContextManager[Progress]]  # Takes its name and its unit.
-GAMES_AT_A_TIME = 10_000
+GAMES_AT_A_TIME = 4_000
 MOST_REMEMBERED = 500
 
 

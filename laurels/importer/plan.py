@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -162,7 +162,8 @@ class Plan:
             self.check_new(matches)
         # Comparing on a guess at the dates or the players would only raise false questions.
         if self.findings.is_blocked:
-            self.check_dates((each, None) for each in chain(in_turn(contents.games), contents.events))
+            self.check_dates((game, None) for game in in_turn(contents.games))
+            self.check_dates((event, None) for event in contents.events)
             raise Stop
         for event in contents.events:
             event.entry.normalise_places()

@@ -129,14 +129,15 @@ def continues(above: Values, values: Values) -> bool:
     return all(values[name] == above.get(name) for name in IDENTITY if name in values)
 
 
-def identity(values: Values, line: int, zone: dt.tzinfo) -> object:
+def identity(values: Values, line: int, zone: dt.tzinfo) -> str:
+    """As text, which takes half the room of its parts."""
     if "game_uid" in values:
-        return values["game_uid"]
-    day = values["date"].at(zone).date() if "date" in values else None
+        return repr(values["game_uid"])
+    day = values["date"].at(zone).toordinal() if "date" in values else None
     reference = values.get("game", line)
     if "game" in values and not (reference.isascii() and reference.isdecimal()):  # A number is its own key.
         reference = key_of(reference)
-    return reference, day, key_of(values.get("event", "")), values.get("round", 0)
+    return repr((reference, day, key_of(values.get("event", "")), values.get("round", 0)))
 
 
 def read_verdict(game: FileGame, name: str, written: Sequence[str], reader: Reader) -> str:

@@ -11,7 +11,14 @@ import pytest
 import xlwt
 from django.core.management import CommandError, call_command
 
+from leagues.files import packing
 from leagues.models import Change, Event, Game, Placing, Player, Seat
+
+
+def treat_as_large(monkeypatch):
+    """Any file's games are then packed."""
+    monkeypatch.setattr(packing, "MOST_UNPACKED", 0)
+    monkeypatch.setattr(packing, "PAGE", 1)
 
 
 def run(league, content, *options):

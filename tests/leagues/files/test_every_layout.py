@@ -10,7 +10,7 @@ import pytest
 from django.core.management import CommandError
 
 from tests.factories import make_league
-from tests.laurels.importer.files import games, run, standings, xlsx
+from tests.laurels.importer.files import games, run, standings, treat_as_large, xlsx
 
 NAMES = ["Ann Lee", "Bob Ray", "Cy Fox", "Di Orr", "Søren Holm"]
 DATES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y", "%B %d, %Y"]
@@ -103,7 +103,7 @@ def saved_somehow(rows, chance, keeps_case):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_every_layout_gives_the_same_tables_or_a_question(db, layout):
+def test_every_layout_gives_the_same_tables_or_a_question(db, layout, monkeypatch):
     chance = random.Random(layout)
     played = history(chance)
     expected = [{a: place(x, y) for a, x, _b, y in both_sides(seats)} for _day, seats in played]
@@ -111,6 +111,8 @@ def test_every_layout_gives_the_same_tables_or_a_question(db, layout):
     for number, decoy in enumerate(["none", "none", "clock", "seat order", "running rank"]):
         content = saved_somehow(list(rows_of(played, layout, decoy, chance)), chance, "by player" in layout)
         own = make_league(f"try-{number}")
+        if number == 1:
+            treat_as_large(monkeypatch)
         try:
             run(own, content)
         except CommandError as refusal:
