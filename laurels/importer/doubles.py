@@ -124,8 +124,8 @@ class CopySearch:
         by_key = defaultdict(list)
         for pk in (pk for pk in self.free(ids) if pk not in self.comparison.claimed):
             by_key[game_key(league, stored[pk])].append(pk)
-        for outcome in (each for each in self.rows if each not in self.found) if by_key else ():
-            like = by_key[game_key(league, game := outcome.source.entry)]
+        for outcome in in_turn(each for each in self.rows if each not in self.found) if by_key else ():
+            like = by_key.get(game_key(league, game := outcome.source.entry), [])
             if pk := next((pk for pk in like[:FEW] if not differ(game, stored[pk])), 0):
                 self.found[outcome] = pk
                 like.remove(pk)

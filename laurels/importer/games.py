@@ -202,9 +202,10 @@ class GameComparison:
             for key in keys(self.shape(pk)):
                 free[key].append(pk)
         pairs = []
-        for outcome in (each for each in outcomes if not each.pk) if free else ():
-            row, time = self.shape(outcome), outcome.source.entry.played_at
+        for outcome in in_turn(each for each in outcomes if not each.pk) if free else ():
+            row = self.shape(outcome)
             if like := [pk for key in keys(row) for pk in free.get(key, [])[:FEW] if fits(row, self.shapes[pk])]:
+                time = outcome.source.entry.played_at
                 pk = min(like, key=lambda pk: abs(self.stored[pk].played_at - time))
                 for key in keys(self.shapes[pk]):
                     free[key].remove(pk)
