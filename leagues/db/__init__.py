@@ -192,7 +192,9 @@ def delete_rows(rows: Query) -> None:
     meta, quoted = rows.model._meta, connection.ops.quote_name
     with suppress(EmptyResultSet), connection.cursor() as cursor:
         ids, params = rows.order_by().values("pk").query.sql_with_params()
-        cursor.execute(f"DELETE FROM {quoted(meta.db_table)} WHERE {quoted(meta.pk.column)} IN ({ids})", params)
+        # For IN, PostgreSQL would read the whole table to delete a few thousand rows, and so again for every batch.
+        among = f"IN ({ids})" if connection.vendor == "sqlite" else f"= ANY(ARRAY({ids}))"
+        cursor.execute(f"DELETE FROM {quoted(meta.db_table)} WHERE {quoted(meta.pk.column)} {among}", params)
 
 
 def update_rows(model: type[models.Model], changes: Mapping[int, Mapping[str, object]]) -> None:
