@@ -18,6 +18,7 @@ from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
 from leagues.names import matching
 from leagues.names.duplicates import MOST_OFFERED, nearest
+from leagues.names.reassigning import batches
 from leagues.services.editing import Edit
 
 Ids: TypeAlias = dict[Any, int]  # Any, so that a blank (None) can be looked up too.
@@ -209,9 +210,10 @@ class Matches:
     def save(self, edit: Edit, used: Iterable[int | None]) -> Ids:
         """Make the new ones that are used, and return their ids. A match once chosen is remembered as an alias."""
         wanted = set(used)
-        new = {pk: self.record(pk) for pk in self.new if pk in wanted}
-        matching.add_all(edit, list(new.values()))
-        made = {pk: record.pk for pk, record in new.items()}
+        made: Ids = {}
+        for some in batches([pk for pk in self.new if pk in wanted]):
+            records = matching.add_all(edit, [self.record(pk) for pk in some])
+            made.update(zip(some, (record.pk for record in records), strict=True))
         if self.confines and not edit.actor.is_staff:  # An alias would reach beyond the one event.
             return made
         aliases = {
