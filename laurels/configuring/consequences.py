@@ -27,7 +27,7 @@ def consequences(league: League, changes: dict[str, object]) -> list[str]:
                 _("Games in closed seasons will be locked. To crown such a season's champions, reopen and close it.")
             )
     elif has_closed and league.has_game_seasons and not trial.has_game_seasons:
-        notes.append(_("Closed seasons keep their champions, out of sight, but their games are no longer locked."))
+        notes.append(_("Closed seasons keep their champions, out of sight, and the games behind them stay locked."))
     elif has_closed and trial.has_game_seasons and affected_systems(league, changes):
         notes.append(_("Closed seasons keep their tables as they are on record."))
     if changed & set(SWITCHES):

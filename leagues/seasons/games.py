@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -19,9 +19,24 @@ from leagues.services.editing import Edit
 player_replaced = Signal()
 
 
+def locking_seasons(league: League) -> QuerySet[Season]:
+    """Those whose games cannot change. A record of their tables outlasts the settings that it was made under."""
+    closed = league.seasons.exclude(closed_at=None)
+    return closed if league.has_game_seasons else closed.exclude(record=None)
+
+
+def require_unlocked(league: League, games: Iterable[GameEntry]) -> None:
+    seasons = list(locking_seasons(league))
+    days = {league.day_of(game.played_at) for game in games} if seasons else ()
+    for season in seasons:
+        if any(map(season.holds, days)):
+            require_open(season)
+
+
 def open_seasons_of(edit: Edit, games: Iterable[GameEntry], but_drafts: bool = False) -> list[Season]:
     """Makes those that are missing, and refuses if a game's is closed."""
     if not edit.league.has_game_seasons:
+        require_unlocked(edit.league, (game for game in games if not (but_drafts and game.is_draft)))
         return []
     days = {(edit.league.day_of(game.played_at), but_drafts and game.is_draft) for game in games}
     seasons = seasons_by_day(edit, (day for day, _is_exempt in days))
@@ -51,7 +66,7 @@ def give_every_game_a_season(edit: Edit) -> None:
 
 def require_closed_seasons_keep_their_games(old: League, new: League) -> None:
     """A new time zone moves midnight, and with it any game that has a time near a season's start or end."""
-    for season in new.seasons.exclude(closed_at=None) if old.has_game_seasons and new.has_game_seasons else ():
+    for season in locking_seasons(old) & locking_seasons(new):
         for day in (season.first_day, season.last_day + DAY):
             first, last = sorted((old.start_of(day), new.start_of(day)))
             if game := new.games.filter(has_time=True, played_at__gte=first, played_at__lt=last).first():

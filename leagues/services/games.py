@@ -107,7 +107,7 @@ def save_changes(
         keep_identity(game, before[pk])
     changed = {pk: game for pk, game in games.items() if game != before[pk]}
     left = open_seasons_of(edit, (before[pk] for pk in changed)) if alters_results else []
-    if left:
+    if alters_results:
         open_seasons_of(edit, changed.values())
     storing.update(edit, GAME, {pk: (before[pk], game) for pk, game in changed.items()})
     rated = [pk for pk, game in changed.items() if what_is_rated(edit, game) != what_is_rated(edit, before[pk])]

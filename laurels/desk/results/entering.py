@@ -24,7 +24,8 @@ from leagues.errors import Refused, Stale
 from leagues.models import Action, ChangeItem, League, Role, Season
 from leagues.results.entries import EventEntry, entrants_of
 from leagues.results.keeping import keep_for_entrants
-from leagues.seasons.dates import require_open, season_holding
+from leagues.seasons.dates import require_open
+from leagues.seasons.games import require_unlocked
 from leagues.services.editing import Edit, editing
 from leagues.services.guards import owners, require_version
 
@@ -78,8 +79,8 @@ def why_locked(request: DeskRequest, stored: Stored[E]) -> str:
         request.actor.require_own(*owners(stored.pk, stored.entry))
         if isinstance(stored.entry, EventEntry):
             require_open(Season.objects.get(events=stored.pk))
-        elif request.league.has_game_seasons:
-            require_open(season_holding(request.league, request.league.day_of(stored.entry.played_at)))
+        else:
+            require_unlocked(request.league, [stored.entry])
     except Refused as refusal:
         return str(refusal)
     return ""

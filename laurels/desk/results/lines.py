@@ -12,6 +12,7 @@ from django.utils.formats import date_format
 from leagues.db.planning import is_in_any
 from leagues.models import Event, Game, League, Seat
 from leagues.results.cooperative import sentence_of
+from leagues.seasons.games import locking_seasons
 from leagues.services.basis import Basis
 from leagues.words import gettext as _
 from leagues.words import ngettext
@@ -40,7 +41,7 @@ def game_lines(league: League, ids: Sequence[int]) -> dict[int, Line]:
     for game_id, place, name, guest in in_order.values_list("game", "place", "player__name", "guest_name"):
         seats[game_id].append((place, name or guest or _("Guest")))
     games = Game.objects.filter(id__among=ids).annotate(board_name=F("board__name"), event_name=F("event__name"))
-    closed = list(league.seasons.exclude(closed_at=None)) if league.has_game_seasons else []
+    closed = list(locking_seasons(league))
     return {
         game.pk: Line(
             game.pk,

@@ -142,6 +142,33 @@ def test_a_closed_seasons_games_are_locked_until_it_is_reopened(league, attempt)
     assert list(differences(league)) == [] and not Medal.objects.exists()
 
 
+@pytest.mark.parametrize("attempt", LOCKED.values(), ids=LOCKED)
+def test_a_season_with_a_record_stays_locked_while_the_ladders_are_off(league, attempt):
+    close(league, "2024")
+    before = set_to(league, season_ladders=False)
+    with pytest.raises(SeasonClosed, match="2024"):
+        attempt(league)
+    assert latest(league) == before
+    reopen(league, COMMAND_LINE, season(league, "2024").pk, "A mistake")
+    attempt(league)
+
+
+def test_an_import_cannot_add_to_a_record_while_the_ladders_are_off(league, tmp_path):
+    close(league, "2024")
+    before = set_to(league, season_ladders=False)
+    (file := tmp_path / "late.csv").write_text("date,winner,loser\n2024-06-01,Cy,Di\n")
+    with pytest.raises(CommandError, match="2024 is closed"):
+        call_command("import_results", "club", str(file))
+    assert latest(league) == before
+
+
+def test_a_season_that_was_closed_with_the_ladders_off_locks_no_game(league):
+    set_to(league, season_ladders=False)
+    close(league, "2024")
+    correct(league, first_game(league), note="Late")
+    assert first_game(league).note == "Late"
+
+
 def test_an_import_makes_seasons_and_names_the_line_that_is_in_a_closed_one(league, tmp_path):
     close(league, "2024")
     sheet = tmp_path / "games.csv"
