@@ -25,22 +25,26 @@ def hold_tournaments(edit: Edit, players: Sequence[int]) -> None:
     swiss.placings = [
         PlacingEntry(pk, list_link=f"https://example.org/lists/{at}") for at, pk in enumerate(entered[:4])
     ]
-    hold(edit, swiss, [("", [pk]) for pk in entered[:SINGLES]], chance)
+    hold(edit, swiss, [("", [pk]) for pk in entered[:SINGLES]], chance, walkover_in=ROUNDS_SO_FAR)
 
 
-def hold(edit: Edit, event: EventEntry, sides: list[Side], chance: random.Random) -> None:
+def hold(edit: Edit, event: EventEntry, sides: list[Side], chance: random.Random, walkover_in: int = 0) -> None:
     event_id, time, played = events.add_event(edit, event).pk, edit.league.start_of(event.date), []
     for round in range(1, ROUNDS_SO_FAR + 1):
         sides.insert(1, sides.pop())  # So that nobody meets twice.
         half = len(sides) // 2
-        for pair in zip(sides[:half], sides[::-1], strict=False):
+        unplayed = [(sides[half], Bye.BYE)] if len(sides) % 2 else []
+        pairs = list(zip(sides[:half], sides[::-1], strict=False))
+        if round == walkover_in:
+            unplayed.append((pairs.pop()[0], Bye.WALKOVER))
+        for pair in pairs:
             score = chance.randint(3, BATTLE_POINTS - 3)
             seats = [*seats_of(pair[0], score, chance), *seats_of(pair[1], BATTLE_POINTS - score, chance)]
             played.append(GameEntry(time, seats, round=round, event_id=event_id))
             played[-1].place_by_scores(lowest_wins=False)
-        if len(sides) % 2:
-            seats = [SeatEntry(pk) for pk in sides[half][1]]
-            played.append(GameEntry(time, seats, round=round, event_id=event_id, bye=Bye.BYE.value))
+        for (_, members), kind in unplayed:
+            seats = [SeatEntry(pk) for pk in members]
+            played.append(GameEntry(time, seats, round=round, event_id=event_id, bye=kind.value))
     games.add_games(edit, played)
 
 
