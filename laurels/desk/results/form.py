@@ -258,11 +258,15 @@ class ResultForm(forms.Form, Generic[E]):
         return paging.page_of(self.rows, self.sought, self.page_number)
 
     def drawn_rows(self) -> dict[int, rows.Row]:
-        """By index: the page's, and any other that has a fault or a question."""
+        """By index: the page's, any other that has a fault or a question, and any that repeats such a row's name."""
         if not self.is_paged():
             return dict(enumerate(self.rows))
         ends = (box.rpartition("-")[2] for box in (*self.remarks.faults, *self.remarks.questions))
         marked = {int(end) for end in ends if end.isdecimal()}
+        if marked:
+            names = [name for name, _count in who_is_in(self.rows)]
+            at_fault = {name for index, name in enumerate(names) if name and index in marked}
+            marked |= {index for index, name in enumerate(names) if name in at_fault}
         return {index: self.rows[index] for index in sorted(marked.union(self.page))}
 
     def rows_html(self) -> SafeString:

@@ -70,6 +70,12 @@ def test_a_fault_or_a_question_is_shown_whichever_page_its_row_is_on(league, sta
     assert shown(refused)[-1] == "Player 250" and 'aria-invalid="true"' in refused.text
 
 
+def test_someone_who_is_added_again_is_shown_with_their_row_from_another_page(staff, url):
+    refused = send(staff, fill(staff, url, turn="2"), player_260="Player 07")
+    assert "listed twice" in refused.text
+    assert shown(refused) == ["Player 07", *entrants(SIZE)[200:], "Player 07"]
+
+
 def test_more_rows_come_after_the_last_page(league, staff, url):
     more = fill(staff, url, sought="7", more="")
     assert Inputs(more).values["player-261"] == ""
