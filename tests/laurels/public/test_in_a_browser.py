@@ -52,3 +52,13 @@ def test_a_player_finds_their_row_and_their_profile_by_keyboard(live_server, bro
         page.keyboard.press("Enter")
         page.wait_for_url("**/players/soren-holm/")
         assert "71st of 71" in page.inner_text("main")
+
+
+def test_a_long_heading_leaves_room_for_names_on_a_phone(live_server, page):
+    league = make_league(uses_classic_elo=True)
+    play(league, "Southampton", "Ann", on="2020-01-01")
+    for _ in range(5):
+        play(league, "Ann", "Southampton", on="2020-03-01")
+    catch_up(league)
+    page.goto(live_server.url + url("ranking", "club", "classic-elo"))
+    assert page.get_by_role("link", name="Southampton").evaluate("link => link.getClientRects().length") == 1
