@@ -25,7 +25,7 @@ from leagues.files.sheets.workbook_process import UNREADABLE
 Row: TypeAlias = tuple[int, list[str]]  # With its line number.
 
 SEPARATORS = ",;\t|"
-UNICODE = ("utf-8", "utf-8-sig", "utf-16")
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
 LONGEST_LINE = 100_000
 TOP_ROWS = 100
 MOST_BROKEN_LINES = 50

@@ -38,6 +38,15 @@ def test_a_file_that_changes_while_it_is_read_is_refused(league, tmp_path):
     assert not league.games.exists()
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Zoe", "ascii"), ("Zoë", "utf-8"), ("Zoë", "Windows-1252")])
+def test_a_files_encoding_may_show_only_at_its_end(league, tmp_path, monkeypatch, name, encoding):
+    monkeypatch.setattr("leagues.limits.MB", 40)  # How much is looked at first.
+    file = tmp_path / "results.csv"
+    file.write_text(f"date,winner,loser\n2025-03-01,Ann,Bob\n2025-03-02,Bob,Ann\n2025-03-03,{name},Ann\n", encoding)
+    assert f"Read as {encoding}." in run(league, file)
+    assert games(league)[-1] == {name: 1, "Ann": 2}
+
+
 def test_new_and_corrected_games_are_saved_across_batches(league, monkeypatch):
     monkeypatch.setattr(pipeline, "GAMES_AT_A_TIME", 2)
     run(league, "game,date,winner,loser\n2,2025-03-02,Ann,Bob\n5,2025-03-05,Ann,Bob\n")
