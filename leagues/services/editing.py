@@ -9,6 +9,7 @@ from functools import partial
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.db.models import Count, Q
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
@@ -127,8 +128,11 @@ class Edit:
             raise NotAllowed(_("Only the league's staff can do this."))
 
     def require_in_league(self, kind: Kind, results: Sequence[object]) -> None:
+        # Not a filter: PostgreSQL takes a league that it has yet to analyse for small, and would search the ids for
+        # each of its players.
+        own = Count("pk", filter=Q(league=self.league))
         for target, ids in kind.referred_to(results):
-            if ids and target.rows(ids).filter(league=self.league).count() != len(ids):
+            if ids and target.rows(ids).aggregate(own=own)["own"] != len(ids):
                 message = _("This result names a %(kind)s that is no longer in the league.")
                 raise Refused(Fault(message % {"kind": target.called()}, target.name))
 
