@@ -11,6 +11,14 @@ from tests.factories import play
 GAMES = 6000
 
 
+@pytest.fixture(autouse=True)
+def no_dead_rows(transactional_db):
+    """Those that earlier tests rolled back stay in PostgreSQL's indexes, and would be counted as read."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM FULL leagues_game, leagues_seat")
+
+
 def reading(work):
     """Games and seats on PostgreSQL. On SQLite, tens of steps, which is about what a row takes."""
     if connection.vendor == "sqlite":
