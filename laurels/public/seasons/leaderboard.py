@@ -18,7 +18,7 @@ from ratings.models import SeasonStanding
 from ratings.ranking import Line
 from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Outcome, Position
-from ratings.seasons.scores import Counting, Score
+from ratings.seasons.scores import Counting
 from ratings.tables import Choice
 
 # A busy player can have hundreds of scores in a season. A row shows this many of the best.
@@ -104,14 +104,8 @@ def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: 
         best = {player: [score for score in from_json(text) if score[0] in held] for player, text, _count in stored}
         counts = {player: counting.arrange(own) for player, own in best.items()}
     else:
-        best = {player: first_scores(text, most) for player, text, _count in stored}
+        best = {player: from_json(text) for player, text, _count in stored}
         counts = {player: count for player, _text, count in stored}
     sizes = {line.player: line["events"] for line in lines}
     events = event_names(score for own in best.values() for score in own[:most])
     return {player: split(own[:most], sizes[player], counts[player], events) for player, own in best.items()}
-
-
-def first_scores(text: str, count: int) -> list[Score]:
-    """Of a stored line, without parsing the rest."""
-    scores: list[Score] = from_json("]".join(text[:-2].split("]", count)[:count]) + "]]")
-    return scores
