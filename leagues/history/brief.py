@@ -22,7 +22,7 @@ def brief(game: GameEntry) -> State:
 def without_blanks(event: EventEntry) -> EventEntry:
     """Only to be logged. Most of a placing's fields are blank, and read back so when they are left out."""
     names = columns(PlacingEntry)
-    placings: list[Any] = [
+    placings: list[Any] = [  # Any, since dictionaries stand in for the entries.
         {name: value for name in names if (value := getattr(each, name)) not in (None, "")} for each in event.placings
     ]
     return replace(event, placings=placings)

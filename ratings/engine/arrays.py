@@ -21,6 +21,12 @@ def first_of_run(*keys: Array) -> Array:
     return np.maximum.accumulate(np.arange(len(keys[0])) * run_starts(*keys))
 
 
+def so_far(amounts: Array, firsts: Array) -> Array:
+    """A running total, up to and including each row, that starts afresh with each run. `firsts` is `first_of_run`."""
+    total = np.cumsum(amounts, dtype=np.int64)
+    return np.asarray(total - (total - amounts)[firsts])
+
+
 def run_bounds(key: Array) -> Array:
     """Where each run starts, and then where the last one stops."""
     return np.append(np.flatnonzero(run_starts(key)), len(key))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from leagues.models import League
-from ratings.engine.arrays import first_of_run, opaque, run_bounds, run_starts, stable_order
+from ratings.engine.arrays import first_of_run, opaque, run_bounds, run_starts, so_far, stable_order
 from ratings.engine.records import Array
 from ratings.outcomes import FORM_GAMES, outcome_of
 
@@ -72,9 +72,7 @@ class Batch:
 
     def add(self, field: str, amounts: Array) -> None:
         """Keep a running total, from a whole number for each seat."""
-        amounts = amounts[self.order]
-        total = np.cumsum(amounts, dtype=np.int64)
-        self.after[field] += total - (total - amounts)[self.first]
+        self.after[field] += so_far(amounts[self.order], self.first)
 
     def set(self, field: str, counted: Array, values: ArrayLike) -> None:
         """From a value for each seat that counts. The others keep the value from the player's seat before."""

@@ -8,16 +8,10 @@ import numpy as np
 from django.db.models import QuerySet
 
 from leagues.models import Event, SeasonRules
-from ratings.engine.arrays import first_of_run, ranks_within, run_starts
+from ratings.engine.arrays import first_of_run, ranks_within, run_starts, so_far
 from ratings.engine.records import Array
 
 Score: TypeAlias = tuple[int, int | None, int]  # Event, place, and points in hundredths.
-
-
-def so_far(wanted: Array, firsts: Array) -> Array:
-    """For each score, how many of its line's are wanted, up to and including it."""
-    running = np.cumsum(wanted)
-    return np.asarray(running - (running - wanted)[firsts])
 
 
 class Counting(NamedTuple):

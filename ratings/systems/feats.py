@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ratings.engine.arrays import run_bounds
+from ratings.engine.arrays import run_bounds, so_far
 from ratings.engine.batch import Batch
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_BOARD, OVERALL
@@ -42,8 +42,7 @@ class Upsets(System):
         games = after["games"][batch.game_order].astype(np.int64) - 1
         batch.add("victories", won)
         is_upset = upsets(batch.seats, won, after["victories"][batch.game_order] - won, games)[batch.order]
-        so_far = np.cumsum(is_upset)
-        is_first = is_upset & (so_far - (so_far - is_upset)[batch.first] == 1) & (after["first_upset"] == 0)
+        is_first = is_upset & (so_far(is_upset, batch.first) == 1) & (after["first_upset"] == 0)
         after["first_upset"] = latest(is_first, batch.seats["game"][batch.order], after["first_upset"], batch)
 
 
