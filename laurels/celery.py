@@ -3,8 +3,10 @@
 import logging
 import os
 
-from celery import Celery
+from celery import Celery, Task
+from celery.signals import task_prerun
 from django.conf import settings
+from django.db import close_old_connections
 
 log = logging.getLogger(__name__)
 
@@ -39,13 +41,20 @@ def folder_broker() -> dict[str, object]:
         "broker_transport_options": {
             "data_folder_in": str(QUEUE_FOLDER),
             "data_folder_out": str(QUEUE_FOLDER),
-            "polling_interval": 0.05,
+            "polling_interval": 0.02,
             "max_retries": 0,
         },
     }
 
 
+def check_connection(sender: Task, **signal: object) -> None:
+    """As Django does for a request, so that a task never starts on a connection that has died."""
+    if not sender.request.is_eager:
+        close_old_connections()
+
+
 ignore_celery_variables()
+task_prerun.connect(check_connection)
 app = Celery("laurels", include=["ratings.tasks", "laurels.jobs.tasks", "laurels.announcements.tasks"])
 app.conf.update(
     redis_broker() if settings.REDIS_URL else folder_broker(),
@@ -58,5 +67,7 @@ app.conf.update(
     worker_pool="laurels.jobs.pool:Pool",
     # Messages are tiny and repeatable. With a limit, a thread pool stalls while it waits to acknowledge them.
     worker_prefetch_multiplier=0,
+    # Tasks to a database connection. On PostgreSQL a new one, with no plans yet, takes longer than a new game's replay.
+    CELERY_DB_REUSE_MAX=1000,
 )
 app.set_default()

@@ -1,7 +1,11 @@
 """The `laurels` command, which is also manage.py."""
 
+import io
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -15,10 +19,13 @@ from laurels.hosting.processes import when_told_to_stop
 def main(arguments: list[str] | None = None) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "laurels.settings"
     when_told_to_stop(lambda number: sys.exit(128 + number))  # Unwinding removes whatever is half written.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # As exports are. The locale's may lack a letter of someone's name.
     try:
         import laurels.settings  # noqa: F401  Django would hide a wrong setting behind "Unknown command".
 
-        run(arguments or sys.argv[1:])
+        with while_read():
+            run(arguments or sys.argv[1:])
     except ImproperlyConfigured as problem:
         sys.exit(str(problem))
     except DatabaseError as problem:
@@ -27,6 +34,22 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(f"The database reported: {str(problem).strip()}\n{advice(problem)}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+@contextmanager
+def while_read() -> Iterator[None]:
+    """A reader that has had enough, such as `head`, ends the command quietly, as it does any Unix program."""
+    outputs = [each for each in (sys.stdout, sys.stderr) if each]
+    try:
+        try:
+            yield
+        finally:
+            for each in outputs:
+                each.flush()
+    except BrokenPipeError:
+        for each in outputs:  # Python would try once more to write what is left, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), each.fileno())
+        sys.exit(128 + signal.SIGPIPE)
 
 
 def run(arguments: list[str]) -> None:

@@ -30,6 +30,8 @@ class Words(NamedTuple):
 
 USUAL = Words()
 in_use: ContextVar[Words] = ContextVar("words", default=USUAL)
+# Asking Django for the language costs more than most of what is done with it, so a page asks once.
+page_language: ContextVar[str | None] = ContextVar("page_language", default=None)
 
 
 @contextmanager
@@ -39,6 +41,20 @@ def using(words: Words) -> Iterator[None]:
         yield
     finally:
         in_use.reset(outer)
+
+
+@contextmanager
+def one_language() -> Iterator[None]:
+    """Around the making of a page, during which no other language may be activated."""
+    outer = page_language.set(language())
+    try:
+        yield
+    finally:
+        page_language.reset(outer)
+
+
+def language() -> str | None:
+    return page_language.get() or translation.get_language()
 
 
 @lru_cache(maxsize=4096)
@@ -55,12 +71,12 @@ def reworded(message: str, words: Words) -> str:
 def worded(message: object) -> str:
     """For a label that is already translated, and holds nothing that a user typed."""
     words = in_use.get()
-    is_reworded = words != USUAL and (translation.get_language() or "en").startswith("en")
+    is_reworded = words != USUAL and (language() or "en").startswith("en")
     return reworded(str(message), words) if is_reworded else str(message)
 
 
 def gettext(message: str) -> str:
-    return translated(translation.get_language(), in_use.get(), message)
+    return translated(language(), in_use.get(), message)
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +86,11 @@ def translated(language: str | None, words: Words, message: str) -> str:
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
+    return counted(language(), in_use.get(), singular, plural, number)
+
+
+@lru_cache(maxsize=4096)
+def counted(language: str | None, words: Words, singular: str, plural: str, number: int) -> str:
     return worded(translation.ngettext(singular, plural, number))
 
 

@@ -12,6 +12,7 @@ from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
 from leagues.errors import Fault, Refused
 from leagues.history import log
+from leagues.lasting import lasting
 from leagues.models import Board, Club, Faction, League, Named, Player, Region, Season
 from leagues.names import matching, search
 from ratings.engine.seasons import seasons_of
@@ -79,6 +80,12 @@ def named(league: League, model: type[N], name: str) -> N:
     raise Refused(Fault(message % facts, kind))
 
 
+@lasting
+def seasons_in(league: League) -> list[Season]:
+    """Earliest first."""
+    return seasons_of.records(league.pk)
+
+
 def season_named(league: League, name: str = "", as_of: dt.date | None = None, table: System | None = None) -> Season:
     """A name that a season once had still finds it, so links and embeds outlast a renaming."""
     if not name:
@@ -86,7 +93,7 @@ def season_named(league: League, name: str = "", as_of: dt.date | None = None, t
             return current
         reason = _("No season has begun yet.") if league.seasons.exists() else _("There are no seasons yet.")
         raise Refused(Fault(reason, "season"))
-    seasons: list[Season] = seasons_of.records(league.pk)
+    seasons = seasons_in(league)
     for known_as, season in names_of(seasons):
         if text.name_key(known_as) == text.name_key(name):
             return season
@@ -107,7 +114,7 @@ def names_of(seasons: list[Season]) -> Iterator[tuple[str, Season]]:
 def current_season(league: League, as_of: dt.date | None = None, table: System | None = None) -> Season | None:
     """Of those that have begun: the latest that has a table or, on a past day, the latest that had begun by then."""
     today = league.today()
-    begun: list[Season] = [season for season in seasons_of.records(league.pk) if season.first_day <= today]
+    begun = [season for season in seasons_in(league) if season.first_day <= today]
     if not begun:
         return None
     if as_of:
@@ -123,18 +130,14 @@ def current_season(league: League, as_of: dt.date | None = None, table: System |
 def season_after(league: League, season: Season) -> Season | None:
     """Where play goes on once this one is over: the latest later season that has begun, else the next to begin."""
     today = league.today()
-    later: list[Season] = seasons_after.records(league.pk, season.first_day.isoformat())
+    later = [each for each in seasons_in(league) if each.first_day > season.first_day]
     begun = [each for each in later if each.first_day <= today]
     if begun:
         return begun[-1]
     return later[0] if later and season.is_closed else None
 
 
-@prepared
-def seasons_after(league_id: int, day: str) -> QuerySet[Season]:
-    return Season.objects.filter(league=league_id, first_day__gt=day)
-
-
+@lasting
 @prepared
 def seasons_with_tables(league_id: int) -> QuerySet[Season, tuple[int]]:
     has_table = is_in_any(SeasonStanding.objects.all(), "season")

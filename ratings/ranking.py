@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from leagues.models import Player
-from ratings.engine.arrays import first_of_run, ranks_within
+from ratings.engine.arrays import count_ahead, first_of_run
 from ratings.engine.records import Array
 
 FAR_BEHIND = 2**50  # More than any two players' first measures differ by.
@@ -19,7 +19,15 @@ class Roll(Protocol):
 
     def names(self, player_ids: list[int]) -> list[Name]: ...
 
-    def alphabetical(self) -> list[int]: ...
+    def alphabetical(self) -> tuple[Array, Array]: ...
+
+    def register(self) -> tuple[Array, list[str]]: ...
+
+
+class Figures(Protocol):
+    """A Line, or its `figures`, which are quicker to read."""
+
+    def __getitem__(self, column: str, /) -> int: ...
 
 
 @dataclass(slots=True)
@@ -35,6 +43,11 @@ class Line:
 
     def __getitem__(self, column: str) -> int:
         return (self.rank or 0) if column == "rank" else self.figures[column]
+
+
+class LineAmong(NamedTuple):
+    line: Line
+    ranked: int  # How many in its table have a rank.
 
 
 @dataclass
@@ -95,18 +108,10 @@ class Ranking:
         return np.where(listed.take(rows, mode="clip") == player_ids, rows, -1)
 
     def ranks(self, rows: Array) -> Array:
-        """Shared by equals; 0 if provisional. Only those level with one of `rows` on the first measure need sorting."""
+        """Shared by equals; 0 if provisional."""
         if not len(rows):
             return rows
-        first, *rest = (self.columns[name] for name in self.order)
-        ahead = len(first) - np.searchsorted(np.sort(first), first[rows], side="right")
-        wanted = np.sort(first[rows])
-        near = np.flatnonzero((first >= wanted[0]) & (first <= wanted[-1]))
-        level = near[wanted[np.searchsorted(wanted, first[near])] == first[near]]
-        order, within = ranks_within(first[level], [measure[level] for measure in rest])
-        tie_break = np.empty_like(within)
-        tie_break[order] = within
-        return np.asarray((ahead + tie_break[np.searchsorted(level, rows)]) * self.is_ranked(rows))
+        return np.asarray((1 + count_ahead([self.columns[name] for name in self.order], rows)) * self.is_ranked(rows))
 
     def ahead_and_level(self, row: int, rows: Array | None) -> tuple[int, Array]:
         """How many of `rows`, or else of all, are ahead of this one, and which are level. That takes no sorting."""
@@ -126,6 +131,10 @@ class Ranking:
         rank = ahead + 1 if self.is_ranked(rows)[0] else None
         return Line(player.pk, player.name, player.slug, rank, self.figures(rows)[0])
 
+    def line_among(self, player: Player) -> LineAmong | None:
+        line = self.line_of(player)
+        return LineAmong(line, self.ranked_count) if line else None
+
     def lines(
         self, start: int = 0, stop: int | None = None, sort: str = "rank", with_movement: bool = False
     ) -> list[Line]:
@@ -134,8 +143,7 @@ class Ranking:
         if start >= stop:
             return []
         if sort.removeprefix("-") == "name":
-            rows = self.rows_of(self.roll.alphabetical())[:: -1 if sort == "-name" else 1]
-            rows = rows[np.isin(rows, self.rows)][start:stop]
+            rows = self.in_order_of_name()[:: -1 if sort == "-name" else 1][start:stop]
             named = self.by_name(rows, np.arange(len(rows)))
         else:
             rows, skipped, groups = self.candidates(self.rows, start, stop, sort)
@@ -145,6 +153,28 @@ class Ranking:
         moves = self.movement(self.earlier(self), rows, ranks) if with_movement and self.earlier else [0] * len(rows)
         facts = zip(named, (rank or None for rank in ranks.tolist()), self.figures(rows), moves, strict=True)
         return [Line(pk, name, slug, rank, figures, moved) for (pk, _, name, slug), rank, figures, moved in facts]
+
+    def whole(self, sort: str = "rank") -> tuple[Array, list[str]]:
+        """The rows of all the `lines`, in the same order, and their players' names."""
+        if not len(self):
+            return self.rows, []
+        players, names = self.roll.register()
+        found, positions = self.rows_of(players), np.full(len(self.columns["player"]), -1)
+        positions[found[found >= 0]] = np.flatnonzero(found >= 0)
+        if sort.removeprefix("-") == "name":
+            rows = self.in_order_of_name()[:: -1 if sort == "-name" else 1]
+        else:
+            rows, _skipped, groups = self.candidates(self.rows, 0, len(self), sort)
+            rows = rows[np.argsort(groups * (len(names) + 1) + positions[rows])]
+        rows = rows[positions[rows] >= 0]
+        return rows, [names[at] for at in positions[rows].tolist()]
+
+    def in_order_of_name(self) -> Array:
+        """The rows that are listed."""
+        players, positions = self.roll.alphabetical()
+        rows = np.empty(len(players), int)
+        rows[positions] = self.rows_of(players)
+        return rows[np.isin(rows, self.rows)]
 
     def figures(self, rows: Array) -> list[dict[str, int]]:
         values = (column[rows].tolist() for column in self.columns.values())
@@ -165,9 +195,13 @@ class Ranking:
         keys = [(self.columns[name], -sign if column == "rank" else -1) for name in self.order]
         if column != "rank":
             keys.insert(0, (self.provisional_last(column, sign), sign))
-        first = keys[0][0][rows].astype(np.int64, copy=False) * keys[0][1]
-        low, high = np.sort(first)[[start, stop - 1]]
-        rows, skipped = rows[(first >= low) & (first <= high)], int((first < low).sum())
+        skipped = 0
+        for key, direction in keys:
+            values = key[rows].astype(np.int64, copy=False) * direction
+            low, high = np.sort(values)[[start - skipped, stop - 1 - skipped]]
+            rows, skipped = rows[(values >= low) & (values <= high)], skipped + int((values < low).sum())
+            if low != high:  # Otherwise all that are left are level, and the next key can narrow them.
+                break
         near = [key[rows].astype(np.int64) * direction for key, direction in keys]
         order = np.lexsort(near[::-1])
         groups = first_of_run(*(key[order] for key in near))

@@ -1,20 +1,20 @@
 """What a system's table is made of. Its page, CSV, JSON, embed and command all follow from its columns."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from leagues.models import Board, Faction, Region, Season
+from leagues.models import Board, Faction, Player, Region, Season
 from leagues.words import gettext_lazy as _
 from ratings.engine.arrays import pick
-from ratings.engine.records import Array
+from ratings.engine.records import Array, Fields
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope
 from ratings.formulas.numbers import two_places
-from ratings.ranking import Line, Ranking
+from ratings.ranking import Figures, LineAmong, Ranking
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Cell: TypeAlias = int | Decimal | str
 Measures: TypeAlias = dict[str, Array]  # Whole numbers, with a row for each standing.
+Sheet: TypeAlias = Iterator[Sequence[Cell | None]]  # The headings, and then the rows.
 
 
 class Choice(NamedTuple):
@@ -45,35 +46,72 @@ class Choice(NamedTuple):
 class Column(NamedTuple):
     name: str  # In data. Where the ranking has a column of this name, the table can be sorted by it.
     label: "StrOrPromise"
-    value: Callable[[Line], Cell]  # In data.
-    shown: Callable[[Line], Cell]  # On pages.
+    value: Callable[[Figures], Cell]  # In data.
+    shown: Callable[[Figures], Cell]  # On pages.
+    reads: str  # The one figure that `value` follows from.
+
+    def values(self, figures: Array) -> list[Cell]:
+        """Down a whole table, working out each once however many players share it."""
+        distinct, rows = np.unique(figures, return_inverse=True)
+        cells = np.array([self.value({self.reads: each}) for each in distinct.tolist()], object)
+        return list(cells[rows].tolist())
 
 
-def column(name: str, label: "StrOrPromise", value: Callable[[Line], Cell] | None = None) -> Column:
-    return Column(name, label, value or itemgetter(name), value or itemgetter(name))
+def column(name: str, label: "StrOrPromise", value: Callable[[int], Cell] | None = None, reads: str = "") -> Column:
+    """It has the figure of its own name, unless it `reads` another. `value` turns that into its cell."""
+    figure = reads or name
+    cell: Callable[[Figures], Cell] = (lambda line: value(line[figure])) if value else itemgetter(figure)
+    return Column(name, label, cell, cell, figure)
 
 
 def hundredths(name: str, label: "StrOrPromise") -> Column:
-    return column(name, label, lambda line: two_places(line[name]))
+    return column(name, label, two_places)
 
 
 GAMES, WINS = column("games", _("Games")), column("wins", _("Wins"))
 
 
 def from_standings(system: "System", ratings: "Ratings", choice: Choice) -> Ranking:
+    standings = ratings.table_of(system, *choice.group, ratings.columns)
+    columns = {"last_played": standings["last_played"], "form": standings[system.counted.form]}
+    now = ranked_by(system, ratings, choice, standings, columns | system.measures(standings))
+    least = minimum_in(system, ratings, choice)
+    return replace(now, earlier=lambda now: earlier(system, now, ratings.recent(*choice.group)).with_minimum(least))
+
+
+def line_from_standings(system: "System", ratings: "Ratings", choice: Choice, player: Player) -> LineAmong | None:
+    """Everyone's merits give the rank. The other measures are worked out for this player alone."""
+    standings = ratings.table_of(system, *choice.group, ratings.columns)
+    found = ranked_by(system, ratings, choice, standings, system.merits(standings)).line_among(player)
+    if found:
+        players = standings["player"]
+        own = OneRow(standings, int(np.searchsorted(players, players.dtype.type(player.pk))))
+        found.line.figures = {name: each.item() for name, each in system.measures(own).items()} | {**found.line.figures}
+    return found
+
+
+@dataclass
+class OneRow:
+    standings: Fields
+    row: int
+
+    def __getitem__(self, field: str) -> Array:
+        return self.standings[field][self.row : self.row + 1]
+
+
+def ranked_by(system: "System", ratings: "Ratings", choice: Choice, standings: Fields, measures: Measures) -> Ranking:
     """A table of those with at least one game that counts for the system."""
-    standings = ratings.table_of(system, *choice.group)
-    games = standings[system.counted.games]
-    columns = {name: standings[name] for name in ("player", "last_played")}
-    columns |= {"form": standings[system.counted.form], "games": games, **system.measures(standings)}
+    columns = {"player": standings["player"], "games": standings[system.counted.games], **measures}
     # These two are read whole, again and again, which is several times quicker once they sit together.
     columns |= {name: np.ascontiguousarray(columns[name]) for name in ("player", system.order[0])}
-    listed = games > 0
+    listed = columns["games"] > 0
     if not listed.all():
         columns = {name: each[listed] for name, each in columns.items()}
-    least = ratings.league_in(*choice.group).minimum_games if system.has_minimum and not choice.board else 0
-    now = Ranking(ratings, columns, system.order).with_minimum(least)
-    return replace(now, earlier=lambda now: earlier(system, now, ratings.recent(*choice.group)).with_minimum(least))
+    return Ranking(ratings, columns, system.order).with_minimum(minimum_in(system, ratings, choice))
+
+
+def minimum_in(system: "System", ratings: "Ratings", choice: Choice) -> int:
+    return ratings.league_in(*choice.group).minimum_games if system.has_minimum and not choice.board else 0
 
 
 def earlier(system: "System", now: Ranking, before: Array) -> Ranking:

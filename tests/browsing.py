@@ -18,3 +18,9 @@ def accessibility_faults(page):
     """What axe finds serious or critical, each with the first element at fault."""
     violations = Axe().run(page).response["violations"]
     return [(each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")]
+
+
+def go_back(page):
+    """Chromium has no history to give while one page is replacing another."""
+    page.wait_for_load_state()
+    page.go_back()

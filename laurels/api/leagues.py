@@ -159,8 +159,8 @@ def get_player(request: HttpRequest, league: str, player: str, season: Text = ""
     for system in shown_by(found):
         chosen = asked or (current_season(found, table=system) if system.by_season else None)
         has_table = system.has_seasons_in(found) if chosen else not system.by_season
-        if has_table and (line := system.rank(ratings, Choice(season=chosen)).line_of(who)):
-            standings[system.name] = standing_shown(system, line)
+        if has_table and (own := system.line_of(ratings, Choice(season=chosen), who)):
+            standings[system.name] = standing_shown(system, own.line)
     return {**name_shown(who), "standings": standings, **belonging_shown(who)}
 
 

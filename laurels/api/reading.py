@@ -1,12 +1,12 @@
 """What every reading operation goes through, and its paging."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial, wraps
 from typing import Annotated, TypeAlias, TypeVar
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from ninja import Query
 from ninja.decorators import decorate_view
@@ -18,7 +18,8 @@ from laurels.api.tokens import refusal_without_token
 from laurels.web.links import in_full
 from leagues.db import snapshot
 from leagues.db.prepared import prepared
-from leagues.models import Event, Game, League, Named, Player, Visibility
+from leagues.lasting import keeping
+from leagues.models import Event, Game, League, Named, Player
 
 T = TypeVar("T")
 View = Callable[..., object]
@@ -61,8 +62,8 @@ def for_readers(guarded: str, run: Callable[..., HttpResponseBase]) -> View:
     def answer(request: HttpRequest, **arguments: str) -> HttpResponseBase:
         if "league" in arguments and needs_token(request, guarded):
             return for_token(request, **arguments)
-        with snapshot():
-            if not members_only(arguments.get("league", "")):
+        with one_moment(arguments.get("league", "")) as league:
+            if not league or league.is_public:
                 response = run(request, **arguments)
                 response["Access-Control-Allow-Origin"], response["Cache-Control"] = "*", "no-cache"
                 return response
@@ -72,14 +73,14 @@ def for_readers(guarded: str, run: Callable[..., HttpResponseBase]) -> View:
     def for_members(request: HttpRequest, **arguments: str) -> HttpResponseBase:
         if refusal_without_token(request, arguments["league"]) and not may_see(request, arguments["league"]):
             return api.on_exception(request, Http404())
-        with snapshot():
+        with one_moment(arguments["league"]):
             return run(request, **arguments)
 
     @never_cache
     def for_token(request: HttpRequest, **arguments: str) -> HttpResponseBase:
         if refusal := refusal_without_token(request, arguments["league"]):
             return refusal
-        with snapshot():
+        with one_moment(arguments["league"]):
             return run(request, **arguments)
 
     return answer
@@ -97,12 +98,21 @@ def readable(results: QuerySet[R], drafts: bool) -> QuerySet[R]:
 
 
 @prepared
-def members_only(slug: str) -> QuerySet[League, tuple[int]]:
-    return League.objects.filter(slug=slug).exclude(visibility=Visibility.PUBLIC).order_by().values_list("id")
+def leagues_at(slug: str) -> QuerySet[League]:
+    return League.objects.filter(slug=slug).order_by()
+
+
+@contextmanager
+def one_moment(slug: str) -> Iterator[League | None]:
+    with snapshot():
+        found: League | None = next(iter(leagues_at.records(slug)), None)
+        with keeping(found) if found else nullcontext():
+            yield found
 
 
 def league_at(slug: str) -> League:
-    return get_object_or_404(League, slug=slug)
+    found: list[League] = leagues_at.records(slug)
+    return only(found)
 
 
 def player_at(league: League, slug: str) -> Player:

@@ -11,6 +11,7 @@ from laurels.models import Report, Verdict
 from laurels.reports.submissions import decide
 from leagues.db.planning import is_in_any
 from leagues.errors import Refused, Stale
+from leagues.lasting import lasting
 from leagues.models import Event, Game, League, Placing
 from leagues.results.entries import EventEntry
 from leagues.results.repeats import similar_events
@@ -47,8 +48,15 @@ def missing_results(league: League) -> list[Event]:
 
     Games are results enough where there are no season points, and for an event that a file made only to group them.
     """
-    today, has_games = league.today(), is_in_any(Game.objects.public(), "event")
+    if not (unplaced := over_without_placings(league, league.today())):
+        return []
+    has_games = is_in_any(Game.objects.public(), "event")
     is_done = has_games & Q(import_key__gt="") if league.uses_season else has_games
-    lacking = league.events.public().filter(~is_in_any(Placing.objects.all(), "event"), ~is_done)
+    return list(Event.objects.filter(~is_done, id__among=unplaced).order_by("-date", "-id")[:MOST_MISSING])
+
+
+@lasting
+def over_without_placings(league: League, today: dt.date) -> list[int]:
+    lacking = league.events.public().filter(~is_in_any(Placing.objects.all(), "event"))
     begun = lacking.filter(date__gte=today - LOOKS_BACK, date__lt=today, season__closed_at=None)
-    return [event for event in begun.order_by("-date", "-id")[:MOST_MISSING] if (today - event.date).days >= event.days]
+    return [pk for pk, date, days in begun.values_list("id", "date", "days") if (today - date).days >= days]

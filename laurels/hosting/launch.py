@@ -17,10 +17,22 @@ from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
 from laurels import cli
-from laurels.hosting.memory import use_small_database_caches
+from laurels.hosting.memory import collect_cycles_often, use_small_database_caches
 from laurels.hosting.processes import Part, Supervisor
 
 SECONDS_TO_FINISH = 5
+# Imported later, these would be in each process, and have it copy more of the shared memory.
+SHARED = (
+    "laurels.management.commands.worker",
+    "celery.apps.worker",
+    "celery.worker.consumer",
+    "celery.app.amqp",
+    "celery.backends.base",
+    "celery.contrib.django.task",
+    "laurels.hosting.broker",
+    "laurels.jobs.pool",
+    "numpy.ma",
+)
 
 
 class WebServer(BaseApplication):
@@ -49,6 +61,7 @@ class WebServer(BaseApplication):
 
         keep_readers_from_waiting()
         use_small_database_caches()
+        collect_cycles_often()
         return application
 
 
@@ -59,7 +72,8 @@ def work(listener: int) -> None:
 
 def warm_up() -> None:
     """Once, before forking. Otherwise every thread of every process does it while its first visitor waits."""
-    import_module("laurels.wsgi")
+    for module in ("laurels.wsgi", *SHARED):
+        import_module(module)
     reverse("home")  # Imports every view.
     pages = cast(Jinja2, engines["jinja2"]).env
     for name in pages.list_templates():

@@ -76,9 +76,8 @@ class Writer:
         self.slot, self.is_short_until = 0, 0.0
 
     def __call__(self, execute: Callable[..., object], sql: str, *arguments: object) -> object:
-        has_the_lock = connection.vendor == "sqlite" and connection.in_atomic_block  # From the transaction's beginning.
         run = partial(execute, sql, *arguments)
-        result = self.in_turn(run) if waits_for_writers(sql) and not has_the_lock else run()
+        result = self.in_turn(run) if waits_for_writers(sql) and not has_the_lock() else run()
         if (now := time.monotonic()) < self.is_short_until:
             worked_at[self.slot] = now
         return result
@@ -104,6 +103,11 @@ class Writer:
     def leave(self) -> None:
         self.is_in_line = False
         self.places.close()
+
+
+def has_the_lock() -> bool:
+    """On SQLite, a transaction has it from its beginning."""
+    return connection.vendor == "sqlite" and connection.in_atomic_block
 
 
 def patiently(write: Callable[[], object]) -> object:

@@ -17,7 +17,8 @@ from leagues.files.contents import Contents, EventName, FileGame
 from leagues.files.findings import Stop
 from leagues.files.layouts.mapping import Layout
 from leagues.history.kinds import EVENT, PLACING
-from leagues.models import Event, Game, League, Named, Placing, Player, Seat, Visibility
+from leagues.models import Event, League, Named, Placing, Player, Seat, Visibility
+from leagues.models.games import GameQuerySet
 from leagues.names import matching
 from leagues.placings.following import placings_from, standings_of
 from leagues.placings.method import Method
@@ -40,7 +41,7 @@ class Confines:
         return self.event.league
 
     @property
-    def games(self) -> QuerySet[Game]:
+    def games(self) -> GameQuerySet:
         return self.event.games.not_hidden() if self.is_outsider else self.event.games.all()
 
     @property

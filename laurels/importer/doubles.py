@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from laurels.importer.events import EventComparison
 from laurels.importer.games import GameComparison, GameOutcome, Pair, has_same_seats
-from laurels.importer.likeness import Likeness, Shape, players_of
+from laurels.importer.likeness import Likeness, Shape
 from laurels.importer.outcomes import AnyOutcome
 from laurels.importer.sentences import Sentences
 from leagues.db import raw_rows
@@ -77,9 +77,12 @@ class CopySearch:
         comparison, same_days = self.comparison, self.comparison.same_days
         imported, dropped = [pk for pk in same_days if comparison.is_imported(pk)], self.dropped()
         typed = [pk for pk in same_days if not comparison.is_imported(pk)]
-        references = {each.source.entry.reference for each in in_turn(self.rows)}
-        referred_to = comparison.load(comparison.referred_to(references))
-        self.rows = self.near(self.rows, [*same_days, *dropped, *referred_to])
+        referring, referred_to = comparison.sift(
+            self.rows, comparison.referred_to(self.rows), Shape.same_reference_and_players
+        )
+        revised, _ids = comparison.sift(self.rows, dropped, Shape.anything_in_a_sheet)
+        close = {*comparison.close_rows, *referring, *revised}
+        self.rows = [each for each in self.rows if each in close]
         self.find(imported, Shape.same_result_that_day)
         self.find_renumbered(imported)
         self.find(dropped, Shape.same_result)
@@ -106,15 +109,17 @@ class CopySearch:
         comparison, shape = self.comparison, self.comparison.shape
         holders = {
             each.pk: each
-            for each in comparison.outcomes
-            if each.pk and each.source.entry.reference and not each.source.entry.uid
+            for each in in_turn(each for each in comparison.outcomes if each.pk)
+            if each.source.entry.reference and not each.source.entry.uid
             if not has_same_seats(each.source.entry, each.before) and shape(each).seats != shape(each.pk).seats
         }
+        if not holders:
+            return
         by_result = defaultdict(list)
-        for pk in [*holders, *(pk for pk in self.free(imported) if pk not in comparison.claimed)] if holders else ():
+        for pk in [*holders, *(pk for pk in self.free(imported) if pk not in comparison.claimed)]:
             by_result[shape(pk).day, shape(pk).seats].append(pk)
-        rows = [each for each in comparison.unpaired() if each not in self.found]
-        for row in [*rows, *holders.values()] if holders and comparison.unpaired() else ():
+        rows = [each for each in self.rows if each not in self.found]
+        for row in [*rows, *holders.values()]:
             if like := by_result[shape(row).day, shape(row).seats]:
                 self.found[row] = like.pop()
 
@@ -134,30 +139,21 @@ class CopySearch:
         taken = set(self.found.values())
         return [pk for pk in ids if pk not in taken]
 
-    def near(self, rows: list[GameOutcome], ids: list[int]) -> list[GameOutcome]:
-        """Of very many new rows, few can be like any of these games: the rest are not worth comparing."""
-        games = [self.comparison.shape(pk) for pk in ids if pk not in self.comparison.claimed]
-        if len(rows) <= MOST_RECALLED or not games:
-            return rows if games else []
-        days, players = {game.day for game in games}, {game.players for game in games}
-        return [each for each in in_turn(rows) if each.source.day in days or players_of(each.source.entry) in players]
-
     def dropped(self) -> list[int]:
         """The games of earlier versions of this sheet that it no longer holds."""
         comparison = self.comparison
         imports = earlier_imports(comparison.league, len(comparison.outcomes))
         missing = [(len(ids), gone) for ids in imports if (gone := [pk for pk in ids if pk not in comparison.claimed])]
-        tried = comparison.load(pk for _, gone in missing for pk in gone[:SAMPLE])
-        twins = dict(self.twins(tried))
+        twins = dict(self.twins([pk for _, gone in missing for pk in gone[:SAMPLE]]))
         return comparison.load(pk for size, gone in missing if self.is_a_version(size, gone, twins) for pk in gone)
 
     def twins(self, ids: list[int]) -> Iterator[tuple[int, Shape]]:
         """Those of the games that a row repeats but for its date or for one name, each with such a row."""
         shape = self.comparison.shape
-        rows = [shape(each) for each in self.near(self.rows, ids)]
         for keys in [Shape.same_result, *[Shape.one_name_differs_that_day] * self.is_known]:
-            by_key = {key: row for row in rows for key in keys(row)}
-            yield from ((pk, by_key[key]) for pk in ids for key in keys(shape(pk)) if key in by_key)
+            rows, like = self.comparison.sift(self.rows, ids, keys)
+            by_key = {key: row for row in map(shape, in_turn(rows)) for key in keys(row)}
+            yield from ((pk, by_key[key]) for pk in like for key in keys(shape(pk)) if key in by_key)
 
     def is_a_version(self, size: int, gone: list[int], twins: dict[int, Shape]) -> bool:
         """Whether the file holds half of what that import added, as it was or nearly so."""
@@ -234,7 +230,7 @@ def settle_copies(
     # A row whose number has gone to another is new.
     replaced = {each.pk for each, _pk in copies if each.is_copy}
     for each in (each for each in comparison.outcomes if each.pk in replaced and not each.is_copy):
-        each.pk, each.before = 0, None
+        each.pk = 0
 
 
 def ask_about_copies(count: int, details: list[str], findings: Findings) -> str:

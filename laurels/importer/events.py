@@ -55,7 +55,7 @@ def group_games(calendar: Calendar, games: Iterable[FileGame]) -> dict[int, Even
     """Give each game, earliest first, its event. Returns those to be made, under negative ids."""
     new: dict[int, EventEntry] = {}
     settled: dict[tuple[EventName, dt.date], int] = {}
-    for game in in_turn(games):
+    for game in in_turn(game for game in games if game.event):
         if game.event and not game.entry.event_id:
             place = game.event, game.day
             pk = game.entry.event_id = settled[place] = settled.get(place) or event_for(calendar, *place, new)
@@ -105,9 +105,9 @@ class EventComparison:
 
     def __init__(self, calendar: Calendar, contents: Contents) -> None:
         self.calendar, self.league, self.fields = calendar, calendar.league, contents.fields
-        self.outcomes = [Outcome(event) for event in contents.events]
         self.claimed: set[int] = set()
         self.stored: dict[int, EventEntry] = {}
+        self.outcomes = [Outcome(event, self.stored) for event in contents.events]
         if self.outcomes:
             self.pair_all()
             self.give_keys()
@@ -131,7 +131,7 @@ class EventComparison:
         self.stored |= event_entries(self.league.events.filter(id__among=ids - self.stored.keys()))
 
     def pair(self, outcome: EventOutcome, pk: int) -> None:
-        outcome.pk, outcome.before = pk, self.stored[pk]
+        outcome.pk = pk
         self.claimed.add(pk)
 
     def give_keys(self) -> None:

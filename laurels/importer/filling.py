@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from laurels.importer.games import GameOutcome
 from laurels.importer.outcomes import differences
+from leagues.files.packing import in_turn
 from leagues.history import log
 from leagues.models import Action
 from leagues.results.entries import GameEntry
@@ -14,7 +15,7 @@ DETAILS = ("minutes", "location")
 
 def fill_details(known: Sequence[GameOutcome], may_fill: Callable[[GameOutcome], bool]) -> dict[int, GameEntry]:
     """Returns the stored games that gain some. Their rows no longer differ from what the league has."""
-    gaining = {each.pk: each for each in known if only_adds_details(each)}
+    gaining = {each.pk: each for each in in_turn(known) if only_adds_details(each)}
     edits = log.items_about("game", gaining).filter(change__action=Action.EDIT).exclude(before="") if gaining else None
     # What someone has taken out on the site comes back only if they say so.
     for pk, before in edits.values_list("object_id", "before") if edits is not None else ():

@@ -3,34 +3,38 @@
 import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
-from django.db.models import QuerySet
-
-from laurels.importer.keys import IMPORTED, ids_by, import_key, spelling
+from laurels.importer.confines import Confines
+from laurels.importer.keys import IMPORTED, all_ids_by, ids_by, import_key, spelling
 from laurels.importer.likeness import Likeness, Shape, is_respelt, key_of, players_of
 from laurels.importer.names import Matches
 from laurels.importer.outcomes import Outcome
 from leagues import text
 from leagues.files.contents import Contents, FileGame
-from leagues.files.packing import in_turn
+from leagues.files.packing import StoredGames, in_turn
 from leagues.history import log
-from leagues.models import Game, League
+from leagues.models import Event, Game, League
 from leagues.names.matching import FEW
+from leagues.progress import batches
 from leagues.results.entries import GameEntry, game_entries
 from leagues.results.keeping import keep_unstated, staying
 
 GameOutcome: TypeAlias = Outcome[FileGame]
 Pair: TypeAlias = tuple[GameOutcome, int]
+GAMES_AT_A_TIME = 2_000
 
 
-def in_order_of_entry(games: list[FileGame]) -> list[FileGame]:
+def in_order_of_entry(contents: Contents) -> list[FileGame]:
     """By time, round, reference (9 before 10), then file order: bottom up, where the file's dates run backwards."""
+    games = contents.games
     steps = sum((one > other) - (one < other) for one, other in pairwise(game.day for game in games))
     by_time, ordered = sorted(reversed(games) if steps > 0 else games, key=time_of), []
+    if not (contents.numbering or any(game.entry_order for game in games)):
+        return by_time
     for _time, own in groupby(by_time, time_of):  # In two steps, since whole keys for a million take much memory.
         if len(together := list(own)) > 1:
             together.sort(key={game: order_at_one_time(game) for game in in_turn(together)}.__getitem__)
@@ -59,20 +63,26 @@ def has_same_seats(one: GameEntry, other: GameEntry) -> bool:
 
 
 class GameComparison:
-    """Pairs the file's games with the league's. None is paired twice."""
+    """Pairs the file's games with the league's. None is paired twice.
 
-    def __init__(self, league: League, contents: Contents, players: Matches, games: QuerySet[Game]) -> None:
-        """`games` are those that the file may mean."""
-        self.games = games
+    Both may be very many, so they are sifted first: only those that are like one of the others are held and compared.
+    """
+
+    def __init__(self, league: League, contents: Contents, players: Matches, confines: Confines | None) -> None:
+        self.games = confines.games if confines else league.games.all()  # Those that the file may mean.
+        # Every id that is met is the league's. Told so, PostgreSQL may read all of a new league to find them.
+        self.by_id = confines.games if confines else Game.objects.all()
         self.league, self.zone, self.fields, self.players = league, league.zone, contents.fields, players
-        self.outcomes = [Outcome(game) for game in in_order_of_entry(contents.games)]
+        self.numbering, self.stored = contents.numbering, StoredGames(contents.is_large)
+        self.outcomes = [Outcome(game, self.stored) for game in in_order_of_entry(contents)]
         self.repeats = self.repeated(contents.repeated_keys)
-        self.stored: dict[int, GameEntry] = {}
         self.claimed: set[int] = set()
         self.event_names: dict[int | None, str] = {None: ""}
         self.shapes: dict[GameOutcome | int, Shape] = {}
-        self.same_days: list[int] = []  # As those rows that no key settles.
-        self.has_games = games.exists()
+        # The rows that no key settles and the games of the same days, where one is at all like another.
+        self.close_rows: list[GameOutcome] = []
+        self.same_days: list[int] = []
+        self.has_games = self.games.exists()
         if self.outcomes and self.has_games:
             self.pair_all()
 
@@ -87,14 +97,18 @@ class GameComparison:
 
     def unpaired(self) -> list[GameOutcome]:
         """A game with an id and no reference is known by its id alone."""
-        waiting = (each for each in in_turn(self.outcomes) if not each.pk)
-        return [each for each in waiting if each.source.entry.reference or not each.source.entry.uid]
+        waiting = [each for each in self.outcomes if not each.pk]
+        if "uid" not in self.numbering:
+            return waiting
+        return [each for each in in_turn(waiting) if each.source.entry.reference or not each.source.entry.uid]
 
     def pair_all(self) -> None:
         """The surest first. A reference alone is not sure: sheets share them, and rows get renumbered."""
-        self.pair_each(self.holding("uid", self.outcomes))
-        doubtful = []
-        for outcome, pk in self.holding("import_key", self.outcomes):
+        if "uid" in self.numbering:
+            self.pair_each(self.holding("uid", self.outcomes))
+        doubtful, keyed = [], dict(self.holding("import_key", self.outcomes))
+        for outcome in in_turn(keyed):
+            pk = keyed[outcome]
             game = outcome.source.entry
             if pk not in self.claimed and (game.uid or not game.reference or has_same_seats(game, self.stored[pk])):
                 self.pair(outcome, pk)
@@ -103,9 +117,12 @@ class GameComparison:
                 doubtful.append((outcome, pk))
         if not (rest := self.unpaired()):
             return
-        self.same_days = self.load(self.on_days({each.source.day for each in rest}))
-        days = {self.day(self.stored[pk]) for pk in self.same_days}
-        rest = [each for each in rest if each.source.day in days]  # No other is like any of these.
+        for rows, ids in self.by_days(rest):
+            rows, ids = self.sift(rows, ids, Shape.anything_that_day)
+            self.close_rows += rows
+            self.same_days += ids
+        self.same_days.sort()
+        rest = self.close_rows
         self.pair_each(self.alike(rest, self.same_days, Shape.identical))
         for outcome, pk in self.holding("import_key", [outcome for outcome, _ in doubtful]):
             outcome.source.entry.import_key = ""
@@ -146,24 +163,42 @@ class GameComparison:
 
     @cached_property
     def names(self) -> dict[int | None, str]:
-        seated = (seat.player_id for pk in self.same_days for seat in self.stored[pk].seats)
+        seated = {seat.player_id for pk in self.stored.keys() - self.claimed for seat in self.stored[pk].seats}
         return {pk: text.plain(name) for pk, name in self.players.called([*self.spelt, *seated]).items()}
+
+    def read(self, ids: Sequence[int]) -> Iterator[tuple[int, GameEntry]]:
+        for some in batches(ids, GAMES_AT_A_TIME):
+            games = game_entries(self.by_id.filter(id__among=some))
+            if events := {game.event_id for game in games.values()} - self.event_names.keys():
+                names = Event.objects.filter(id__among=events).values_list("id", "name")
+                self.event_names |= {pk: text.name_key(name) for pk, name in names}
+            yield from games.items()
 
     def load(self, ids: Iterable[int]) -> list[int]:
         """Returns those that exist and are not yet paired."""
-        wanted = set(ids)
-        if missing := wanted - self.stored.keys():
-            games = game_entries(self.games.filter(id__among=missing))
-            self.stored |= games
-            events = self.league.events.filter(id__among={game.event_id for game in games.values()} - {None})
-            self.event_names |= {pk: text.name_key(name) for pk, name in events.values_list("id", "name")}
-        return sorted((wanted & self.stored.keys()) - self.claimed)
+        wanted = sorted(set(ids))
+        for pk, game in self.read([pk for pk in wanted if pk not in self.stored]):
+            self.stored.add(pk, game)
+        return [pk for pk in wanted if pk in self.stored and pk not in self.claimed]
+
+    def sift(self, rows: list[GameOutcome], ids: Iterable[int], keys: Likeness) -> tuple[list[GameOutcome], list[int]]:
+        """The rows that are like any of these games, and those games, loaded. No other is kept in memory."""
+        by_hash = defaultdict(list)  # In less room than the keys. Two that share one by chance are only kept in vain.
+        for pk, game in self.read([pk for pk in ids if pk not in self.claimed]):
+            for key in keys(self.shape_of_game(game)):
+                by_hash[hash(key)].append(pk)
+        close, met = [], set()
+        for row in in_turn(rows) if by_hash else ():
+            if shared := by_hash.keys() & map(hash, keys(self.shape_of_row(row))):
+                close.append(row)
+                met |= shared
+        return close, self.load(pk for each in met for pk in by_hash[each])
 
     def is_imported(self, pk: int) -> bool:
         return self.stored[pk].import_key.startswith(IMPORTED)
 
     def pair(self, outcome: GameOutcome, pk: int) -> None:
-        outcome.pk, outcome.before = pk, self.stored[pk]
+        outcome.pk = pk
         self.claimed.add(pk)
 
     def pair_each(self, pairs: Iterable[Pair]) -> None:
@@ -173,21 +208,29 @@ class GameComparison:
 
     def holding(self, column: str, outcomes: list[GameOutcome]) -> list[Pair]:
         """Each unpaired row with the game that has its value in that unique column."""
-        rows = (each for each in in_turn(outcomes) if not each.pk)
-        waiting = {value: each for each in rows if (value := getattr(each.source.entry, column))}
-        found = ids_by(self.games, column, waiting.keys())
-        self.load(found.values())
-        return [(waiting[value], pk) for value, pk in found.items()]
+        rows = [each for each in outcomes if not each.pk]
+        if len(rows) <= FEW:
+            known = ids_by(self.games, column, {getattr(each.source.entry, column) for each in in_turn(rows)} - {""})
+        else:
+            known = dict(all_ids_by(self.games, column))
+        found = {
+            pk: each for each in in_turn(rows if known else ()) if (pk := known.get(getattr(each.source.entry, column)))
+        }
+        self.load(found)
+        return [(each, pk) for pk, each in found.items()]
 
     def shape(self, of: GameOutcome | int) -> Shape:
         """Of a row, or of a stored game."""
         if of not in self.shapes:
-            if isinstance(of, int):
-                game, event = self.stored[of], self.event_names[self.stored[of].event_id]
-            else:
-                game, event = of.source.entry, key_of(of.source.event.name) if of.source.event else ""
-            self.shapes[of] = Shape.of(game, self.day(game), event)
+            self.shapes[of] = self.shape_of_game(self.stored[of]) if isinstance(of, int) else self.shape_of_row(of)
         return self.shapes[of]
+
+    def shape_of_game(self, game: GameEntry) -> Shape:
+        return Shape.of(game, self.day(game), self.event_names[game.event_id])
+
+    def shape_of_row(self, row: GameOutcome) -> Shape:
+        game = row.source
+        return Shape.of(game.entry, game.day, key_of(game.event.name) if game.event else "")
 
     def alike(
         self,
@@ -215,17 +258,33 @@ class GameComparison:
     def day(self, game: GameEntry) -> dt.date:
         return game.played_at.astimezone(self.zone).date()
 
-    def on_days(self, days: set[dt.date]) -> list[int]:
-        span = self.league.start_of(min(days)), self.league.start_of(max(days) + dt.timedelta(days=1))
-        games = self.games.filter(played_at__range=span).values_list("id", "played_at")
-        return [pk for pk, time in games.iterator(10_000) if time.astimezone(self.zone).date() in days]
+    def by_days(self, rows: list[GameOutcome]) -> Iterator[tuple[list[GameOutcome], list[int]]]:
+        """The rows with the games of their days, a few whole days at a time, in order."""
+        rows_by_day: dict[dt.date, list[GameOutcome]] = defaultdict(list)
+        for each in rows:
+            rows_by_day[each.source.day].append(each)
+        ids_by_day: dict[dt.date, list[int]] = defaultdict(list)
+        games = self.games.between(self.league, min(rows_by_day), max(rows_by_day))
+        for pk, time in games.values_list("id", "played_at").iterator(10_000):
+            if (day := time.astimezone(self.zone).date()) in rows_by_day:
+                ids_by_day[day].append(pk)
+        rows, ids = [], []
+        for day in sorted(ids_by_day):
+            rows += rows_by_day[day]
+            ids += ids_by_day[day]
+            if len(ids) >= GAMES_AT_A_TIME:
+                yield rows, ids
+                rows, ids = [], []
+        yield rows, ids
 
-    def referred_to(self, references: set[str]) -> list[int]:
-        if not (references := references - {""}):
+    def referred_to(self, rows: list[GameOutcome]) -> list[int]:
+        """The games that have any of these rows' references."""
+        if "reference" not in self.numbering:
             return []
+        references = {each.source.entry.reference for each in in_turn(rows)} - {""}
         games = self.games.filter(reference__in=references) if len(references) <= FEW else self.games
-        rows = games.values_list("id", "reference").iterator(10_000)
-        return [pk for pk, reference in rows if reference in references]
+        stored = games.values_list("id", "reference").iterator(10_000)
+        return [pk for pk, reference in stored if reference in references]
 
     def keep_what_the_file_lacks(self, outcome: GameOutcome) -> None:
         game, entry, before = outcome.source, outcome.source.entry, outcome.before

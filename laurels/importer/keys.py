@@ -3,13 +3,13 @@
 import datetime as dt
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from django.db.models import Model, QuerySet
 
 from leagues import text
-from leagues.db import Query, raw_rows
+from leagues.db import Query
 from leagues.files.contents import Contents, FileGame
 from leagues.files.packing import in_turn
 from leagues.models import Cooperative, League
@@ -34,8 +34,11 @@ def event_key(league: League, name: str, day: dt.date) -> str:
     return import_key(league, "event", spelling(name), day.toordinal())
 
 
-def give_keys(league: League, contents: Contents) -> None:
-    """From what the file itself says, so that no later correction, merge or setting makes an old row new."""
+def with_keys(league: League, contents: Contents) -> Iterator[FileGame]:
+    """The games in turn, each given its key.
+
+    That is made from what the file itself says, so that no later correction, merge or setting makes an old row new.
+    """
     players, boards = (
         {None: "", **{pk: spelling(name.name) for pk, name in roster.names.items()}}
         for roster in (contents.players, contents.boards)
@@ -49,6 +52,7 @@ def give_keys(league: League, contents: Contents) -> None:
             contents.repeated_keys.add(key)
             key += f"-{seen[number]}"
         game.entry.import_key = key
+        yield game
 
 
 def identity_in_file(
@@ -71,7 +75,7 @@ def identity_in_file(
 def players_as_imported(league: League, contents: Contents, wanted: Collection[int]) -> dict[int, set[int | None]]:
     """For those of the file's players whose every result the league has, the players who are in all of those."""
     held = {event_key(league, each.entry.name, each.entry.date): each.entry for each in contents.events}
-    played = ((game.entry.import_key, game.entry) for game in in_turn(contents.games))
+    played = ((game.entry.import_key, game.entry) for game in with_keys(league, contents))
     results: Iterable[tuple[str, Entry]] = held.items() if held else played
     keys: dict[int, list[str]] = {pk: [] for pk in wanted}
     for key, result in results:
@@ -79,7 +83,9 @@ def players_as_imported(league: League, contents: Contents, wanted: Collection[i
             keys[pk].append(key)
     rows: Query = league.events.all() if held else league.games.all()
     ids = ids_by(rows, "import_key", {key for own in keys.values() for key in own})
-    stored: Mapping[int, Entry] = (event_entries if held else game_entries)(rows.filter(id__among=ids.values()))
+    stored: Mapping[int, Entry] = (event_entries if held else game_entries)(
+        rows.model.objects.filter(id__among=ids.values())
+    )
     players = {key: {each.player_id for each in entrants_of(stored[pk])} for key, pk in ids.items()}
     return {pk: set.intersection(*(players.get(key, set()) for key in own)) for pk, own in keys.items() if own}
 
@@ -88,6 +94,9 @@ def ids_by(rows: QuerySet[Model], column: str, values: Collection[str], owner: s
     """For those of the values that the unique column holds."""
     if not values:
         return {}
-    rows = rows.filter(**{f"{column}__gt": ""})
     some = rows.filter(**{f"{column}__in": values}) if len(values) <= FEW else rows
-    return {value: pk for value, pk in raw_rows(some.values_list(column, owner)) if value in values}
+    return {value: pk for value, pk in all_ids_by(some, column, owner) if value in values}
+
+
+def all_ids_by(rows: QuerySet[Model], column: str, owner: str = "id") -> Iterator[tuple[str, int]]:
+    return rows.filter(**{f"{column}__gt": ""}).values_list(column, owner).iterator(10_000)

@@ -106,6 +106,16 @@ class Shape(NamedTuple):
         some = [own, *(own[:at] + own[at + 1 :] for at in range(len(own)))]
         return [(self.day, each) for each in some if each[1:]] if self.has_telling_scores else []
 
+    def anything_that_day(self) -> list[Hashable]:
+        """The loosest of those that count against any game of the same day. Each of the others implies one of these."""
+        keys = self.same_players_that_day() + self.only_one_name_differs() + self.all_scores_but_one_that_day()
+        return keys + self.same_reference()
+
+    def anything_in_a_sheet(self) -> list[Hashable]:
+        """Likewise, of those that count against an earlier version of the sheet."""
+        keys = self.same_players() + self.one_name_differs_that_day() + self.one_name_differs()
+        return keys + self.same_scores_that_day() + self.a_player_that_day()
+
     def a_player_that_day(self) -> list[Hashable]:
         return [(self.day, player) for player in self.players if player]
 

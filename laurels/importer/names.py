@@ -18,7 +18,7 @@ from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
 from leagues.names import matching
 from leagues.names.duplicates import MOST_OFFERED, nearest
-from leagues.names.reassigning import batches
+from leagues.progress import batches
 from leagues.services.editing import Edit
 
 Ids: TypeAlias = dict[Any, int]  # Any, so that a blank (None) can be looked up too.

@@ -1,6 +1,7 @@
 """What an import will do with each result."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -22,11 +23,15 @@ class State(StrEnum):
 @dataclass(slots=True, eq=False)
 class Outcome(Generic[Source]):
     source: Source
+    stored: Mapping[int, Entry]  # The league's results that the file is compared with.
     state: State = State.NEW
-    # The league's result that this one is, or replaces.
-    pk: int = 0
-    before: Any = None  # An entry of the source's own kind, once there is a pk.
+    pk: int = 0  # Of the one that this is, or replaces.
     is_copy: bool = False
+
+    @property
+    def before(self) -> Any:
+        """An entry of the source's own kind, once there is a pk."""
+        return self.stored[self.pk] if self.pk else None
 
     @property
     def is_packed(self) -> bool:

@@ -20,8 +20,7 @@ from leagues.files.findings import Options
 from leagues.files.reading import read
 from leagues.files.sheets.source import Source, checksum
 from leagues.models import Action, League
-from leagues.names.reassigning import batches
-from leagues.progress import Progress, collector_paused, quietly
+from leagues.progress import Progress, batches, collector_paused, quietly
 from leagues.results.entries import Entry, GameEntry, entrants_of
 from leagues.seasons.dates import season_for
 from leagues.services import events, games
@@ -157,7 +156,7 @@ def save_games(edit: Edit, plan: Plan, made: Made, progress: Progress) -> None:
             made.complete(game)
         if changed := {pk: game for pk, game in batch if pk}:
             games.correct_games(edit, changed)
-        games.add_games(edit, [game for pk, game in batch if not pk])
+        games.add_sound_games(edit, [game for pk, game in batch if not pk])
 
 
 def make_finals_seasons(edit: Edit, held: list[FileEvent]) -> None:

@@ -1,5 +1,7 @@
 """Giving each of a file's games its places, once it is known which way each board counts."""
 
+from collections.abc import Iterator
+
 from django.utils.translation import gettext as _
 
 from laurels.importer.names import Matches
@@ -28,14 +30,17 @@ def scores_matter(game: FileGame, contents: Contents) -> bool:
     return game.has_scores and not game.entry.cooperative and (is_read or not game.has_places)
 
 
-def directions(contents: Contents, boards: Matches) -> dict[int | None, bool]:
-    """Whether the lowest score wins on each board, and on none. The person may change it for any that is new."""
+def directions(contents: Contents, boards: Matches, by_score: set[int | None]) -> dict[int | None, bool]:
+    """Whether the lowest score wins on each board, and on none. The person may change it for any that is new.
+
+    `by_score` has those on which a game's scores matter.
+    """
     findings = contents.findings
     stored = boards.records.filter(id__among=boards.ids.values()).values_list("id", "lowest_wins")
     lowest: dict[int | None, bool] = dict(stored)
-    stated = {game.entry.board_id: game.lowest_wins for game in in_turn(contents.games) if game.lowest_wins is not None}
+    stating = in_turn(game for game in contents.games if game.lowest_wins is not None)
+    stated = {game.entry.board_id: bool(game.lowest_wins) for game in stating}
     upwards = counted_upwards(contents) if is_open_to_doubt(contents) else set()
-    by_score = {game.entry.board_id for game in in_turn(contents.games) if scores_matter(game, contents)}
     for pk, name in boards.names.items():
         match = boards.ids[pk]
         is_asked = findings.options.answers.get(f"direction:{name.key}") == LOWEST
@@ -65,7 +70,8 @@ def ask_if_lowest_wins(contents: Contents, key: str, question: str, hint: str, s
     return contents.findings.ask(f"direction:{key}", question, hint, choices, answer=usual) == LOWEST
 
 
-def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
+def with_places(contents: Contents, lowest: dict[int | None, bool]) -> Iterator[FileGame]:
+    """The games in turn, each given its places. After the last, it asks about any that raised a doubt."""
     divided, unscored, has_teams = [], [], "team" in contents.fields
     agreement, is_doubted = Agreement(contents), is_open_to_doubt(contents)
     for game in in_turn(contents.games):
@@ -83,6 +89,7 @@ def place_games(contents: Contents, lowest: dict[int | None, bool]) -> None:
                 unscored.append(str(game.line))
         elif has_teams and game.entry.share_team_places():
             divided.append(game)
+        yield game
     agreement.ask()
     if contents.layout != Layout.BG_STATS:
         report_oddities(unscored, divided, contents)

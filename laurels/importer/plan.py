@@ -1,5 +1,6 @@
 """Everything that an import would do, worked out without saving anything."""
 
+import datetime as dt
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -28,7 +29,7 @@ from laurels.importer.outcomes import AnyOutcome, Outcome, Source, State, differ
 from laurels.importer.sentences import Sentences
 from leagues import limits
 from leagues.errors import Refused
-from leagues.files.contents import Contents, FileEvent, FileGame
+from leagues.files.contents import Contents, FileEvent
 from leagues.files.findings import Stop
 from leagues.files.packing import in_turn
 from leagues.history.log import items_about
@@ -39,6 +40,7 @@ from leagues.progress import Progress
 from leagues.results.checks import DateCheck, date_faults, event_faults, game_faults, range_faults
 from leagues.results.entries import Entry, EventEntry, GameEntry, entrants_of
 from leagues.seasons.dates import require_open, season_holding
+from leagues.seasons.games import locking_seasons
 from leagues.services.editing import Actor
 from leagues.services.guards import owners
 from leagues.text import name_key
@@ -74,6 +76,7 @@ class Plan:
         self.events_of_games: dict[int, EventEntry] = {}
         self.dropped: list[GameEntry] = []  # From an earlier version of the sheet, and like none of its rows.
         self.filled: dict[int, GameEntry] = {}  # Stored games that gain only a length or a location.
+        self.scored_boards: set[int | None] = set()  # Those on which a game's scores matter.
         self.checksum = checksum  # Of the file.
         self.update = False
         self.is_complete = False
@@ -82,6 +85,7 @@ class Plan:
                 if confines:
                     confines.apply(contents)
                 self.match_names()
+                self.complete_entries()
                 self.check(progress)
                 self.compare()
                 self.is_complete = True
@@ -116,7 +120,6 @@ class Plan:
 
     def match_names(self) -> None:
         league, contents = self.league, self.contents
-        keys.give_keys(league, contents)
         as_imported = partial(keys.players_as_imported, league, contents)
         self.players = Matches(league, Player, contents.players, self.findings, self.confines, as_imported)
         self.boards = Matches(league, Board, contents.boards, self.findings, self.confines)
@@ -127,11 +130,19 @@ class Plan:
         self.moves = Moves(league, contents, self.players)
         if self.findings.options.is_typed:
             self.check_answers()
+
+    def complete_entries(self) -> None:
+        """With their keys and the league's ids. Each pass over a large file is slow, so it notes what others need."""
+        contents = self.contents
         players, boards, factions = self.players.ids.get, self.boards.ids.get, self.factions.ids.get
-        for game in in_turn(contents.games):
-            game.entry.board_id = boards(game.entry.board_id)
-            for seat in game.entry.seats:
+        for game in keys.with_keys(self.league, contents):
+            entry = game.entry
+            entry.board_id = boards(entry.board_id)
+            for seat in entry.seats:
                 seat.player_id, seat.faction_id = players(seat.player_id), factions(seat.faction_id)
+            if entry.board_id not in self.scored_boards and placing.scores_matter(game, contents):
+                self.scored_boards.add(entry.board_id)
+            contents.note_numbering(entry)
         for each in (each for event in contents.events for each in event.entry.placings):
             each.player_id, each.faction_id = self.players.ids[each.player_id], factions(each.faction_id)
 
@@ -146,9 +157,8 @@ class Plan:
 
     def check(self, progress: Progress) -> None:
         contents = self.contents
-        self.lowest_wins = placing.directions(contents, self.boards)
-        placing.place_games(contents, self.lowest_wins)
-        for done, game in enumerate(in_turn(contents.games)):
+        self.lowest_wins = placing.directions(contents, self.boards, self.scored_boards)
+        for done, game in enumerate(placing.with_places(contents, self.lowest_wins)):
             if not done % 4096:
                 progress(done, len(contents.games))
             for fault in game_faults(game.entry):
@@ -162,8 +172,8 @@ class Plan:
             self.check_new(matches)
         # Comparing on a guess at the dates or the players would only raise false questions.
         if self.findings.is_blocked:
-            self.check_dates((game, None) for game in in_turn(contents.games))
-            self.check_dates((event, None) for event in contents.events)
+            self.check_dates(Outcome(game, {}) for game in contents.games)
+            self.check_dates(Outcome(event, {}) for event in contents.events)
             raise Stop
         for event in contents.events:
             event.entry.normalise_places()
@@ -185,12 +195,12 @@ class Plan:
             for fault in [*name_faults(matches.model, matches.names[pk].name), *faults]:
                 self.findings.fault(fault.message, matches.names[pk].line, self.contents.header_of(fault.field))
 
-    def check_dates(self, results: Iterable[tuple[FileGame | FileEvent, Entry | None]]) -> None:
-        """Each comes with what it would replace, if anything."""
+    def check_dates(self, outcomes: Iterable[AnyOutcome]) -> None:
         dates = DateCheck(self.league)
-        for source, before in results:
-            for fault in dates.faults(source.entry, before):
-                self.contents.locate(fault, source)
+        for each in outcomes:
+            if isinstance(each.source, FileEvent) or not dates.allows(each.source.played_at):
+                for fault in dates.faults(each.source.entry, each.before):
+                    self.contents.locate(fault, each.source)
 
     def pair(self) -> None:
         comparison: EventComparison | GameComparison
@@ -199,15 +209,14 @@ class Plan:
             doubles.settle_copies(comparison, comparison.copies(), self.findings, self.sentences)
             self.events = comparison.outcomes
         else:
-            games = self.confines.games if self.confines else self.league.games.all()
-            comparison = GameComparison(self.league, self.contents, self.players, games)
+            comparison = GameComparison(self.league, self.contents, self.players, self.confines)
             doubles.settle_repeats(comparison, self.findings, self.sentences)
             copies, dropped = doubles.CopySearch(comparison, has_dates=bool(self.contents.header_of("date"))).copies()
             doubles.settle_copies(comparison, copies, self.findings, self.sentences)
             self.games, self.dropped = comparison.outcomes, [comparison.stored[pk] for pk in dropped]
             if self.confines:
                 self.confines.drop_taken_keys([each.source for each in self.games])
-        for outcome in (each for each in self.outcomes if each.pk):
+        for outcome in in_turn(each for each in self.outcomes if each.pk):
             comparison.keep_what_the_file_lacks(outcome)
 
     def compare(self) -> None:
@@ -227,12 +236,12 @@ class Plan:
             message = _("Games that the league has, and that gain a length or a location: %(count)s.")
             self.findings.notes.append(message % {"count": len(filled)})
             self.filled = filled
-        for outcome in known:
+        for outcome in in_turn(known):
             outcome.state = state_of(outcome)
         self.offer_changes([each for each in known if each.state == State.CHANGED and not each.is_copy])
         self.check_replacements(self.saved(known))
         self.check_events_joined(self.saved(self.games))
-        self.check_dates((each.source, each.before) for each in in_turn(self.saved(self.outcomes)))
+        self.check_dates(self.saved(self.outcomes))
         self.check_seasons()
         self.moves.work_out(self.outcomes)
 
@@ -240,17 +249,27 @@ class Plan:
     def closed_seasons(self) -> list[Season]:
         return list(self.league.seasons.exclude(closed_at=None))
 
-    def is_closed(self, outcome: AnyOutcome) -> bool:
-        return any(season.holds(day_of(outcome)) for season in self.closed_seasons)
+    @cached_property
+    def locking_seasons(self) -> list[Season]:
+        """Those in which the file's kind of result cannot change."""
+        return self.closed_seasons if self.events else list(locking_seasons(self.league))
+
+    def days_of(self, outcome: AnyOutcome) -> list[dt.date]:
+        """Its own, and that of what it would replace."""
+        if not (before := outcome.before):
+            return [day_of(outcome)]
+        return [day_of(outcome), before.date if self.events else self.league.day_of(before.played_at)]
+
+    def is_locked(self, outcome: AnyOutcome) -> bool:
+        return any(season.holds(day) for season in self.locking_seasons for day in self.days_of(outcome))
 
     def may_fill(self, outcome: GameOutcome) -> bool:
-        is_locked = self.league.has_game_seasons and self.is_closed(outcome)
-        return self.actor.may_change(outcome.before.entered_by_id) and not is_locked
+        return self.actor.may_change(outcome.before.entered_by_id) and not self.is_locked(outcome)
 
     def skip_late_byes(self) -> None:
         """They can place nothing now, and must not block a sheet that was imported before byes were kept."""
-        games = in_turn(self.games) if self.closed_seasons else ()
-        if late := {each for each in games if each.source.entry.bye and not each.pk and self.is_closed(each)}:
+        closed = (each for season in self.closed_seasons for each in self.games if season.holds(each.source.day))
+        if late := {each for each in in_turn(closed) if each.source.entry.bye and not each.pk}:
             for line in sorted(each.source.line for each in late):
                 self.findings.skip(_("a bye or a walkover in a closed season"), line)
             self.games = [each for each in self.games if each not in late]
@@ -289,13 +308,13 @@ class Plan:
             return _("Most of the entrants differ. If this is another event, give it another name.")
         if self.events and any(each.source.entry.teams and not each.before.teams for each in changed):
             return _("An event of single players would become a team event, which changes its season points.")
-        if (self.events or self.league.has_game_seasons) and any(map(self.is_closed, changed)):
+        if any(map(self.is_locked, changed)):
             return _("Results in a closed season cannot be changed until staff reopen it.")
         return ""
 
     def check_replacements(self, outcomes: list[AnyOutcome]) -> None:
         """They are the file's values together with the league's, so they are checked again."""
-        for outcome in outcomes:
+        for outcome in in_turn(outcomes):
             source = outcome.source
             if not self.actor.may_change(*owners(outcome.pk, outcome.before)):
                 message = _("Someone else entered %(result)s. Only they or the league's staff can change it.")
@@ -304,28 +323,20 @@ class Plan:
                 self.contents.locate(fault, source)
 
     def check_seasons(self) -> None:
-        last_first = in_turn(reversed(self.saved(self.games)))
-        first_lines = {each.source.entry.event_id: each.source.line for each in last_first if each.source.event}
+        saved = self.saved(self.outcomes)
+        last_first = in_turn(each for each in reversed(self.saved(self.games)) if each.source.event)
+        first_lines = {each.source.entry.event_id: each.source.line for each in last_first}
         self.events_of_games = {pk: event for pk, event in self.events_of_games.items() if pk in first_lines}
-        saved = self.saved(self.events)
-        touched = [
-            *((event, first_lines[pk]) for pk, event in self.events_of_games.items()),
-            *((event, each.source.line) for each in saved for event in (each.source.entry, each.before) if event),
-        ]
-        with_points = [each.source for each in saved if each.source.has_season_points]
+        with_points = [each.source for each in self.saved(self.events) if each.source.has_season_points]
         days_with_points = (each.entry.date for each in with_points if not self.confines)  # They may set its scheme.
-        days = [(event.date, line) for event, line in touched]
-        for each in in_turn(self.saved(self.games)) if self.league.has_game_seasons else ():
-            games = filter(None, (each.source.entry, each.before))
-            days += [(self.league.day_of(game.played_at), each.source.line) for game in games]
-        self.seasons = Seasons(self.league, (day for day, _line in days), days_with_points)
-        seasons = ((line, self.seasons.by_day[day]) for day, line in days)
-        closed = {(line, season.name): season for line, season in seasons if season.is_closed}
-        for (line, _name), season in closed.items():
-            try:
-                require_open(season)
-            except Refused as refusal:
-                self.findings.fault(str(refusal), line, self.contents.header_of("date"))
+        days = {event.date for event in self.events_of_games.values()}
+        if self.events or self.league.has_game_seasons:
+            days.update(day for each in saved for day in self.days_of(each))
+        self.seasons = Seasons(self.league, days, days_with_points)
+        for pk, event in self.events_of_games.items():
+            self.check_open(self.closed_seasons, [event.date], first_lines[pk])
+        for each in saved if self.locking_seasons else ():
+            self.check_open(self.locking_seasons, self.days_of(each), each.source.line)
         for source in with_points:
             season = self.seasons.by_day[source.entry.date]
             if season.scheme != Scheme.PUBLISHED:
@@ -335,6 +346,14 @@ class Plan:
                 )
                 values = {"season": season.name, "scheme": season.get_scheme_display()}
                 self.findings.fault(message % values, source.line, self.contents.header_of("season_points"))
+
+    def check_open(self, seasons: list[Season], days: list[dt.date], line: int) -> None:
+        for season in seasons:
+            try:
+                if any(map(season.holds, days)):
+                    require_open(season)
+            except Refused as refusal:
+                self.findings.fault(str(refusal), line, self.contents.header_of("date"))
 
 
 def state_of(outcome: AnyOutcome) -> State:

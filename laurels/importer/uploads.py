@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count, takewhile
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import BinaryField, QuerySet
+from django.db.models.functions import Substr
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
@@ -22,9 +24,11 @@ from laurels.importer.report import Report
 from laurels.jobs import tasks
 from laurels.models import EventLink, Job, SentSheet, Upload
 from leagues import limits, text
+from leagues.db import snapshot
 from leagues.errors import Stale
 from leagues.files.findings import Options
 from leagues.files.sheets.rows import unpacked_size
+from leagues.files.sheets.source import Scratch, Source
 from leagues.models import League
 from leagues.progress import Progress
 from leagues.services.editing import actor_for
@@ -32,6 +36,7 @@ from leagues.services.editing import actor_for
 # Anything larger would keep the page waiting, so the worker does it.
 MOST_BYTES_AT_ONCE = 300_000
 MOST_WAITING = 10
+PART = 2 * limits.MB
 OPTIONS, REPORT = TypeAdapter(Options), TypeAdapter(Report)
 
 
@@ -100,9 +105,10 @@ def in_the_worker(job: Job) -> None:
 
 def work(pk: int, confirmed: bool, basis: str, stage: Stage = unwatched) -> None:
     """Safe to repeat: the receipt is written in the import's own transaction."""
-    if not (upload := waiting(pk).select_related("league", "user").first()):
-        return
-    file, shown = import_of(upload, stage), stored_report(upload)
+    with snapshot():
+        if not (upload := waiting(pk).select_related("league", "user").defer("content").first()):
+            return
+        file, shown = import_of(upload, stage), stored_report(upload)
     save = partial(sending.send, upload.link, file) if upload.link else None
     report = (
         file.run(partial(objections, pk, shown, basis), partial(finish, upload), save) if confirmed else file.preview()
@@ -117,13 +123,21 @@ def import_of(upload: Upload, stage: Stage) -> Import:
     else:
         assert upload.user
         actor = actor_for(upload.user, upload.league)
-    file = Import(upload.league, actor, bytes(upload.content), options_of(upload), upload.name, stage=stage)
+    file = Import(upload.league, actor, content_of(upload), options_of(upload), upload.name, stage=stage)
     if source := upload.link or upload.sent:
         if not (event := upload.league.events.filter(pk=source.event_id).first()):
             raise Stale(_("That event has been deleted."))
         file.confines, file.most_unpacked = Confines(event, is_outsider=bool(upload.link)), sending.MOST_UNPACKED
         file.name, file.options.as_drafts = _("results sent through a link"), False
     return file
+
+
+def content_of(upload: Upload) -> Source:
+    """A large one goes to disk, a part at a time, since a connection keeps room for the most that it ever carried."""
+    if not upload.is_large:
+        return bytes(upload.content)
+    parts = (Substr("content", start, PART, output_field=BinaryField()) for start in count(1, PART))
+    return Scratch(takewhile(bool, (Upload.objects.values_list(part, flat=True).get(pk=upload.pk) for part in parts)))
 
 
 def objections(pk: int, shown: Report | None, basis: str, plan: Plan, report: Report) -> list[str]:

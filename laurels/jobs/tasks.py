@@ -33,6 +33,8 @@ MOST_ATTEMPTS = 3
 KEPT_FOR = dt.timedelta(days=1)
 # Jobs are stored under these names, so changing one needs a migration. The function itself can move freely.
 REGISTERED: dict[str, Callable[..., object]] = {}
+# Loading the pages registers every job, but takes 25 MB, which an import cannot spare.
+HOMES = {"import": "laurels.importer.uploads"}
 Work = TypeVar("Work", bound=Callable[..., object])
 
 
@@ -78,7 +80,7 @@ def attempt(job: Job) -> None:
     try:
         if job.attempts > MOST_ATTEMPTS:
             raise Refused(_("The worker stopped each time it tried this."))
-        import_module(settings.ROOT_URLCONF)  # Which registers every job that a page can start.
+        import_module(HOMES.get(job.handler, settings.ROOT_URLCONF))
         job.result = REGISTERED[job.handler](job)
     except Refused as refusal:
         job.error = str(refusal)

@@ -103,7 +103,8 @@ class BoundedCache(BaseCache):
         return pickle.loads(pickled)
 
     def set(self, key: str, value: object, timeout: float | None = None, version: int | None = None) -> None:
-        pickled = pickle.dumps(value)
+        if len(pickled := pickle.dumps(value, pickle.HIGHEST_PROTOCOL)) > self.max_bytes:
+            return  # It would push out everything else, and then itself.
         with self.lock:
             self._cache[key] = pickled
             self._cache.move_to_end(key)

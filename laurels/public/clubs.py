@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from laurels.hosting.throttle import costly
 from laurels.public.paging import page_of
 from laurels.public.rendering import at_address, contents, league_page, show
+from laurels.public.results import names_of
 from laurels.public.seasons.events import season_options
 from laurels.web.downloads import table_response
 from leagues.db import raw_rows
@@ -17,8 +18,8 @@ from leagues.db.prepared import prepared
 from leagues.history.kinds import kind_of
 from leagues.models import Belonging, Club, League, Player, Region, Season
 from leagues.models.belonging import HAS_A_TITLE
+from leagues.names.belonging import GROUPS
 from ratings.choosing import current_season, past_day, season_named
-from ratings.engine.reading import Ratings
 from ratings.ranking import Ranking
 from ratings.seasons import clubs
 from ratings.systems.season import SEASON
@@ -62,11 +63,17 @@ def titles_shared_by(request: HttpRequest, player: Player) -> list[Title]:
     return titles_among(player.belongings.all()) if has_any else []
 
 
+def groups_named(player: Player) -> list[tuple[str, str, str]]:
+    """The kind, name and slug of their club and of their region, if they have them."""
+    own = ((kind, model, getattr(player, f"{kind}_id")) for kind, model in GROUPS.items())
+    return [(kind, *names_of(model, [pk])[pk]) for kind, model, pk in own if pk]
+
+
 class Asked:
     """The season and day that an address asks for. A league with no season points has no season to show."""
 
     def __init__(self, request: HttpRequest, league: League) -> None:
-        self.ratings = Ratings(league, past_day(request.GET.get("as_of", "")))
+        self.ratings = contents(request).ratings(past_day(request.GET.get("as_of", "")))
         self.season: Season | None = None
         self.options: list[tuple[str, str]] = []
         if league.uses_season:
@@ -135,7 +142,7 @@ def region(request: HttpRequest, league: League, slug: str) -> HttpResponse:
 def group_page(request: HttpRequest, group: Club | Region, **context: object) -> HttpResponse:
     titles = [title for title in titles_among(group.belongings.all()) if title.group == group]
     members = raw_rows(group.players.order_by("plain_name").values_list("id", "name", "slug"))
-    public = Ratings(contents(request).league).public_among([pk for pk, _name, _slug in members])
+    public = contents(request).ratings().public_among([pk for pk, _name, _slug in members])
     names = [(name, slug) for pk, name, slug in members if pk in public]
     context |= {"group": group, "titles": titles, "members": page_of(request, names, PER_PAGE)}
     return show(request, f"clubs/{kind_of(group)}.html", status=200, **context)

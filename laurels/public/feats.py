@@ -7,11 +7,12 @@ from django.db.models import Count, QuerySet
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
+from laurels.public.placings.entered import Wanted, entries_of
 from laurels.public.results import GameLine, game_lines
 from laurels.public.seasons.profile import ProfileSeasons
 from laurels.web.links import url
 from leagues.db.prepared import prepared
-from leagues.models import Cooperative, Game, League, Placing, Player, Seat
+from leagues.models import Cooperative, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
 from ratings.moments import day_at
 from ratings.stats.achievements import achievements_in
@@ -37,16 +38,10 @@ def game_badges(ratings: Ratings, player: Player, career: Career) -> list[Badge]
     ]
 
 
-@prepared
-def first_event_won(player_id: int) -> QuerySet[Placing, tuple[str, str, dt.date]]:
-    won = Placing.objects.filter(player=player_id, place=1, event__is_draft=False).order_by("event__date", "event_id")
-    return won.values_list("event__name", "event__slug", "event__date")[:1]
-
-
 def event_badges(league: League, player: Player) -> list[Badge]:
     return [
         Badge(_("Event winner"), _("Won %(event)s.") % {"event": name}, day, url("event", league.slug, slug))
-        for name, slug, day in first_event_won(player.pk)
+        for name, slug, day, _place in entries_of(player, Wanted(1, latest_first=False, only_wins=True))
     ]
 
 

@@ -1,5 +1,6 @@
 """The site's front door, its robots.txt, and each league's home."""
 
+import datetime as dt
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -11,9 +12,9 @@ from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import latest_events, latest_games
 from laurels.public.seasons.events import is_ahead
 from laurels.web.links import url
-from leagues.models import League, Season
+from leagues.lasting import lasting
+from leagues.models import Event, League, Season
 from ratings.choosing import current_season, season_after
-from ratings.engine.reading import Ratings
 from ratings.ranking import Line
 from ratings.stats.movers import movers
 from ratings.systems import SYSTEMS
@@ -48,7 +49,7 @@ def robots(request: HttpRequest) -> HttpResponse:
 
 @league_page
 def home(request: HttpRequest, league: League) -> HttpResponse:
-    ratings, tops, rankings = Ratings(league), {}, {}
+    ratings, tops, rankings = contents(request).ratings(), {}, {}
     room = 1 if contents(request).has_games else 2  # A circuit's season and events have the page to themselves.
     main = SYSTEMS.get(league.main_table)
     for system in contents(request).tables:
@@ -75,5 +76,10 @@ def home(request: HttpRequest, league: League) -> HttpResponse:
         games=latest_games(league, league.games.all(), GAMES),
         held=latest_events(league, room * EVENTS),
         missing=missing_results(league)[:EVENTS] if contents(request).has_events else (),
-        upcoming=league.events.public().filter(is_ahead(league.today())).order_by("date", "id")[:EVENTS],
+        upcoming=next_events(league, league.today()),
     )
+
+
+@lasting
+def next_events(league: League, today: dt.date) -> list[Event]:
+    return list(league.events.public().filter(is_ahead(today)).order_by("date", "id")[:EVENTS])

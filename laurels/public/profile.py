@@ -11,15 +11,16 @@ from django.utils.translation import gettext as _
 
 from laurels.public import feats
 from laurels.public.charts import rating_chart
-from laurels.public.clubs import titles_shared_by
+from laurels.public.clubs import groups_named, titles_shared_by
 from laurels.public.games.picking import MOST_IN_A_MENU
 from laurels.public.paging import page_of
+from laurels.public.placings.entered import Wanted, entries_of
 from laurels.public.rendering import at_address, contents, league_page, show
-from laurels.public.results import names_of
+from laurels.public.results import names_of, names_of_each
 from laurels.public.seasons.medals import titles_of
 from laurels.public.seasons.profile import profile_seasons
 from leagues.db.prepared import prepared
-from leagues.models import Board, Faction, League, Placing, Player, Season, Seat
+from leagues.models import Board, Faction, League, Player, Season, Seat
 from ratings.choosing import current_season
 from ratings.engine.reading import Ratings
 from ratings.formulas import pgp
@@ -61,16 +62,18 @@ class NextRank(NamedTuple):
 
 @league_page
 def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
-    player, ratings = at_address(league, Player, slug), Ratings(league)
+    player, ratings = at_address(league, Player, slug), contents(request).ratings()
     career, most = Career.of(ratings, player), LONG_LIST if request.GET.get("all") else SHORT_LIST
-    tiles = tiles_of(request, ratings, player, career) if career else {}
+    held, reach = prospects(ratings, career, player.pk, most + 1) if CHAMPIONSHIP in ratings.systems else ([], None)
+    tables = [each for each in contents(request).tables if not each.by_faction and (held or each is not CHAMPIONSHIP)]
+    tiles = tiles_of(ratings, tables, player, career) if career else {}
     systems = [system for system in tiles if system.figure]
     charted = max(systems, key=lambda system: system.name == request.GET.get("chart"), default=None)
-    seasons = profile_seasons(ratings, player) if contents(request).shows("season") else None
-    crowns, events = titles_of(league, player), placings_of(player.pk, most=most + 1)
-    may_have_won = len(events) > most or any(place == 1 for *_facts, place in events)
+    seasons = profile_seasons(league, player) if contents(request).shows("season") else None
+    crowns = titles_of(league, player)
+    events = entries_of(player, Wanted(most + 1, latest_first=True)) if contents(request).has_events else []
+    may_have_won = len(events) > most or any(each.place == 1 for each in events)
     badges = feats.title_badges(league, seasons, crowns) + (feats.event_badges(league, player) if may_have_won else [])
-    held, reach = prospects(ratings, career, player.pk) if CHAMPIONSHIP in ratings.systems else ([], None)
     with_points = [each.board for each in (*held[:most], reach) if each]
     return show(
         request,
@@ -86,6 +89,7 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
         seasons=seasons,
         seasons_played=seasons_played(ratings, player, career, most + 1),
         crowns=crowns,
+        groups=groups_named(player),
         shared_titles=titles_shared_by(request, player),
         events=events,
         badges=badges + feats.game_badges(ratings, player, career),
@@ -96,23 +100,16 @@ def profile(request: HttpRequest, league: League, slug: str) -> HttpResponse:
     )
 
 
-def tiles_of(request: HttpRequest, ratings: Ratings, player: Player, career: Career) -> dict[System, Tile]:
+def tiles_of(ratings: Ratings, tables: list[System], player: Player, career: Career) -> dict[System, Tile]:
     tiles = {}
-    for system in (system for system in contents(request).tables if not system.by_faction):
+    for system in tables:
         season = current_season(ratings.league, table=system) if system.by_season else None
         if system.by_season and not season:
             continue
-        ranking = system.rank(ratings, Choice(season=season))
-        if line := ranking.line_of(player):
+        if found := system.line_of(ratings, Choice(season=season), player):
             peak = career.peak(system) if system.figure and system.has_peak else None
-            tiles[system] = Tile(line, ranking.ranked_count, peak, season)
+            tiles[system] = Tile(*found, peak, season)
     return tiles
-
-
-@prepared
-def placings_of(player_id: int, *, most: int) -> QuerySet[Placing, tuple[str, str, dt.date, int | None]]:
-    placings = Placing.objects.filter(player=player_id, event__is_draft=False).order_by("-event__date", "-event_id")
-    return placings.values_list("event__name", "event__slug", "event__date", "place")[:most]
 
 
 def next_rank(league: League, career: Career, line: Line) -> NextRank:
@@ -158,14 +155,20 @@ class History:
         wanted = self.narrowed(request, asked[Board], asked[Faction])[::-1]
         self.pager = page_of(request, range(len(wanted)), GAMES_A_PAGE)
         page = wanted[self.pager.start_index() - 1 : self.pager.end_index()]
-        self.opponents = Opponents(ratings, player, career, page.games())
-        self.lines = self.lines_of(page, systems)
+        faced = Opponents(ratings, player, career, page.games())
         room = max(most + 1, MOST_IN_A_MENU)
         boards, factions = career.wins_by("board", room), career.wins_by("faction", room)
-        board_ids = [*board_ids, *(each.id for each in boards), *(line.game.board for line in self.lines)]
-        self.board_names = names_of(Board, board_ids, ratings.is_updating)
+        board_ids = [*board_ids, *(each.id for each in boards), *(game.board for game in faced.page)]
         faction_ids = [*(each.id for each in factions), *(asked[Faction] if wanted else [])]
-        self.faction_names = names_of(Faction, faction_ids, ratings.is_updating)
+        names, self.board_names, self.faction_names = names_of_each(
+            {Player: faced.named(), Board: board_ids, Faction: faction_ids}
+        )
+        self.lines, listed = self.lines_of(page, systems, faced, names), names
+        if ratings.is_updating:  # Until a recompute catches up, the tables can hold a name that was just hidden.
+            listed = names_of(Player, [row[0] for row in faced.most], True)
+            self.board_names = names_of(Board, board_ids, True)
+            self.faction_names = names_of(Faction, faction_ids, True)
+        self.rivals = [(*listed[pk], *counts) for pk, *counts in faced.most if pk in listed]
         self.boards = [each for each in boards if each.id in self.board_names]
         self.factions = [each for each in factions if each.id in self.faction_names]
         self.on_boards = {system: career.on_boards(system) for system in systems if system.by_board}
@@ -188,10 +191,12 @@ class History:
         result = request.GET.get("result")
         return career.having("outcome", Outcome.__members__.get(result.upper(), -1)) if result else career
 
-    def lines_of(self, page: Career, systems: list[System]) -> list[HistoryLine]:
-        faced, lines = self.opponents, []
+    def lines_of(
+        self, page: Career, systems: list[System], faced: "Opponents", names: dict[int, tuple[str, str]]
+    ) -> list[HistoryLine]:
+        lines = []
         for game, *changes in zip(faced.page, *map(page.changes, systems), strict=True):
-            named = [faced.names[other][0] for other in faced.named_in(game)]
+            named = [names[other][0] for other in faced.named_in(game)]
             day, others = day_at(self.league, game.moment), len(faced.by_game[game.id]) - len(named)
             lines.append(HistoryLine(game, day, game.id not in faced.unplaced, named, others, changes))
         return lines
@@ -206,13 +211,10 @@ class Opponents:
         self.page, self.by_game = page, opponents_in(player, seats)
         self.unplaced = {game for game, who, place, _ in seats if who == player.pk and not place}
         faced = ((game.place, *other) for game in first for other in self.by_game[game.id])
-        most = rivals.most_met(ratings, player, career, faced, RIVALS)
-        self.names = names_of(
-            Player, {other for game in page for other in self.named_in(game)} | {row[0] for row in most}
-        )
-        # Until a recompute catches up, the tallies can hold someone who was just hidden.
-        listed = names_of(Player, [row[0] for row in most], True) if ratings.is_updating else self.names
-        self.rivals = [(*listed[pk], *counts) for pk, *counts in most if pk in listed]
+        self.most = rivals.most_met(ratings, player, career, faced, RIVALS)
+
+    def named(self) -> set[int]:
+        return {other for game in self.page for other in self.named_in(game)} | {row[0] for row in self.most}
 
     def named_in(self, game: CareerGame) -> list[int]:
         return [other for _, other in self.by_game[game.id] if other][:OPPONENTS_NAMED]

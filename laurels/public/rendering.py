@@ -30,6 +30,7 @@ from laurels.web.pages import render_page
 from leagues import text, words
 from leagues.db import snapshot
 from leagues.errors import Refused
+from leagues.lasting import keeping
 from leagues.models import Board, Club, Faction, League, Player, Region
 from ratings.choosing import public_at
 
@@ -49,7 +50,7 @@ def league_page(view: View) -> View:
             found = league_named(league)
             if found.is_public:
                 vars(request)["stamp"] = CacheStamp.of(found)
-                return answer(view, request, contents_of(found), arguments)
+                return read(request, found, arguments)
         return for_members(request, league, **arguments)
 
     @never_cache
@@ -57,7 +58,11 @@ def league_page(view: View) -> View:
         if not may_see(request, league):
             return turned_away(request)
         with snapshot():
-            return answer(view, request, contents_of(league_named(league)), arguments)
+            return read(request, league_named(league), arguments)
+
+    def read(request: HttpRequest, league: League, arguments: dict[str, object]) -> HttpResponseBase:
+        with keeping(league):
+            return answer(view, request, contents_of(league), arguments)
 
     return csrf_exempt(require_safe(page))
 
@@ -96,7 +101,7 @@ def answer(view: View, request: HttpRequest, found: Contents, arguments: dict[st
     request.GET = tidied(request.GET)  # type: ignore[assignment]
     vars(request)["contents"] = found
     try:
-        with timezone.override(found.league.zone), words.using(found.league.words):
+        with timezone.override(found.league.zone), words.using(found.league.words), words.one_language():
             return view(request, found.league, **arguments)
     except Moved as moved:
         # Not permanent, which a browser would remember after the merge was undone.

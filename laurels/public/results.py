@@ -1,22 +1,23 @@
 """Games, events and names as lists show them, in two queries at most. The `game_list` macro draws the games."""
 
 import datetime as dt
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from leagues.db import raw_rows
 from leagues.db.planning import is_in_any
 from leagues.db.prepared import prepared
-from leagues.models import Board, Faction, League, Named, Placing, Player, Seat
+from leagues.lasting import lasting
+from leagues.models import Board, Club, Faction, League, Named, Placing, Player, Region, Seat
 from leagues.models.games import GameQuerySet
 from leagues.results.checks import DateCheck
 from leagues.results.cooperative import label_of
 
 PODIUM = 3
-NamedModel = type[Player | Board | Faction]
+NamedModel = type[Player | Board | Faction | Club | Region]
 
 
 class SeatLine(NamedTuple):
@@ -97,8 +98,13 @@ class EventLine(NamedTuple):
 
 def latest_events(league: League, count: int) -> list[EventLine]:
     """Public events that have results, latest first. As with games, none that is dated in the future."""
+    return events_up_to(league, DateCheck(league).last_day, count)
+
+
+@lasting
+def events_up_to(league: League, day: dt.date, count: int) -> list[EventLine]:
     has_results = is_in_any(Placing.objects.all(), "event")
-    held = league.events.public().filter(has_results, date__lte=DateCheck(league).last_day).order_by("-date", "-id")
+    held = league.events.public().filter(has_results, date__lte=day).order_by("-date", "-id")
     lines = {row[0]: EventLine(*row, []) for row in held.values_list("id", "name", "slug", "date")[:count]}
     top = Placing.objects.filter(event__id__among=lines, place__lte=PODIUM).order_by("place", "player__plain_name")
     for event, *placed in raw_rows(top.values_list("event_id", "place", "player_id", "player__name", "player__slug")):
@@ -116,3 +122,20 @@ def named(ids: Collection[int], *, model: NamedModel, must_be_public: bool) -> Q
 def names_of(model: NamedModel, ids: Collection[int], must_be_public: bool = False) -> dict[int, tuple[str, str]]:
     """Name and slug by id, in order of name."""
     return {pk: (name, slug) for pk, name, slug in named(ids, model=model, must_be_public=must_be_public)}
+
+
+@prepared
+def all_named(*ids: Collection[int], models: tuple[NamedModel, ...]) -> QuerySet[Named, object]:
+    first, *rest = (
+        model.objects.filter(id__among=own).values_list(Value(number), "id", "name", "slug", "plain_name")
+        for number, (model, own) in enumerate(zip(models, ids, strict=True))
+    )
+    return first.union(*rest, all=True).order_by("plain_name")
+
+
+def names_of_each(ids: Mapping[NamedModel, Collection[int]]) -> list[dict[int, tuple[str, str]]]:
+    """`names_of` for several kinds in one query."""
+    found: list[dict[int, tuple[str, str]]] = [{} for _ in ids]
+    for number, pk, name, slug, _plain in all_named(*ids.values(), models=tuple(ids)):
+        found[number][pk] = name, slug
+    return found

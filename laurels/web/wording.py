@@ -1,24 +1,16 @@
 """How pages write dates, places and numbers. Each is also a template filter."""
 
 import datetime as dt
-from contextvars import ContextVar
 from decimal import Decimal
 from functools import lru_cache
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.dateformat import format as format_date
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from markupsafe import Markup
 
+from leagues.words import language
 from ratings.formulas.numbers import scaled
-
-# Asking Django for the language costs more than most of what is done with it, so a page asks once.
-page_language: ContextVar[str | None] = ContextVar("page_language", default=None)
-
-
-def language() -> str | None:
-    return page_language.get() or get_language()
 
 
 def day(when: dt.date) -> str:

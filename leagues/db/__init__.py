@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Collate
@@ -22,7 +23,7 @@ from leagues.db.planning import gather_statistics
 Row: TypeAlias = Any
 Query: TypeAlias = models.QuerySet[Any, Row]
 
-BLOCK, ROWS_A_STATEMENT = 2_000, 25
+BLOCK, ROWS_A_STATEMENT = 2_000, 100
 SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -35,19 +36,38 @@ SQLITE_OUTAGES = (
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Every query inside sees the database as it was at one moment, and no writer waits for it."""
-    if connection.in_atomic_block:
+    database = connections["default"]
+    if database.in_atomic_block:
         yield
         return
-    connection.ensure_connection()
-    mode = getattr(connection, "transaction_mode", None)
+    database.ensure_connection()
+    begun_for_reading = deferred if database.vendor == "sqlite" else repeatable
+    with begun_for_reading(database), transaction.atomic():
+        yield
+
+
+@contextmanager
+def deferred(sqlite: BaseDatabaseWrapper) -> Iterator[None]:
+    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"  # type: ignore[attr-defined]
     try:
-        connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
-        with transaction.atomic():
-            if connection.vendor == "postgresql":
-                run_directly("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
+        yield
     finally:
-        connection.transaction_mode = mode  # type: ignore[attr-defined]
+        sqlite.transaction_mode = usual  # type: ignore[attr-defined]
+
+
+@contextmanager
+def repeatable(postgres: BaseDatabaseWrapper) -> Iterator[None]:
+    """The driver says so with its BEGIN, which spares every page a round trip."""
+    from psycopg import IsolationLevel
+
+    driver = postgres.connection
+    usual = driver.isolation_level, driver.read_only
+    driver.isolation_level, driver.read_only = IsolationLevel.REPEATABLE_READ, True
+    try:
+        yield
+    finally:
+        if not driver.closed:
+            driver.isolation_level, driver.read_only = usual
 
 
 def run_directly(sql: str) -> None:
@@ -161,17 +181,20 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
 
 
 def sqlite_insert(target: str, rows: list[Row]) -> tuple[str, list[Row]]:
-    """A whole block goes many rows to a statement, and without its empty columns, in less than half the time."""
+    """A whole block goes many rows to a statement, with a value that they all share given once, in half the time."""
     if len(rows) < BLOCK:
         return f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows
     columns = list(zip(*rows, strict=True))
-    filled = [column[0] is not None or column.count(None) < BLOCK for column in columns]
-    marks = f"({', '.join('%s' if each else 'NULL' for each in filled)})"
-    values = list(chain.from_iterable(zip(*compress(columns, filled), strict=True)))
-    step = sum(filled) * ROWS_A_STATEMENT
+    varies = [column[0] != column[-1] or column.count(column[0]) < BLOCK for column in columns]
+    varies[0] = True  # A row of VALUES cannot be empty.
+    shared = [column[0] for column, own in zip(columns, varies, strict=True) if not own]
+    chosen = [f"column{sum(varies[: at + 1])}" if own else "%s" for at, own in enumerate(varies)]
+    marks = ", ".join([f"({', '.join(['%s'] * sum(varies))})"] * ROWS_A_STATEMENT)
+    values = list(chain.from_iterable(zip(*compress(columns, varies), strict=True)))
+    step = sum(varies) * ROWS_A_STATEMENT
     # OR FAIL raises the same errors, but keeps no journal to take one statement back: the transaction does that.
-    sql = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * ROWS_A_STATEMENT)}"
-    return sql, [values[start : start + step] for start in range(0, len(values), step)]
+    sql = f"INSERT OR FAIL INTO {target} SELECT {', '.join(chosen)} FROM (VALUES {marks})"
+    return sql, [shared + values[start : start + step] for start in range(0, len(values), step)]
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:

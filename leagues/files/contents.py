@@ -3,14 +3,14 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeAlias
 
 from leagues import text
 from leagues.errors import Fault
-from leagues.files import packing
 from leagues.files.findings import Findings
 from leagues.files.layouts.mapping import Column, Layout
+from leagues.files.packing import PackedGames
 from leagues.files.sheets.dates import When
 from leagues.results.entries import EventEntry, GameEntry
 
@@ -61,9 +61,19 @@ class EventName(NamedTuple):
     is_draft: bool | None = None
 
 
+Verdicts: TypeAlias = tuple[tuple[str, Sequence[bool]], ...]
+
+
+@lru_cache(1024)
+def one_copy(
+    event: EventName | None, winners: Sequence[bool], verdicts: Verdicts
+) -> tuple[EventName | None, Sequence[bool], Verdicts]:
+    return event, winners, verdicts
+
+
 @dataclass(slots=True, eq=False)
 class FileGame:
-    held: GameEntry | bytes  # Read it as `entry`.
+    held: GameEntry | int  # Or its spot in the file of packed games. Read it as `entry`.
     line: int
     played_at: dt.datetime
     written_zone: dt.tzinfo | None  # If the file gives its time with one.
@@ -78,21 +88,29 @@ class FileGame:
     winners: Sequence[bool] = ()
     tie_breaks: Sequence[Sequence[float | None]] = ()
     # Who won by the Winner column and by the Result column, each with its field. A draw is won by all.
-    verdicts: tuple[tuple[str, Sequence[bool]], ...] = ()
+    verdicts: Verdicts = ()
+    packed_in: PackedGames | None = None  # In a large file.
 
     @property
     def entry(self) -> GameEntry:
-        if isinstance(self.held, bytes):
-            self.held = packing.unpacked(self.held, self.played_at)
+        if isinstance(self.held, int):
+            assert self.packed_in
+            self.held = self.packed_in.take(self.held, self.played_at)
         return self.held
 
     @property
     def is_packed(self) -> bool:
-        return isinstance(self.held, bytes)
+        return isinstance(self.held, int)
 
     def pack(self) -> None:
-        if not isinstance(self.held, bytes):
-            self.played_at, self.held = self.held.played_at, packing.packed(self.held)
+        if self.packed_in and not isinstance(self.held, int):
+            self.played_at, self.held = self.held.played_at, self.packed_in.put(self.held)
+
+    def share(self) -> None:
+        """What stays in memory when it is packed is much the same for many games, so one copy does for them all."""
+        if self.event or self.verdicts:
+            verdicts = tuple((name, tuple(winners)) for name, winners in self.verdicts)
+            self.event, self.winners, self.verdicts = one_copy(self.event, tuple(self.winners), verdicts)
 
     @property
     def written_at(self) -> dt.datetime:
@@ -118,7 +136,7 @@ class FileGame:
 
     @property
     def has_places(self) -> bool:
-        return any(seat.place is not None for seat in self.entry.seats)
+        return self.entry.has_places
 
     @property
     def has_scores(self) -> bool:
@@ -170,6 +188,7 @@ class Contents:
     games: list[FileGame] = field(default_factory=list)
     kept_byes: list[FileGame] = field(default_factory=list)  # They join the games once those have been checked.
     repeated_keys: set[str] = field(default_factory=set)  # Import keys that several of the games would have.
+    numbering: set[str] = field(default_factory=set)  # Which of uid, reference and round any game has, once checked.
     events: list[FileEvent] = field(default_factory=list)
     players: Roster = field(default_factory=Roster)
     boards: Roster = field(default_factory=Roster)
@@ -185,11 +204,25 @@ class Contents:
         """Then it says exactly what a league held, and nothing in it is in doubt."""
         return "player_uid" in self.fields
 
+    @cached_property
+    def packed(self) -> PackedGames:
+        return PackedGames()
+
     def add(self, game: FileGame) -> None:
         """Its entry may be packed from here on, so let go of it."""
         self.games.append(game)
         if self.is_large:
+            game.packed_in = self.packed
+            game.share()
             game.pack()
+
+    def note_numbering(self, game: GameEntry) -> None:
+        if game.uid:
+            self.numbering.add("uid")
+        if game.reference:
+            self.numbering.add("reference")
+        if game.round:
+            self.numbering.add("round")
 
     def headers_of(self, *stems: str) -> list[str]:
         """Of every seat's column for these fields."""

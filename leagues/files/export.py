@@ -9,7 +9,7 @@ from django.db.models import Count
 
 from leagues import text
 from leagues.history.kinds import EVENT, GAME, KINDS, NAMED, PLACING, SEAT, Kind
-from leagues.models import League, Player, Scheme
+from leagues.models import Game, League, Player, Scheme
 from leagues.placings.method import Method
 from leagues.results.entries import GameEntry, PlacingEntry, event_entries, game_entries
 
@@ -113,7 +113,7 @@ class Export:
         ids = list(self.games.in_order().values_list("id", flat=True))
         for start in range(0, len(ids), GAMES_AT_A_TIME):
             some = ids[start : start + GAMES_AT_A_TIME]
-            games = game_entries(self.league.games.filter(id__among=some))
+            games = game_entries(Game.objects.filter(id__among=some))
             # Counted from one, because ids would tell of the site's other leagues.
             for order, game in enumerate(map(games.__getitem__, some), start + 1):
                 shared = own.cells(game) | self.which_game(game, order) | events.get(game.event_id, {})

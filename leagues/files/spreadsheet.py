@@ -10,8 +10,8 @@ SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERRO
 RISKY = re.compile(rf"'*(?:[=+\-@\t\r\n]|{SPREADSHEET_ERROR.pattern}$)")
 
 
-def guard(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and RISKY.match(cell) else cell
+def guarded(row: Sequence[object]) -> list[object]:
+    return [f"'{cell}" if isinstance(cell, str) and RISKY.match(cell) else cell for cell in row]
 
 
 def unguard(cell: str) -> str:
@@ -29,7 +29,7 @@ def csv_chunks(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     stream = iter(rows)
     while chunk := list(islice(stream, 1000)):
         lines = Lines()
-        csv.writer(lines).writerows([guard(cell) for cell in row] for row in chunk)
+        csv.writer(lines).writerows(map(guarded, chunk))
         yield "".join(lines)
 
 

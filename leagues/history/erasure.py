@@ -39,7 +39,7 @@ class Erasure:
         self.names = sorted(present | {name for name in past if name and text.name_key(name) not in taken})
         self.keys = {text.name_key(name) for name in self.names}
         self.mentions = Mentions(
-            self.names, (name for each in (others, aliases) for (name,) in raw_rows(each.values_list("name")))
+            self.names, [name for each in (others, aliases) for (name,) in raw_rows(each.values_list("name"))]
         )
         self.namesakes = {pk for pk, key in holders if key in self.keys}
 
@@ -124,18 +124,23 @@ def edge(character: str) -> str:
 class Mentions:
     """Finds a name in free text, however it was typed: “Ann Lee”, “LEE, ann”, “ann_lee.csv”."""
 
-    def __init__(self, names: Iterable[str], other_names: Iterable[str] = ()) -> None:
+    def __init__(self, names: Iterable[str], other_names: Sequence[str] = ()) -> None:
         """Longer names that belong to others are spared: hiding “Jo” leaves “Jo Smith” alone."""
         own = {words for name in names for words in spellings(name)}
         self.clues = {max(re.findall(r"\w*", caseless(" ".join(words))), key=len) for words in own}
         self.own = self.any = re.compile(alternatives(own), re.IGNORECASE)
-        longer = {words for name in other_names if self.found_in(name) for words in spellings(name)}
+        longer = {words for name in self.suspects(other_names) if self.found_in(name) for words in spellings(name)}
         self.any = re.compile(alternatives(own | longer), re.IGNORECASE)
 
     def may_be_in(self, passage: str) -> bool:
         """Quick, and never wrongly no, even of JSON."""
         folded = caseless(passage)
         return any(clue in folded for clue in self.clues)
+
+    def suspects(self, names: Sequence[str]) -> set[str]:
+        """Those that pass `may_be_in`. A name is one line, so all are folded at once."""
+        folded = caseless("\n".join(names)).split("\n") if names else []
+        return {name for clue in self.clues for name, line in zip(names, folded, strict=True) if clue in line}
 
     def found_in(self, passage: str) -> bool:
         return self.replaced(passage, "") != passage

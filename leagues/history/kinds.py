@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -157,7 +158,7 @@ class Reference(NamedTuple):
 
     def holders(self, records: Iterable[object]) -> Iterable[object]:
         entrants = attrgetter(f"{self.holder.name}s")
-        return records if self.holder is self.source else (each for record in records for each in entrants(record))
+        return records if self.holder is self.source else chain.from_iterable(map(entrants, records))
 
 
 KINDS: dict[str, Kind] = {}

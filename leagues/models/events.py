@@ -82,11 +82,12 @@ class Placing(models.Model):
     working = models.TextField(blank=True, editable=False)
 
     class Meta:
-        # It alone can count a faction's entries and wins.
         indexes = [
+            # It alone can count a faction's entries and wins.
             models.Index(
                 name="placing_by_faction", fields=["faction", "place", "event"], condition=Q(faction__isnull=False)
-            )
+            ),
+            models.Index(name="placing_with_text", fields=["id"], condition=~Q(award="", team="", list_link="")),
         ]
         constraints = [
             models.UniqueConstraint(name="one_placing_per_player", fields=["event", "player"]),

@@ -85,7 +85,7 @@ class Game(Result):
     has_time = models.BooleanField(default=False)
     round = models.PositiveSmallIntegerField(_("round"), default=0)
     board = models.ForeignKey("Board", models.RESTRICT, null=True, blank=True, related_name="games", db_index=False)
-    event = models.ForeignKey(Event, models.RESTRICT, null=True, blank=True, related_name="games")
+    event = models.ForeignKey(Event, models.RESTRICT, null=True, blank=True, related_name="games", db_index=False)
     reference = models.CharField(_("reference"), max_length=limits.NAME_LENGTH, blank=True)
     is_private = models.BooleanField(_("private"), default=False)
     turns = models.PositiveSmallIntegerField(_("turns"), null=True, blank=True)
@@ -107,7 +107,12 @@ class Game(Result):
         indexes = [
             models.Index(name="game_in_order", fields=["league", "played_at", "round", "id"]),
             # With the flags, the index alone can count a board's public games.
-            models.Index(name="game_by_board", fields=["board", "played_at", "round", "id", "is_draft", "is_private"]),
+            models.Index(
+                name="game_by_board",
+                fields=["board", "played_at", "round", "id", "is_draft", "is_private"],
+                condition=Q(board__isnull=False),
+            ),
+            models.Index(name="game_by_event", fields=["event"], condition=Q(event__isnull=False)),
             models.Index(
                 name="game_cooperative", fields=["league", "played_at", "round", "id"], condition=Q(cooperative__gt="")
             ),
@@ -133,6 +138,7 @@ class Game(Result):
                 condition=Q(low_score__isnull=False),
             ),
             models.Index(name="game_with_text", fields=["id"], condition=~Q(note="", reference="", location="")),
+            models.Index(name="game_byes", fields=["league", "played_at", "round", "id"], condition=~Q(bye="")),
             models.Index(name="game_drafts", fields=["league", "played_at", "round", "id"], condition=Q(is_draft=True)),
             models.Index(
                 name="game_private", fields=["league", "played_at", "round", "id"], condition=Q(is_private=True)
@@ -153,10 +159,9 @@ class Game(Result):
 
 
 class Seat(models.Model):
-    id = models.BigAutoField(primary_key=True)
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     # A guest has no player.
-    player = models.ForeignKey("Player", models.RESTRICT, null=True, blank=True, related_name="seats")
+    player = models.ForeignKey("Player", models.RESTRICT, null=True, blank=True, related_name="seats", db_index=False)
     guest_name = models.CharField(_("guest"), max_length=limits.NAME_LENGTH, blank=True)
     place = models.PositiveSmallIntegerField(_("place"), null=True, blank=True)
     score = models.FloatField(_("score"), null=True, blank=True)
@@ -168,6 +173,7 @@ class Seat(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(name="seat_by_player", fields=["player", "faction"]),
             models.Index(name="seat_by_faction", fields=["faction"], condition=Q(faction__isnull=False)),
             models.Index(name="seat_with_text", fields=["id"], condition=~Q(guest_name="", team="")),
             # Finds a player's co-operative games without reading their others.

@@ -50,7 +50,6 @@ class Change(models.Model):
 class ChangeItem(models.Model):
     """One record before and after. No `before` means that it was added; no `after`, deleted."""
 
-    id = models.BigAutoField(primary_key=True)
     change = models.ForeignKey(Change, models.CASCADE, related_name="items", db_index=False)
     # The model's name: game, event, player, board, faction, alias, season, league…
     kind = models.CharField(max_length=20)

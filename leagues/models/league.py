@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Concat, Left
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,6 +21,7 @@ from leagues.models.look import Look
 from leagues.models.rules import SeasonRules
 
 time_zones = cache(available_timezones)
+LASTING_DIGITS = 16  # Of a revision's 32.
 IN_RANGE = [MinValueValidator(dt.date(limits.FIRST_YEAR, 1, 1)), MaxValueValidator(dt.date(limits.LAST_YEAR, 12, 31))]
 
 
@@ -197,10 +199,16 @@ class League(SeasonRules, Look, GameRules):
         """What an anonymised player's alias keeps in place of the name's key."""
         return "#" + hmac.new(self.name_secret.encode(), key.encode(), "sha256").hexdigest()
 
-    def revise(self) -> None:
+    @property
+    def lasting_revision(self) -> str:
+        """The part that stays while only games change. What is `@lasting` is kept under it."""
+        return self.revision[:LASTING_DIGITS]
+
+    def revise(self, only_games: bool = False) -> None:
         """Retire every cached page. The row stays locked until commit, which lines up the league's writers."""
-        self.revision = new_token()
-        League.objects.filter(pk=self.pk).update(revision=self.revision)
+        self.revision = new_token()  # Wholly new here, since this copy's lasting part may be out of date.
+        in_part = Concat(Left("revision", LASTING_DIGITS), models.Value(self.revision[LASTING_DIGITS:]))
+        League.objects.filter(pk=self.pk).update(revision=in_part if only_games else self.revision)
 
 
 class Role(models.TextChoices):

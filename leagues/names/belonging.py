@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from leagues.db import whole_numbers
 from leagues.errors import Fault, Refused, SeasonClosed
 from leagues.history.kinds import KINDS, kind_of
+from leagues.lasting import lasting
 from leagues.models import Belonging, Change, Club, Named, Player, Region, Season
 from leagues.services.editing import Edit
 
@@ -21,18 +22,21 @@ GROUPS: dict[str, type[Club | Region]] = {"club": Club, "region": Region}
 
 
 def groups_of(players: Ids, season: Season, kind: str, only: int | None = None) -> Ids:
-    """Each one's club, or region, or else 0. Asking about `only` one group reads less.
+    """Each one's club, or region, or else 0. Asking about `only` one group reads less."""
+    ids, groups = members_in(season, kind, only)
+    rows = np.searchsorted(ids, players, side="right") - 1
+    return np.where(ids[rows] == players, groups[rows], 0)
 
-    A season that was reopened keeps its record, and follows changes from then on.
-    """
+
+@lasting
+def members_in(season: Season, kind: str, only: int | None) -> Ids:
+    """Sorted ids, from 0, over their groups. A reopened season keeps its record, and follows changes from then on."""
     known = whole_numbers(Belonging.objects.filter(season=season.pk), "player_id", Coalesce(f"{kind}_id", 0))
     if not season.is_closed:
         members = Player.objects.filter(**{kind: only} if only else {f"{kind}__league": season.league_id})
         today = whole_numbers(members, "id", kind)
         known = np.hstack([known, today[:, ~np.isin(today[0], known[0])]])
-    ids, groups = np.hstack([[[0], [0]], known[:, np.argsort(known[0])]])
-    rows = np.searchsorted(ids, players, side="right") - 1
-    return np.where(ids[rows] == players, groups[rows], 0)
+    return np.hstack([[[0], [0]], known[:, np.argsort(known[0])]])
 
 
 def belongs_to(players: Ids, season: Season, group: Club | Region) -> NDArray[np.bool]:

@@ -1,12 +1,14 @@
 """Names that may be one name spelt twice."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
+
+from leagues.progress import batches
 
 LEAST_LIKENESS = 75
 LEAST_NEARNESS, MOST_OFFERED, AT_A_TIME = 82, 3, 128  # For what a new name may be a misspelling of.
@@ -27,10 +29,8 @@ def candidates(names: Mapping[int, str]) -> Iterator[tuple[int, int]]:
     Keys are told apart by their hashes, which sort quickly. A clash would only add a pair to be compared.
     """
     ids = sorted(names, key=names.__getitem__)
-    keys, holders = slips([names[pk].replace(" ", "") for pk in ids])
-    several = [at for at, pk in enumerate(ids) if " " in names[pk]]
-    word_keys = np.array([word_keys_of(names[ids[at]].split()) for at in several], np.int64).ravel()
-    keys, holders = np.append(keys, word_keys), np.append(holders, np.repeat(np.array(several, int), 2))
+    in_order = [names[pk] for pk in ids]
+    keys, holders = np.hstack([slips([name.replace(" ", "") for name in in_order]), word_keys(in_order)])
     order = np.argsort(keys)
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
     shared = order[np.union1d(repeats, repeats + 1)]
@@ -41,8 +41,19 @@ def candidates(names: Mapping[int, str]) -> Iterator[tuple[int, int]]:
         yield from zip(holders[near].tolist(), holders[near + gap].tolist(), strict=True)
 
 
-def word_keys_of(words: list[str]) -> tuple[int, int]:
-    return hash(" ".join(sorted(words))), hash((words[0][:3], words[-1]))
+def word_keys(names: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """As `slips`, for names of several words: their words in any order, and their last word with their start."""
+    holders = [at for at, name in enumerate(names) if " " in name]
+    several = [names[at] for at in holders]
+    counts = np.array([name.count(" ") + 1 for name in several], int)
+    words, ends = hashes(" ".join(several).split()), counts.cumsum()
+    in_any_order = np.add.reduceat(words, ends - counts)
+    shortened = hashes(name[:3] for name in several) - words[ends - 1]
+    return np.append(in_any_order, shortened), np.tile(np.array(holders, int), 2)
+
+
+def hashes(texts: Iterable[str]) -> NDArray[np.int64]:
+    return np.fromiter(map(hash, texts), np.int64)
 
 
 def slips(names: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -91,8 +102,7 @@ def nearest(wanted: Sequence[str], known: Sequence[str]) -> list[list[int]]:
 
 def close_to(wanted: Sequence[str], known: Sequence[str]) -> list[list[int]]:
     close = []
-    for start in range(0, len(wanted), AT_A_TIME):
-        some = wanted[start : start + AT_A_TIME]
+    for some in batches(wanted, AT_A_TIME):
         for scores in process.cdist(some, known, scorer=fuzz.ratio, score_cutoff=LEAST_NEARNESS, dtype=np.uint8):
             indexes = np.flatnonzero(scores)
             close.append(indexes[np.argsort(scores[indexes])[-10:]].tolist())

@@ -11,6 +11,7 @@ from leagues import text
 from leagues.errors import Fault, Refused
 from leagues.history.kinds import values_of
 from leagues.models import Alias, League, Named, Player
+from leagues.progress import collector_paused
 from leagues.results.checks import text_faults
 from leagues.services.editing import Edit
 
@@ -22,6 +23,7 @@ NO_PLAYER = ("", "bye")
 FEW = 500
 
 
+@collector_paused()
 def find(league: League, model: type[Named], names: Collection[str]) -> dict[str, list[int]]:
     """For each name, the ids that go by it or have it as an alias. More than one is a question, never a guess."""
     keys = {name: keys_of(league, name) for name in names}

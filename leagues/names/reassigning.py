@@ -1,16 +1,16 @@
 """Giving all that refers to one player, board or faction to another, or to none."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from typing import TypeAlias
 
-from django.db.models import CASCADE, QuerySet
+from django.db.models import CASCADE
 
 from leagues.history.kinds import EVENT, GAME, KINDS, Reference, kind_of
-from leagues.models import Board, Event, Game, Named, PlacesFrom, Season
+from leagues.models import Board, Event, Named, PlacesFrom, Season
 from leagues.placings.following import one_each
-from leagues.results.entries import Entry, EventEntry, GameEntry, event_entries, game_entries
+from leagues.results.entries import Entry, EventEntry, GameEntry, entries_in_batches, event_entries
 from leagues.seasons.dates import require_open
 from leagues.seasons.games import announce
 from leagues.services import storing
@@ -22,22 +22,9 @@ Reassigned: TypeAlias = Mapping[int, tuple[EventEntry, EventEntry]]
 # Brings a closed season's tables into line with its reassigned events, or refuses. Tables are not this package's.
 CarryOver: TypeAlias = Callable[[Season, Reassigned], None]
 
-BATCH = 5_000
-
 
 def leave_closed(season: Season, events: Reassigned) -> None:
     require_open(season)
-
-
-def batches(ids: Sequence[int], size: int | None = None) -> Iterator[Sequence[int]]:
-    """So that memory does not grow with the size of a change."""
-    size = size or BATCH
-    return (ids[start : start + size] for start in range(0, len(ids), size))
-
-
-def entries_in_batches(games: QuerySet[Game]) -> Iterator[dict[int, GameEntry]]:
-    for ids in batches(sorted(games.values_list("id", flat=True))):
-        yield game_entries(Game.objects.filter(id__among=ids))
 
 
 def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = leave_closed) -> None:

@@ -21,12 +21,13 @@ from leagues.history.kinds import EVENT
 from leagues.models import Event, Game, Placing, Seat
 from leagues.placings.method import Method
 from leagues.placings.standings import BYE, DRAWN, LOST, WON, Entrant, Number, Seated, Standings
+from leagues.progress import collector_paused
 from leagues.results.entries import EventEntry, GameEntry, PlacingEntry, event_entries
 from leagues.services import storing
 from leagues.services.editing import Actor, Edit
 
 SEATED = ("game", "game__round", "game__bye", "player", "place", "score", "second_score", "team", "faction")
-LARGEST = 1e300  # Sums of scores must stay numbers.
+LARGEST = 10**300  # Sums of scores must stay numbers. Not a float, which is slow to compare with a fraction.
 
 
 class Working(NamedTuple):
@@ -77,6 +78,7 @@ def standings_of(event_id: int, method: Method) -> Standings:
 
 
 @lru_cache(maxsize=1)
+@collector_paused()
 def worked_out(seats: tuple[tuple[object, ...], ...], method: Method) -> Standings:
     """A save asks for the same standings to check, to write and to explain. So does each entrant's page."""
     return Standings(list(map(Seated._make, seats)), method)

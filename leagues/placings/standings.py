@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
+from math import lcm
 from typing import NamedTuple, TypeAlias
 
 from leagues.models import Bye
@@ -92,7 +93,10 @@ class Entrant:
 
 
 def mean(numbers: Sequence[Number]) -> Number:
-    return Fraction(sum(numbers), len(numbers)) if len(numbers) > 1 else sum(numbers)
+    if len(numbers) < 2:
+        return sum(numbers)
+    common = lcm(*(each.denominator for each in numbers))  # Adding fractions one by one would reduce each sum.
+    return Fraction(sum(each.numerator * (common // each.denominator) for each in numbers), common * len(numbers))
 
 
 FIGURES: dict[str, Callable[[Entrant], Number]] = {

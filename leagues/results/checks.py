@@ -154,9 +154,12 @@ class DateCheck:
         self.start = league.start_of(dt.date(limits.FIRST_YEAR, 1, 1))
         self.end = league.start_of(self.last_day + dt.timedelta(days=1))
 
+    def allows(self, time: dt.datetime) -> bool:
+        return self.start <= time < self.end
+
     def faults(self, result: GameEntry | EventEntry, before: GameEntry | EventEntry | None = None) -> list[Fault]:
         """One that is stored with such a date (`before`) can keep it through a correction, but not start to count."""
-        if isinstance(result, GameEntry) and self.start <= result.played_at < self.end:
+        if isinstance(result, GameEntry) and self.allows(result.played_at):
             return []
         if isinstance(result, EventEntry) and not result.placings:  # An upcoming event.
             return []

@@ -4,7 +4,7 @@ Fields carry the names of their columns, and the history keeps these as JSON.
 """
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from itertools import pairwise
@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from leagues import text
 from leagues.models import Cooperative, Event, Game, PlacesFrom, Placing, Seat
+from leagues.progress import batches
 from leagues.results.places import event_places, game_places, places_from_scores, team_event_places, team_places
 
 
@@ -62,8 +63,9 @@ class GameEntry:
 
     @property
     def sides(self) -> int:
-        teams = [seat.team for seat in self.seats if seat.team]
-        return len(self.seats) - len(teams) + len(set(teams))
+        if teams := [seat.team for seat in self.seats if seat.team]:
+            return len(self.seats) - len(teams) + len(set(teams))
+        return len(self.seats)
 
     @property
     def has_teams(self) -> bool:
@@ -72,6 +74,10 @@ class GameEntry:
     @property
     def places(self) -> list[float | None]:
         return [seat.place for seat in self.seats]
+
+    @property
+    def has_places(self) -> bool:
+        return any(seat.place is not None for seat in self.seats)
 
     def copy(self) -> "GameEntry":
         """With seats of its own."""
@@ -138,7 +144,7 @@ class GameEntry:
     def contradicts_scores(self, lowest_wins: bool) -> bool:
         """Whether, among those who finished with a score, the scores give other winners or turn any two round."""
         seats = [seat for seat in self.seats if seat.finished and seat.score is not None]
-        if all(place is None for place in self.places):
+        if not self.has_places:
             return False
         given = game_places([inf if seat.place is None else seat.place for seat in seats])
         scored = places_from_scores([seat.score for seat in seats], lowest_wins, teams=[seat.team for seat in seats])
@@ -157,9 +163,7 @@ class GameEntry:
             return _("It is a co-operative or solo game.")
         if self.sides < 2:
             return _("It has fewer than two sides.")
-        if all(seat.place is None for seat in self.seats):
-            return _("Nobody was placed.")
-        return ""
+        return "" if self.has_places else _("Nobody was placed.")
 
 
 @dataclass(slots=True)
@@ -253,6 +257,11 @@ def game_entries(games: QuerySet[Game]) -> dict[int, GameEntry]:
     for game_id, *seat in seats.values_list("game_id", *columns(SeatEntry)):
         entries[game_id].seats.append(SeatEntry(*seat))
     return entries
+
+
+def entries_in_batches(games: QuerySet[Game]) -> Iterator[dict[int, GameEntry]]:
+    for ids in batches(sorted(games.values_list("id", flat=True))):
+        yield game_entries(Game.objects.filter(id__among=ids))
 
 
 def event_entries(events: QuerySet[Event]) -> dict[int, EventEntry]:

@@ -2,13 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil, inf
 
 
 def game_places(places: Sequence[float | None]) -> list[int | None]:
     """Only the order matters: 1, 1, 2 and 1.5, 1.5, 3 are both 1, 1, 3."""
+    return list(ranks(*places))
+
+
+@lru_cache(1024)
+def ranks(*places: float | None) -> tuple[int | None, ...]:
     given = sorted([place for place in places if place is not None])
-    return [None if place is None else given.index(place) + 1 for place in places]
+    return tuple([None if place is None else given.index(place) + 1 for place in places])
 
 
 def event_places(places: Sequence[float | None]) -> list[int | None]:

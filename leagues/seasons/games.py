@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from leagues.errors import SeasonClosed
 from leagues.history.labels import game_label
-from leagues.models import League, Season
+from leagues.models import Game, League, Season
 from leagues.models.games import GameQuerySet
 from leagues.results.entries import GameEntry
 from leagues.seasons.dates import DAY, require_open, season_between, seasons_by_day
@@ -95,7 +95,7 @@ def turned_round(league: League, games: Mapping[int, GameEntry], before: Mapping
     moved = [pk for pk, game in games.items() if game.board_id != before[pk].board_id]
     lowest = set(league.boards.filter(lowest_wins=True).values_list("id", flat=True)) if moved else set()
     turned = [pk for pk in moved if (games[pk].board_id in lowest) != (before[pk].board_id in lowest)]
-    return league.games.filter(id__among=turned)
+    return Game.objects.filter(id__among=turned)
 
 
 class Replacement(NamedTuple):

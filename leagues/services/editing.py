@@ -141,16 +141,20 @@ class Edit:
 def editing(league: League, actor: Actor, action: Action = Action.EDIT, note: str = "") -> Iterator[Edit]:
     """All or nothing, and one at a time per league. `edit.league` is read afresh once it is this edit's turn."""
     with transaction.atomic():
-        league.revise()
+        league.revise(only_games=True)
         change = Change(league=league, user_id=actor.user_id, who=actor.name[:200], action=action, note=note)
         change.player_id = actor.player_id
         if not (current := League.objects.filter(pk=league.pk).first()):
             raise Refused(_("This league has been deleted."))
         edit = Edit(current, actor, change)
         yield edit
+        if transaction.get_rollback():  # It has been given up, as a blocked import is.
+            return
         edit.finish()
         if change.pk:
             change.save(update_fields=["tally"])
+        if set(change.tally) != {"game"} or edit.seasons:
+            league.revise()
         outdates_tables = record_pending_work(edit)
         if change.pk or outdates_tables:
             news = {"league_id": league.pk, "change": change, "outdates_tables": outdates_tables}

@@ -1,7 +1,7 @@
 """Adding, correcting and deleting games."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from leagues.db import reserve_ids
+from leagues.db.planning import unindexed
 from leagues.errors import Refused
 from leagues.history.brief import brief
 from leagues.history.kinds import GAME, SEAT
@@ -30,6 +31,13 @@ rated_facts, rated_seat = attrgetter(*GAME.rated), attrgetter(*SEAT.rated)
 def add_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -> Sequence[int]:
     """Enter games in the order given, and return their ids. An undo passes the ids that they had before."""
     require_sound(edit, game_faults, ((game, None) for game in games))
+    for game in games:
+        game.normalise_places()
+    return add_sound_games(edit, games, ids)
+
+
+def add_sound_games(edit: Edit, games: Sequence[GameEntry], ids: Sequence[int] = ()) -> Sequence[int]:
+    """For an import, which has had to find every game's faults and normalise its places before it could save any."""
     require_played(edit, ((game, None) for game in games))
     require_may_join(edit, [(game, None) for game in games])
     prepare(edit, games)
@@ -92,7 +100,7 @@ def require_may_join(edit: Edit, games: Sequence[tuple[GameEntry, GameEntry | No
 
 def set_events(edit: Edit, events: Mapping[int, int | None]) -> None:
     """By game id, as an event goes or comes back. That is up to whoever may change the event, not each game."""
-    before = game_entries(Game.objects.filter(league=edit.league, id__among=events))
+    before = stored_games(edit.league, events)
     save_changes(
         edit, {pk: replace(game, event_id=events[pk]) for pk, game in before.items()}, before, alters_results=False
     )
@@ -104,6 +112,7 @@ def save_changes(
     require_sound(edit, game_faults, ((game, before[pk]) for pk, game in games.items()))
     prepare(edit, list(games.values()))
     for pk, game in games.items():
+        game.normalise_places()
         keep_identity(game, before[pk])
     changed = {pk: game for pk, game in games.items() if game != before[pk]}
     left = open_seasons_of(edit, (before[pk] for pk in changed)) if alters_results else []
@@ -137,17 +146,21 @@ def remove(edit: Edit, before: Mapping[int, GameEntry]) -> None:
 
 
 def prepare(edit: Edit, games: Sequence[GameEntry]) -> None:
-    """Put sound games into the form that is kept."""
+    """Check that they name only the league's own, and put their times into the form that is kept."""
     edit.require_in_league(GAME, games)
     for game in games:
         time = game.played_at if game.has_time else edit.league.start_of(edit.league.day_of(game.played_at))
-        game.played_at = time.astimezone(dt.UTC).replace(microsecond=0)
-        game.normalise_places()
+        game.played_at = time.astimezone(dt.UTC)
+        if time.microsecond:
+            game.played_at = game.played_at.replace(microsecond=0)
 
 
 def load_own(edit: Edit, ids: Sequence[int]) -> dict[int, GameEntry]:
-    games = game_entries(Game.objects.filter(league=edit.league, id__among=ids))
-    return require_own(edit, ids, games, _("That game has been deleted."))
+    return require_own(edit, ids, stored_games(edit.league, ids), _("That game has been deleted."))
+
+
+def stored_games(league: League, ids: Iterable[int]) -> dict[int, GameEntry]:
+    return game_entries(Game.objects.filter(unindexed("league_id", league.pk), id__among=ids))
 
 
 def write(edit: Edit, games: Mapping[int, GameEntry]) -> None:
@@ -170,5 +183,6 @@ def what_is_rated(edit: Edit, game: GameEntry) -> object:
 
 
 def mark_for_replay(edit: Edit, games: Mapping[int, GameEntry]) -> None:
-    if keys := [(game.played_at, game.round, pk) for pk, game in games.items() if not game.why_uncounted()]:
-        edit.replay(*min(keys))
+    keys = sorted([(game.played_at, game.round, pk) for pk, game in games.items()])
+    if first := next((key for key in keys if not games[key[-1]].why_uncounted()), None):
+        edit.replay(*first)

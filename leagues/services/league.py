@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from leagues.history.kinds import values_of
 from leagues.models import Action, Board, Game, League, PlacesFrom
 from leagues.models.games import GameQuerySet
-from leagues.names.reassigning import entries_in_batches
+from leagues.results.entries import entries_in_batches
 from leagues.seasons.games import (
     give_every_game_a_season,
     require_closed_seasons_keep_their_games,

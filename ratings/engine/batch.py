@@ -4,10 +4,9 @@ What depends on the opponents goes game by game. A running total of a player's o
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from itertools import pairwise
 from operator import itemgetter
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +20,15 @@ Value = TypeVar("Value")
 Facts = TypeVar("Facts")
 # Picks out the latest value of each seat at one game, from the standings' values followed by those of earlier seats.
 Table: TypeAlias = "itemgetter[Any]"  # One serves every system, whatever its values are.
-Games: TypeAlias = tuple[Array, list[int], list[Table]]  # Each one's first seat, size and table.
+
+
+class Games(NamedTuple):
+    bounds: list[int]  # Among their seats: where each game starts, and then where the last one stops.
+    tables: list[Table]
+
+    def each(self, seats: bytes) -> Iterator[bytes]:
+        """Each game's part, of a byte for each of their seats."""
+        return (seats[start:stop] for start, stop in pairwise(self.bounds))
 
 
 def wide(seats: Array, *fields: str) -> list[Array]:
@@ -40,11 +47,6 @@ def game_by_game(
     for table, game in zip(tables, facts, strict=True):
         values += step(table(values), game)
     return values[rows:]
-
-
-def per_game(values: Iterable[Value], sizes: list[int]) -> Iterator[tuple[Value, ...]]:
-    stream = iter(values)
-    return map(tuple, map(partial(islice, stream), sizes))
 
 
 class Batch:
@@ -76,23 +78,23 @@ class Batch:
 
     def set(self, field: str, counted: Array, values: ArrayLike) -> None:
         """From a value for each seat that counts. The others keep the value from the player's seat before."""
+        values = np.asarray(values, self.after.dtype[field])
         if counted.all():
-            self.after[field] = np.asarray(values)[self.order]
+            self.after[field] = values[self.order]
         elif counted.any():
             latest = np.maximum.accumulate(np.where(counted[self.order], self.index, -1))
             among_counted = (np.cumsum(counted) - 1)[self.order[latest]]
-            self.after[field] = np.where(latest >= self.first, np.asarray(values)[among_counted], self.after[field])
+            self.after[field] = np.where(latest >= self.first, values[among_counted], self.after[field])
 
     def games(self, counted: Array) -> Games:
         """Of the games that count. Most systems count the same ones, so they are listed once."""
         if (key := counted.tobytes()) not in self.listed:
-            bounds = run_bounds(self.seats["game"][counted])
-            sizes = np.diff(bounds).tolist()
+            bounds = run_bounds(self.seats["game"][counted]).tolist()
             order = stable_order(rows := self.rows[counted])
             latest = np.empty_like(order)
             latest[order] = np.where(run_starts(rows[order]), rows[order], len(self.standings) + np.roll(order, 1))
-            tables = [itemgetter(*table) for table in per_game(latest.tolist(), sizes)]
-            self.listed[key] = self.index[counted][bounds[:-1]], sizes, tables
+            listed = tuple(latest.tolist())
+            self.listed[key] = Games(bounds, [itemgetter(*listed[start:stop]) for start, stop in pairwise(bounds)])
         return self.listed[key]
 
     def count(self, games_field: str, form_field: str, counted: Array) -> None:

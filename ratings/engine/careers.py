@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ratings.engine.arrays import pick, stable_order
+from ratings.engine.arrays import as_one_field, pick, stable_order
 from ratings.engine.layout import Layout, Shape
 from ratings.engine.records import AT_THE_TABLE, SEAT, WHEN, Array
 from ratings.engine.seats import Batches
@@ -43,16 +43,15 @@ class Careers:
                 players = distinct(np.append(undone[undone % self.shares == share], seats["player"]))
                 history.rewind(taken.take(self.kind, players, taken.since), taken.since)
             by_player = stable_order(seats["player"])
-            yield from history.add(seats["player"][by_player], self.records(share, seats).take(by_player))
+            yield from history.add(seats["player"][by_player], self.records(share, seats, by_player))
             yield from history.finish()
 
-    def records(self, share: int, seats: Array) -> Array:
-        records = np.zeros(len(seats), self.kind.record)
-        for name, _ in (*WHEN, *AT_THE_TABLE):
-            records[name] = seats[name]
+    def records(self, share: int, seats: Array, order: Array) -> Array:
+        records, at_the_table = np.zeros(len(seats), self.kind.record), [name for name, _ in (*WHEN, *AT_THE_TABLE)]
+        as_one_field(records, at_the_table)[:] = as_one_field(seats, at_the_table)[order]
+        rows = np.empty(seats["number"].max(initial=0) + 1, np.int32)  # By each seat's number.
+        rows[seats["number"][order]] = np.arange(len(order))
         for shape, spool in self.figures.items():
-            figures = spool.whole(share)
-            rows = np.searchsorted(seats["number"], figures["number"])
-            for name, _ in shape.career_fields:
-                records[name][rows] = figures[name]
+            figures, names = spool.whole(share), [name for name, _ in shape.career_fields]
+            as_one_field(records, names)[rows[figures["number"]]] = as_one_field(figures, names)
         return records

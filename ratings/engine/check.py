@@ -1,7 +1,7 @@
 """Comparing the stored tables and history with a fresh replay."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha1
 
 import numpy as np
@@ -20,7 +20,7 @@ from ratings.engine.seats import games_from
 from ratings.engine.store import Packed
 from ratings.models import PackedPage, TableStatus
 from ratings.moments import START
-from ratings.seasons.totals import SeasonLine, SeasonUpdate, season_updates
+from ratings.seasons.totals import LINE, SeasonUpdate, season_updates
 
 
 def differences(league: League, progress: Progress = quietly) -> Iterator[str]:
@@ -93,14 +93,15 @@ def fields_of(kind: PageKind, data: bytes) -> dict[str, object]:
 
 
 def season_differences(update: SeasonUpdate) -> Iterator[str]:
-    old = {line[:2]: dict(zip(SeasonLine._fields, line, strict=True)) for line in update.outdated}
-    new: dict[tuple[object, ...], dict[str, object]] = {line[:2]: line._asdict() for line in update.fresh}
+    old, new = (
+        {line[:2]: dict(zip(LINE, line, strict=True)) for line in lines} for lines in (update.outdated, update.fresh)
+    )
     for key in {**old, **new}:
         subject = _("season %(name)s") % {"name": update.season.name}
         yield f"{subject}, {name_of(Player, key[1])}: {contrast(old.get(key, {}), new.get(key, {}))}"
 
 
-def contrast(stored: dict[str, object], fresh: dict[str, object]) -> str:
+def contrast(stored: Mapping[str, object], fresh: Mapping[str, object]) -> str:
     if not stored or not fresh:
         return _("is stored, but not in the results") if stored else _("is missing")
     message = _("%(field)s is %(stored)s, should be %(fresh)s")

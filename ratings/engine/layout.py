@@ -20,7 +20,7 @@ from ratings.systems.feats import FEATS
 
 SEATS_IN_A_LOG_PAGE = 512  # More than the largest game has, so no two pages end on the same one.
 PAGES_TO_A_CHECKPOINT = 64  # At least.
-GAMES_IN_A_CAREER_PAGE = 32
+GAMES_IN_A_CAREER_PAGE = 64
 # What a log keeps of each seat. By the overall log's boards and seasons, a rewind finds the other logs.
 LOGGED = ["moment", "game", "place", "rated", "board", "season"]
 LADDERS = "season-ladders"  # Among the names of a league's systems, if its ratings are also kept by season.
@@ -56,7 +56,7 @@ class Shape:
         # Many pages of the site need everyone's standing, and a game changes few of them.
         is_common = scope is not BY_BOARD
         self.table = PageKind(
-            scope.table_kind, f"{scope.name} standings", record, is_remembered=is_common, is_compressed=not is_common
+            scope.table_kind, f"{scope.name} standings", record, is_common=is_common, is_compressed=not is_common
         )
         # Each seat's whole standing before its game. Putting it back is all that a rewind takes.
         logged = np.dtype([*((name, SEAT[name]) for name in LOGGED), ("before", record)])
@@ -108,7 +108,7 @@ def layout_named(names: str) -> Layout:
 
 # Every league's layout is a part of this one, so its hash tells this code's pages from any other's.
 WIDEST = Layout(tuple(with_needs(SYSTEMS.values())), True)
-SHAPES = [(kind.number, kind.per_page, kind.is_compressed, kind.record.descr) for kind in WIDEST.kinds.values()]
+SHAPES = [(it.number, it.per_page, it.is_compressed, it.is_common, it.record.descr) for it in WIDEST.kinds.values()]
 FIELDS = [shape.fields for shape in WIDEST.shapes.values()]
 TALLYING = KEYS_IN_A_PAGE, PARTS_OF_A_WIN, UNTALLIED_GAMES
 LAYOUT = sha256(

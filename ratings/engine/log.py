@@ -3,6 +3,7 @@
 A checkpoint is the group's whole standings before the last game of a page of its log, and is filed as that page is.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
@@ -59,11 +60,12 @@ class Log:
 
     def checkpoint(self, page: Packed, log: Array, standings: Array) -> Iterator[Packed]:
         since = Point(page.moment, page.game).reached(log) & (self.scope.groups(log) == page.owner)
-        then = rewound(pick(standings, standings["group"] == page.owner), pick(log, since))
+        own = standings[slice(*(bisect_left(standings["group"], group) for group in (page.owner, page.owner + 1)))]
+        players = np.count_nonzero(own["games"]) - np.count_nonzero(since & (log["before"]["games"] == 0))
         # A large group has fewer, so that they never take more room than the log between them.
-        spacing = 1 << (len(then) // (self.shape.pages_to_a_checkpoint * self.shape.log.per_page)).bit_length()
+        spacing = 1 << int(players // (self.shape.pages_to_a_checkpoint * self.shape.log.per_page)).bit_length()
         if self.full_pages[page.owner] % (spacing * self.shape.pages_to_a_checkpoint) == 0:
-            kind = self.shape.checkpoints
+            then, kind = rewound(own, pick(log, since)), self.shape.checkpoints
             yield page._replace(kind=kind.number, data=pack(kind, opaque(then).tobytes()))
 
 

@@ -1,14 +1,17 @@
 """Reading what the replay has worked out. Read inside `snapshot()`, so that every part is from one recompute."""
 
 import datetime as dt
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, partial
+from itertools import compress
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Q, QuerySet
 
-from leagues.db import as_python_sorts, raw_rows
+from leagues.db import as_python_sorts, raw_rows, whole_numbers
 from leagues.db.prepared import prepared
+from leagues.lasting import lasting
 from leagues.models import Game, League, PendingWork, Player, Season
 from leagues.models.names import PlayerQuerySet
 from leagues.progress import Progress, collector_paused, quietly
@@ -16,13 +19,13 @@ from leagues.results.checks import DateCheck
 from ratings.engine.arrays import opaque, pick
 from ratings.engine.layout import LAYOUT, WIDEST, layout_named, layout_of
 from ratings.engine.log import between, standings_before
-from ratings.engine.packing import unpack
-from ratings.engine.records import Array, PageKind
+from ratings.engine.packing import Columns, unpack, unpack_fields
+from ratings.engine.records import Array, Fields, PageKind
 from ratings.engine.replay import Replay
 from ratings.engine.scopes import BY_SEASON, OVERALL, Scope
 from ratings.engine.seasons import Seasons
 from ratings.engine.standings import before_the, distinct, slot, slots_of, starting, taken_from
-from ratings.engine.store import Store, Summary, remembered
+from ratings.engine.store import Store, Summary, memory
 from ratings.models import PackedPage
 from ratings.moments import END, START, Point, day_at, moment_of
 from ratings.ranking import Name
@@ -30,16 +33,30 @@ from ratings.seasons.tables import PastTables, SeasonTables
 from ratings.systems import shown_by
 from ratings.systems.base import System
 
+T = TypeVar("T")
 RECENT_DAYS = 7  # "Recent" is the week up to the latest game.
 MOST_RECENT_PAGES = 64  # A week with more than these is quicker to rewind from a checkpoint.
 NO_PAGES = 2**31 - 1  # A generation that is never reached.
 
 
-@prepared
-def state_of(league_id: int) -> QuerySet[League, object]:
-    pending = Exists(PendingWork.objects.filter(league=OuterRef("pk")))
+class State(NamedTuple):
+    """How a league's tables stand. Before its first recompute there is no layout, and so no generation or systems."""
+
+    generation: int
+    layout: str | None
+    systems: str
+    is_pending: bool
+
+
+def states(league_id: int, *more: Q) -> QuerySet[League, object]:
+    """A State's columns, and then any other facts that are worth the same trip to the database."""
+    pending = Exists(PendingWork.objects.filter(league=league_id))
     columns = ("tables__generation", "tables__layout", "tables__systems", pending)
-    return League.objects.filter(pk=league_id).values_list(*columns)
+    named = {f"fact_{number}": fact for number, fact in enumerate(more)}
+    return League.objects.filter(pk=league_id).order_by().annotate(**named).values_list(*columns, *named)
+
+
+state_of = prepared(states)
 
 
 @prepared
@@ -65,16 +82,35 @@ def player_names(ids: list[int], *, must_be_public: bool) -> QuerySet[Player, ob
     return players.filter(id__among=ids).values_list("id", "plain_name", "name", "slug")
 
 
+@lasting
+def alphabetical(league: League) -> tuple[Array, Array]:
+    """The ids of all its players, sorted, and where each comes by plain name. An index alone can give that."""
+    players = league.players.order_by(as_python_sorts("plain_name"), "id")
+    ids = np.array([pk for (pk,) in raw_rows(players.values_list("id"))], np.int32)
+    positions = np.argsort(ids).astype(np.int32)
+    return ids[positions], positions
+
+
+@lasting
+def register(league: League) -> tuple[Array, list[str]]:
+    """The ids and names of all its players, in the order that equals take in a table."""
+    rows = sorted(raw_rows(league.players.order_by().values_list("plain_name", "name", "id")))
+    return np.array([row[2] for row in rows], np.int32), [row[1] for row in rows]
+
+
 class Ratings:
     """A league's standings and history: after every game, as of the end of a day, or just before a point.
 
     What gives an array is for this package. The site passes a Ratings to the tables and to ratings.stats.
     """
 
-    def __init__(self, league: League, as_of: dt.date | None = None, until: Point = END) -> None:
+    def __init__(
+        self, league: League, as_of: dt.date | None = None, until: Point = END, state: State | None = None
+    ) -> None:
+        """A `state` that was read in the same snapshot spares a query."""
         self.league, self.as_of = league, as_of
         self.until = until if as_of is None else Point(moment_of(league.start_of(as_of + dt.timedelta(days=1))))
-        ((generation, layout, stored, pending),) = state_of(league.pk)
+        generation, layout, stored, pending = state or state_of(league.pk)[0]
         self.store = Store(league.pk, generation if layout == LAYOUT else NO_PAGES)
         wanted = layout_of(league)
         self.layout = layout_named(stored) if layout == LAYOUT else wanted
@@ -82,6 +118,7 @@ class Ratings:
         self.is_updating = bool(pending) or layout not in (None, LAYOUT) or not self.layout.holds(wanted)
         self.is_as_stored = self.until == END
         self.read: dict[tuple[PageKind, int], Array] = {}
+        self.stored: dict[tuple[Scope, int], Columns] = {}
         self.season_tables: dict[int, SeasonTables] = {}
 
     def has(self, system: System) -> bool:
@@ -119,8 +156,10 @@ class Ratings:
 
     def points_in(self, season: Season) -> SeasonTables:
         """Its tables of season points."""
-        fresh = PastTables(season, self.as_of) if self.as_of and not self.has_whole(season) else SeasonTables(season)
-        return self.season_tables.setdefault(season.pk, fresh)
+        if season.pk not in self.season_tables:
+            day = None if self.has_whole(season) else self.as_of
+            self.season_tables[season.pk] = PastTables(season, day) if day else SeasonTables(season)
+        return self.season_tables[season.pk]
 
     def is_final(self, system: System, season: Season) -> bool:
         """A season that was closed before the league kept this table has no record of it."""
@@ -139,14 +178,20 @@ class Ratings:
 
     def public_among(self, player_ids: list[int]) -> set[int]:
         """Those with a public result. Most have a standing, which spares looking for one."""
-        ranked = set() if self.is_updating else set(player_ids).intersection(self.overall["player"].tolist())
+        ranked = set() if self.is_updating else set(player_ids).intersection(self.columns(OVERALL)["player"].tolist())
         others = player_names([pk for pk in player_ids if pk not in ranked], must_be_public=True)
         return ranked | {name[0] for name in others}
 
-    def alphabetical(self) -> list[int]:
-        """The ids of all the league's players, by plain name, which an index alone can give."""
-        players = self.league.players.order_by(as_python_sorts("plain_name"), "id")
-        return [pk for (pk,) in raw_rows(players.values_list("id"))]
+    def alphabetical(self) -> tuple[Array, Array]:
+        return alphabetical(self.league)
+
+    def register(self) -> tuple[Array, list[str]]:
+        """Of those who may be listed."""
+        ids, names = register(self.league)
+        if not self.is_updating:
+            return ids, names
+        is_listed = np.isin(ids, whole_numbers(self.players, "id")[0])
+        return ids[is_listed], list(compress(names, is_listed))
 
     def games_played(self, player_ids: Sequence[int]) -> dict[int, tuple[int, dt.date]]:
         """How many counted games each has played, and the day of the last. Those with none are left out."""
@@ -167,12 +212,21 @@ class Ratings:
                 self.read[shape.table, group] = standings_before(self.store, shape, group, self.until)
         return self.read[shape.table, group]
 
-    def table_of(self, system: System, scope: Scope, group: int) -> Array:
-        """The standings that make a system's table. A closed season's are on record."""
+    def columns(self, scope: Scope, group: int = 0) -> Fields:
+        """The same, for a reader of a few of their fields."""
+        if self.until.moment < self.end_of(scope, group):
+            return self.standings(scope, group)
+        if (scope, group) not in self.stored:
+            kind = self.layout.shapes[scope].table
+            self.stored[scope, group] = Columns(kind, self.store.data(kind, [group] if scope.model else None))
+        return self.stored[scope, group]
+
+    def table_of(self, system: System, scope: Scope, group: int, read: Callable[[Scope, int], T]) -> T | Array:
+        """The `standings` or `columns` that make a system's table. A closed season's are on record."""
         record = self.seasons.record_of(group, system) if scope is BY_SEASON else None
         if record and self.until.moment >= self.end_of(scope, group):
             return record.standings
-        return self.standings(scope, group) if system in self.kept_in(scope) else unpack(WIDEST.shapes[scope].table, [])
+        return read(scope, group) if system in self.kept_in(scope) else unpack(WIDEST.shapes[scope].table, [])
 
     def standings_with(self, scope: Scope, group: int, players: Array) -> Array:
         """Of the group's standings, at least these players'."""
@@ -208,8 +262,8 @@ class Ratings:
     def whole_summary(self, kind: Summary) -> Array:
         if self.is_as_stored:
             return self.store.read(kind)
-        records = self.store.read_at(kind.history, self.until, self.layout.shapes[kind.scope].table)
-        return kind.of_history(pick(records, ~self.until.reached(records)))
+        batches = self.store.read_at(kind.history, self.until, self.layout.shapes[kind.scope].table)
+        return np.frombuffer(b"".join(kind.of_history(each, self.until).tobytes() for each in batches), kind.record)
 
     def career(self, player_id: int) -> Array:
         """CAREER records: each of the player's counted games, oldest first."""
@@ -253,7 +307,7 @@ class Ratings:
         if ending_sooner == MOST_RECENT_PAGES:
             then = standings_before(self.store, shape, group, start)
             return taken_from(self.blank(scope, group), then, slots_of(self.standings(scope, group)))
-        log = unpack(shape.log, remembered([page[:2] for page in pages[: ending_sooner + 1]]))
+        log = unpack(shape.log, memory.read([page[:2] for page in pages[: ending_sooner + 1]]))
         return before_the(between(log, start, self.until))
 
     def start_of_week(self, scope: Scope, group: int) -> Point:
@@ -261,16 +315,17 @@ class Ratings:
         log, end = self.layout.shapes[scope].log, min(self.until, Point(moment_of(DateCheck(self.league).end)))
         for find in (pages_from, pages_before):
             keys = [page[:2] for page in find(*self.store, group, end.moment, log=log, count=1)]
-            if len(played := between(unpack(log, remembered(keys)), START, end)):
+            if len(played := between(unpack(log, memory.read(keys)), START, end)):
                 first_day = day_at(self.league, played["moment"][-1]) - dt.timedelta(days=RECENT_DAYS - 1)
                 return Point(moment_of(self.league.start_of(first_day)))
         return START
 
-    def latest(self, scope: Scope, pages: int) -> Array:
-        """The whole games in the last pages of the log of a scope that has one group, oldest first."""
+    def latest(self, scope: Scope, pages: int, fields: Sequence[str]) -> Array:
+        """These fields of the whole games in the last pages of the log of a scope with one group, oldest first."""
         log, where = self.layout.shapes[scope].log, (*self.store, 0, self.until.moment)
         rows = pages_before(*where, log=log, count=pages)[::-1]
-        records = unpack(log, remembered([page[:2] for page in (*rows, *pages_from(*where, log=log, count=1))]))
+        keys = [page[:2] for page in (*rows, *pages_from(*where, log=log, count=1))]
+        records = unpack_fields(log, memory.read(keys), ["moment", "game", *fields])
         wanted = ~self.until.reached(records)
         if len(rows) == pages:
             wanted &= records["game"] != records["game"][0]
@@ -306,6 +361,9 @@ class Trial(Ratings):
                 self.played[scope] = self.replay.standings(scope, self.progress)
         every = self.played[scope]
         return pick(every, every["group"] == group) if group else every
+
+    def columns(self, scope: Scope, group: int = 0) -> Fields:
+        return self.standings(scope, group)
 
     def whole_summary(self, kind: Summary) -> Array:
         return kind.of(self.standings(kind.scope))

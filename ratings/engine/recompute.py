@@ -28,7 +28,7 @@ from ratings.systems.base import System
 
 # Replaying more than this in place would keep SQLite's one writer busy for too long, so it is done as a rebuild.
 MOST_GAMES_IN_PLACE = 50_000
-BYTES_AT_A_TIME = 16_000_000
+BYTES_AT_A_TIME = 4_000_000
 PAGES_AT_A_TIME = 2_000
 # The stored pages may be what is wrong, and a rebuild reads none of them.
 FAILURES_BEFORE_A_REBUILD = 3
@@ -175,4 +175,5 @@ def publish(work: Work, store: Store, outdated: list[int], pages: list[Packed]) 
         retry_at=None,
     )
     transaction.on_commit(partial(tables_published.send_robust, TableStatus, league_id=work.league.pk))
-    work.league.revise()  # Last, because on PostgreSQL the league's saves wait from here to the commit.
+    # Last, because on PostgreSQL the league's saves wait from here to the commit.
+    work.league.revise(only_games=not work.seasons)

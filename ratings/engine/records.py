@@ -4,12 +4,19 @@ They are stored packed, many to a page, because a database row for each seat cos
 """
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]  # NumPy's types cannot name a record's fields.
+
+
+class Fields(Protocol):
+    """Records that are read only a field at a time: an Array, or the Columns of some pages."""
+
+    def __getitem__(self, field: str, /) -> Array: ...
+
 
 WHEN = [("moment", "<i8"), ("game", "<i4")]
 # An id of 0 is no board, no faction, or a guest. A game is `scored` if it had no teams, and `rated` if nobody left.
@@ -52,5 +59,6 @@ class PageKind:
     record: np.dtype[np.void]
     per_page: int = 0
     has_owners: bool = True
-    is_remembered: bool = False  # Its pages are read so often that they are kept in memory.
+    # Its pages are read so often that they are kept in memory, and laid out by field, since a reader wants only a few.
+    is_common: bool = False
     is_compressed: bool = False

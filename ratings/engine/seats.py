@@ -108,8 +108,11 @@ def count_games(seats: Array) -> int:
 def seat_rows(ids: Array, further: Collection[str]) -> Array:
     """Each begins with the position of its game in `ids`."""
     by_id = np.argsort(ids)
+    ids, first, last = ids[by_id], int(ids.min()), int(ids.max())
+    # Most games are entered in order. Sweeping the index, strays and all, is then quicker than searching for each.
+    is_dense = last - first < 1.5 * len(ids)
     rows = whole_numbers(
-        Seat.objects.filter(game__id__among=ids[by_id]),
+        Seat.objects.filter(Q(game__id__range=(first, last)) if is_dense else Q(game__id__among=ids)),
         F("game_id"),
         Coalesce("place", UNPLACED),
         Coalesce("player_id", 0, output_field=IntegerField()),
@@ -118,8 +121,9 @@ def seat_rows(ids: Array, further: Collection[str]) -> Array:
         Case(When(status=Status.FINISHED, then=FINISHED), When(status=Status.LEFT, then=LEFT), default=OUT),
         *(FURTHER[name] for name in further),
     )
-    rows[0] = by_id[np.searchsorted(ids, rows[0], sorter=by_id)]
-    return rows
+    found = np.searchsorted(ids, rows[0])
+    is_wanted, rows[0] = ids[found] == rows[0], by_id[found]
+    return rows if is_wanted.all() else rows[:, is_wanted]
 
 
 def finishing_order(rows: Array) -> Array:

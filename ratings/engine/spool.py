@@ -51,8 +51,8 @@ class Spool:
             yield self.read(pieces)
 
     def read(self, pieces: list[tuple[int, int]]) -> Array:
-        data = bytearray()
+        data, filled = np.empty(sum(length for _, length in pieces), np.uint8), 0
         for start, length in pieces:
             self.file.seek(start)
-            data += self.file.read(length)
-        return np.frombuffer(data, self.record)
+            filled += self.file.readinto(data.data[filled : filled + length])
+        return data.view(self.record)

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 
 from leagues.db import insert_rows, raw_rows
+from leagues.db.planning import Unmeasured
 from leagues.db.prepared import prepared
+from leagues.progress import batches
 from ratings.engine.arrays import packed_runs, pick
 from ratings.engine.packing import pack, plain, unpack
 from ratings.engine.records import Array, PageKind
@@ -25,10 +27,9 @@ Owners = Collection[int] | Array | None  # None for all.
 
 POINT = struct.Struct("<qi")  # How every record of a history begins.
 
-# The pages that this process read last. A stored page never changes, so a copy cannot be stale.
-MOST_IN_MEMORY = 500  # About 25 MB.
-memory: OrderedDict[tuple[int, int], bytes] = OrderedDict()
-lock = threading.Lock()
+Key = tuple[int, int]  # A stored page's id and stamp.
+MOST_BYTES_IN_MEMORY = 24 << 20
+PAGES_IN_A_BATCH = 100  # Few enough for the processor's cache.
 
 
 class Packed(NamedTuple):
@@ -52,30 +53,36 @@ class Store(NamedTuple):
         self, kind: PageKind, owners: Owners = None, since: Point = START, parts: Owners = None, until: Point = END
     ) -> QuerySet[PackedPage]:
         """In order. A page that is not full counts as ending at END, so `since` always finds it."""
-        wanted = Q(league_id=self.league_id, generation=self.generation, kind=kind.number)
+        wanted = Q(league_id=self.league_id, generation=Unmeasured(self.generation), kind=kind.number)
         if not kind.has_owners:
             wanted &= Q(owner=0)  # Saying so lets the index give the order.
         elif owners is not None:
             wanted &= Q(owner__among=owners)
         if parts is not None:
             wanted &= Q(game__among=parts)
-        if since != START:
+        if since is not START:  # A prepared query's placeholders cannot be compared.
             wanted &= Q(moment__gte=since.moment) & (Q(moment__gt=since.moment) | Q(game__gte=since.game))
         if until != END:
             wanted &= Q(moment__lte=until.moment) & (Q(moment__lt=until.moment) | Q(game__lt=until.game))
         return PackedPage.objects.filter(wanted).order_by("owner", "moment", "game")
 
     def read(self, kind: PageKind, owners: Owners = None, parts: Owners = None) -> Array:
-        where = (self.league_id, self.generation, owners, parts)
-        if kind.is_remembered:
-            return unpack(kind, remembered(page_columns(*where, kind=kind, columns=("id", "stamp"))))
-        return unpack(kind, (data for (data,) in page_columns(*where, kind=kind, columns=("data",))))
+        return unpack(kind, self.data(kind, owners, parts))
 
-    def read_at(self, kind: PageKind, point: Point, owned: PageKind) -> Array:
-        """For each owner of a page of the kind `owned`, the page of their history that holds this point."""
+    def data(self, kind: PageKind, owners: Owners = None, parts: Owners = None) -> list[bytes]:
+        where = (self.league_id, self.generation, owners, parts)
+        if kind.is_common:
+            listing = (self.league_id, kind.number)
+            return memory.read_listed(listing, sorted(page_list(*where, memory.newest.get(listing, 0), kind=kind)))
+        return [data for (data,) in page_data(*where, kind=kind)]
+
+    def read_at(self, kind: PageKind, point: Point, owned: PageKind) -> Iterator[Array]:
+        """For each owner of a page of the kind `owned`, the page of their history that holds this point, in batches."""
         holding = self.pages(kind, since=point).filter(owner=OuterRef("owner")).values("id")[:1]
-        ids = self.pages(owned).values_list(Subquery(holding))
-        return unpack(kind, (data for *_, data in stored([pk for (pk,) in raw_rows(ids) if pk])))
+        ids = [pk for (pk,) in raw_rows(self.pages(owned).values_list(Subquery(holding))) if pk]
+        stamp_of = dict(stamps(ids))
+        pages = memory.read([(pk, stamp_of[pk]) for pk in ids])
+        return (unpack(kind, batch) for batch in batches(pages, PAGES_IN_A_BATCH))
 
     def write(self, pages: Iterable[Packed]) -> None:
         shared = (self.league_id, self.generation, secrets.randbits(63))
@@ -90,16 +97,35 @@ class Taken(dict[Packed, int]):
         self.store, self.since = store, since
 
     def take(self, kind: PageKind, owners: Owners, since: Point = START, parts: Owners = None) -> list[Packed]:
-        rows = raw_rows(self.store.pages(kind, owners, since, parts).values_list("id", *Packed._fields))
+        rows = whole_pages(*self.store, owners, parts, *since, kind=kind)
         self.update(pages := {Packed._make(row[1:]): row[0] for row in rows})
         return list(pages)
 
 
 @prepared
-def page_columns(
-    league_id: int, generation: int, owners: Owners, parts: Owners, *, kind: PageKind, columns: tuple[str, ...]
+def whole_pages(
+    league_id: int, generation: int, owners: Owners, parts: Owners, moment: int, game: int, *, kind: PageKind
 ) -> QuerySet[PackedPage, object]:
-    return Store(league_id, generation).pages(kind, owners, parts=parts).values_list(*columns)
+    pages = Store(league_id, generation).pages(kind, owners, Point(moment, game), parts)
+    return pages.values_list("id", *Packed._fields)
+
+
+@prepared
+def page_data(
+    league_id: int, generation: int, owners: Owners, parts: Owners, *, kind: PageKind
+) -> QuerySet[PackedPage, object]:
+    return Store(league_id, generation).pages(kind, owners, parts=parts).values_list("data")
+
+
+@prepared
+def page_list(
+    league_id: int, generation: int, owners: Owners, parts: Owners, newest: int, *, kind: PageKind
+) -> QuerySet[PackedPage, object]:
+    """Of a table, with the data of only those that have a higher id than `newest`."""
+    pages = Store(league_id, generation).pages(kind, owners, parts=parts)
+    # Django cannot put it in order, as it would compare the placeholder.
+    with_data = pages.order_by().annotate(sent=Case(When(id__gt=newest, then="data")))
+    return with_data.values_list("owner", "game", "id", "stamp", "sent")
 
 
 @prepared
@@ -107,19 +133,48 @@ def stored(ids: list[int]) -> QuerySet[PackedPage, object]:
     return PackedPage.objects.filter(id__among=ids).values_list("id", "stamp", "data")
 
 
-def remembered(keys: Sequence[tuple[int, int]]) -> list[bytes]:
-    """The data of the pages with these ids and stamps. Only those that are not in memory are fetched."""
-    with lock:
-        found = {key: memory[key] for key in keys if key in memory}
-    if missing := [key[0] for key in keys if key not in found]:
-        found |= {(pk, stamp): data for pk, stamp, data in stored(missing)}
-    with lock:
-        for key, data in found.items():
-            memory[key] = data
-            memory.move_to_end(key)
-        while len(memory) > MOST_IN_MEMORY:
-            memory.popitem(last=False)
-    return [found[key] for key in keys]
+@prepared
+def stamps(ids: list[int]) -> QuerySet[PackedPage, object]:
+    return PackedPage.objects.filter(id__among=ids).values_list("id", "stamp")
+
+
+class Memory:
+    """The pages that this process read last. A stored page never changes, so a copy cannot be stale."""
+
+    def __init__(self) -> None:
+        self.pages: OrderedDict[Key, bytes] = OrderedDict()
+        self.size, self.lock = 0, threading.Lock()
+        self.newest: dict[tuple[int, int], int] = {}  # The highest id seen, by league and kind. Only a hint.
+
+    def read_listed(self, listing: tuple[int, int], rows: list[tuple[int, int, int, int, bytes | None]]) -> list[bytes]:
+        """From a `page_list`. A page that is newer than any yet seen comes with its row, which spares a query."""
+        sent = {(pk, stamp): data for _, _, pk, stamp, data in rows if data is not None}
+        if sent:
+            self.newest[listing] = max(sent)[0]
+        return self.read([row[2:4] for row in rows], sent)
+
+    def read(self, keys: Sequence[Key], sent: dict[Key, bytes] | None = None) -> list[bytes]:
+        """Each page's data. Only those that are neither here nor just sent are fetched."""
+        with self.lock:
+            found = {key: self.pages[key] for key in keys if key in self.pages} | (sent or {})
+        if missing := [key[0] for key in keys if key not in found]:
+            found |= {(pk, stamp): data for pk, stamp, data in stored(missing)}
+        with self.lock:
+            for key, data in found.items():
+                self.size += len(data) - len(self.pages.pop(key, b""))
+                self.pages[key] = data
+            while self.size > MOST_BYTES_IN_MEMORY:
+                self.size -= len(self.pages.popitem(last=False)[1])
+        return [found[key] for key in keys]
+
+    def clear(self) -> None:
+        with self.lock:
+            self.pages.clear()
+            self.newest.clear()
+            self.size = 0
+
+
+memory = Memory()
 
 
 def published_pages(league_id: int, kind: PageKind) -> QuerySet[PackedPage]:
@@ -135,7 +190,7 @@ class Summary(PageKind):
     of: Callable[[Array], Array]  # Its records come by group, which they give in a field named after the scope.
     # For an earlier point: a history of each group, and the same table from its page's records before that point.
     history: PageKind
-    of_history: Callable[[Array], Array]
+    of_history: Callable[[Array, Point], Array]
 
 
 def table_pages(kind: PageKind, owners: Array, records: Array, parts: Array | None = None) -> Iterator[Packed]:

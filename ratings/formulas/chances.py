@@ -19,8 +19,17 @@ def per_seat(per_table: Numbers, starts: Numbers, seats: int) -> Numbers:
     return np.repeat(per_table, np.diff(starts, append=seats))
 
 
+def behind_the_best(ratings: Numbers, starts: Numbers) -> Numbers:
+    """Only differences matter, and these cannot overflow."""
+    return ratings - per_seat(np.maximum.reduceat(ratings, starts), starts, len(ratings))
+
+
+def weights_of(behind: Numbers, scale: float) -> Numbers:
+    return np.exp(behind / scale)
+
+
 def of_winning(ratings: Numbers, starts: Numbers, scale: float) -> Numbers:
-    weights = np.exp((ratings - per_seat(np.maximum.reduceat(ratings, starts), starts, len(ratings))) / scale)
+    weights = weights_of(behind_the_best(ratings, starts), scale)
     return weights / per_seat(np.add.reduceat(weights, starts), starts, len(ratings))
 
 
@@ -31,12 +40,17 @@ def fitted_scale(ratings: Numbers, starts: Numbers, usual: float = USUAL_SCALE) 
     """
     if not len(starts):
         return usual
-    lead = (ratings - per_seat(ratings[starts], starts, len(ratings))) / usual
-    sharpness, low, high = 1.0, FLATTEST, SHARPEST
+    behind = behind_the_best(ratings, starts) / usual
+    actual, sharpness, low, high = behind[starts].sum(), 1.0, FLATTEST, SHARPEST
     for _ in range(MOST_STEPS):
-        weighted = of_winning(ratings, starts, usual / sharpness) * lead
-        expected = np.add.reduceat(weighted, starts)
-        step = (1 - sharpness - expected.sum()) / (1 + (weighted * lead).sum() - (expected**2).sum())
+        # Under these chances, how far behind each table's winner is expected to be, and the square of that.
+        weights = weights_of(behind, 1 / sharpness)
+        totals = np.add.reduceat(weights, starts)
+        weights *= behind
+        expected = np.add.reduceat(weights, starts) / totals
+        weights *= behind
+        squared = np.add.reduceat(weights, starts) / totals
+        step = (1 - sharpness + actual - expected.sum()) / (1 + (squared - expected**2).sum())
         if min(abs(step), high - low) < 1e-4:
             break
         # Newton's method, falling back on halving where it would overshoot.

@@ -1,15 +1,14 @@
 """The chess formula, for any number of sides."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from math import exp, fsum, log
-from operator import add, mul
 
 SPREAD = 400  # A lead of this much is odds of ten to one.
 SCALE = SPREAD / log(10)  # The same curve, as exp(rating / SCALE).
 
-Seat = tuple[int, int, float]  # Its side, as the number of that side's first seat; its place; and its K.
+Seats = tuple[bytes, bytes]  # Each one's side, as the number of that side's first seat; and each one's place.
 
 
 def result(ours: int, theirs: int) -> float:
@@ -22,15 +21,15 @@ def expected(ours: float, theirs: float) -> float:
 
 
 @lru_cache(maxsize=128)
-def meetings(places: tuple[int, ...]) -> list[tuple[int, int, float]]:
+def meetings(places: bytes) -> list[tuple[int, int, float]]:
     """Each pair of sides, with the first one's result. Most games end in one of a few ways."""
     return [(one, other, result(places[one], places[other])) for one, other in combinations(range(len(places)), 2)]
 
 
-def every_place(ratings: Sequence[float], places: Sequence[int]) -> list[float]:
+def every_place(ratings: Sequence[float], places: bytes) -> list[float]:
     """Each side's gain. What one of a pair gains the other loses, so each pair is worked out once."""
     others, gained = len(ratings) - 1, [0.0] * len(ratings)
-    for one, other, scored in meetings(tuple(places)):
+    for one, other, scored in meetings(places):
         gain = (scored - expected(ratings[one], ratings[other])) / others
         gained[one] += gain
         gained[other] -= gain
@@ -45,7 +44,7 @@ def shares(ratings: Sequence[float]) -> list[float]:
     return [weight / total for weight in weights]
 
 
-def winner_only(ratings: Sequence[float], places: Sequence[int]) -> list[float]:
+def winner_only(ratings: Sequence[float], places: bytes) -> list[float]:
     """Each side's gain."""
     winners = places.count(1)
     return [(place == 1) / winners - share for place, share in zip(places, shares(ratings), strict=True)]
@@ -62,15 +61,17 @@ def side_ratings(ratings: Sequence[float], sides: Sequence[int]) -> dict[int, fl
 def gains(counts_places: bool, levels: dict[int, float], places: Sequence[int]) -> dict[int, float]:
     """By side, from each side's rating and each seat's place."""
     gain = every_place if counts_places else winner_only
-    return dict(zip(levels, gain(list(levels.values()), [places[side] for side in levels]), strict=True))
+    return dict(zip(levels, gain(list(levels.values()), bytes(places[side] for side in levels)), strict=True))
 
 
-def play(counts_places: bool, ratings: Sequence[float], seats: Sequence[Seat]) -> list[float]:
-    """Ratings after a game."""
-    sides, places, ks = zip(*seats, strict=True)
+def play(counts_places: bool, ks: Iterator[float], ratings: Sequence[float], seats: Seats) -> list[float]:
+    """Ratings after a game. It takes the next K for each seat."""
+    sides, places = seats
     if len(set(sides)) == len(sides):  # With no teams, as in most games, each seat is its own side.
         gained = (every_place if counts_places else winner_only)(ratings, places)
     else:
         by_side = gains(counts_places, side_ratings(ratings, sides), places)
-        gained = [by_side[side] for side in sides]
-    return [*map(add, ratings, map(mul, ks, gained))]
+        gained = [*map(by_side.__getitem__, sides)]
+    for seat, rating in enumerate(ratings):
+        gained[seat] = rating + next(ks) * gained[seat]
+    return gained

@@ -1,6 +1,6 @@
 """Board Game Arena's Elo of 2012. It is not on the chess scale."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import fsum
 
 from ratings.formulas.numbers import Numbers
@@ -20,7 +20,9 @@ def table_level(ratings: Sequence[float]) -> float:
     return fsum(ratings) / len(ratings)
 
 
-def play(k: float, ratings: Sequence[float], successes: Sequence[float]) -> list[float]:
-    """Ratings after a game."""
-    level, kept = table_level(ratings), 1 - k
-    return [k * (level + successes[seat]) + kept * rating for seat, rating in enumerate(ratings)]
+def play(k: float, ratings: Sequence[float], successes: Iterator[float]) -> list[float]:
+    """Ratings after a game. It takes the next success for each seat."""
+    level, kept, after = table_level(ratings), 1 - k, []
+    for rating in ratings:  # Before Python 3.12, a comprehension takes half as long again.
+        after.append(k * (level + next(successes)) + kept * rating)
+    return after

@@ -1,7 +1,5 @@
 """Planetsserver's PGP and its fifteen ranks. All in whole numbers, so that halves round as they should."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple, TypeAlias
 
@@ -12,6 +10,7 @@ from ratings.formulas.numbers import Numbers, half_up
 POINTS = (20, 14, 10, 8, 6, 4, 3, 2, 1)
 FULL_LENGTH = 50
 RATE_BASE = 110
+MOST_SEATS = 255  # A game's size is stored in one byte.
 
 
 class Rank(NamedTuple):
@@ -38,12 +37,10 @@ RANKS = (
     Rank(14, 25000, 90, 400),
     Rank(15, 50000, 90, 500),
 )
-PGP_NEEDED = [rank.pgp for rank in RANKS]
+# Rounding adds up five of a stake's parts, each times a term of the player rate.
+LARGEST_STAKE = 2**63 // (5 * (len(RANKS) * MOST_SEATS + RATE_BASE))
 
 Ratio: TypeAlias = tuple[Numbers, Numbers]  # Numerator and denominator.
-# What a seat plays for, as `stake` gives it: worth, bonus and their denominator;
-# then how many seats are level with it or ahead, and the highest level that its turns allow afterwards.
-Seat: TypeAlias = tuple[int, int, int, int, int]
 
 
 class Factors(NamedTuple):
@@ -68,15 +65,29 @@ def factors(place: Numbers, size: Numbers, difficulty: Numbers, turns: Numbers, 
     )
 
 
-def stake(fixed: Factors, finished: Numbers, turn_hundredths: Numbers, is_old: Numbers) -> tuple[Numbers, ...]:
-    """A seat earns (worth × player rate + bonus) / denominator. The limits on a game keep each within 64 bits."""
+class Stake(NamedTuple):
+    """A seat earns (worth × player rate + bonus) / denominator."""
+
+    worth: Numbers
+    bonus: Numbers
+    denominator: Numbers
+
+
+def stake(fixed: Factors, finished: Numbers, turn_hundredths: Numbers, is_old: Numbers) -> Stake:
+    """The limits on a game keep each part within 64 bits, but not `earned`'s sums. A large one is in Python's ints."""
     denominator = prod(below for _, below in fixed)
-    worth = 100 * prod(above for above, _ in fixed)
-    return finished * worth, finished * turn_hundredths * (denominator // 100), denominator * (1 + is_old)
+    worth, bonus = 100 * prod(above for above, _ in fixed), turn_hundredths * (denominator // 100)
+    parts = np.array(np.broadcast_arrays(finished * worth, finished * bonus, denominator * (1 + is_old)))
+    return Stake(*(parts if parts.max(initial=0) <= LARGEST_STAKE else parts.astype(object)))
 
 
-def player_rate(beaten_levels: int, level: int, size: int) -> Ratio:
+def player_rate(beaten_levels: Numbers, level: Numbers, size: Numbers) -> Ratio:
     return beaten_levels + RATE_BASE, level * (size - 1) + RATE_BASE
+
+
+def earned(stake: Stake, rate: Ratio) -> Numbers:
+    above, below = rate
+    return half_up(stake.worth * above + stake.bonus * below, stake.denominator * below).astype(np.int64, copy=False)
 
 
 def turn_rate(submitted: Numbers, due: Numbers) -> Numbers:
@@ -90,14 +101,6 @@ def level_allowed(played_turns: Numbers, rate: Numbers) -> Numbers:
     return np.minimum(by_turns, np.searchsorted([100 * rank.turn_rate for rank in RANKS], rate, side="right"))
 
 
-def play(careers: Sequence[tuple[int, int]], seats: Sequence[Seat]) -> list[tuple[int, int]]:
-    """Each seat's PGP and level after a game. Seats come in finishing order."""
-    levels, size, after = [career[1] for career in careers], len(careers), []
-    for seat, (worth, bonus, denominator, not_beaten, allowed) in enumerate(seats):
-        total, level = careers[seat]
-        above, below = player_rate(sum(levels[not_beaten:]), level, size)
-        total += half_up(worth * above + bonus * below, denominator * below)
-        if level < allowed and total >= PGP_NEEDED[level]:
-            level = min(allowed, bisect_right(PGP_NEEDED, total))
-        after.append((total, level))
-    return after
+def level_reached(total: Numbers, allowed: Numbers) -> Numbers:
+    """The highest level whose minimums are all met."""
+    return np.minimum(allowed, np.searchsorted([rank.pgp for rank in RANKS], total, side="right"))

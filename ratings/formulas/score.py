@@ -9,8 +9,8 @@ STAKE = 20
 def payment(loser: int, winner: int, winners: int) -> int:
     """STAKE × loser / winner / winners, rounded half up, but never so much that the loser could fall below 1."""
     share = winner * winners
-    due, most = (2 * STAKE * loser + share) // (2 * share), (loser - 1) // winners
-    return due if due < most else most
+    due = (STAKE * loser + share // 2) // share
+    return due if due * winners < loser else (loser - 1) // winners
 
 
 def play(scores: Sequence[int], winners: int) -> list[int]:

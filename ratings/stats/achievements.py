@@ -13,7 +13,7 @@ from ratings.engine.arrays import first_of_run, pick, stable_order
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import OVERALL
-from ratings.outcomes import Outcome, outcome_of
+from ratings.outcomes import Outcome
 from ratings.stats.career import Career
 from ratings.systems.feats import UPSET_GAMES, UPSET_GAP
 
@@ -21,9 +21,9 @@ from ratings.systems.feats import UPSET_GAMES, UPSET_GAP
 class Course:
     """A career's games. Each method gives the positions at which something was achieved, earliest first."""
 
-    def __init__(self, records: Array, first_upset: int) -> None:
-        self.records, self.first_upset, self.outcomes = records, first_upset, outcome_of(records)
-        self.games, self.wins = np.arange(len(records)), np.flatnonzero(self.outcomes == Outcome.WIN)
+    def __init__(self, career: Career, first_upset: int) -> None:
+        self.records, self.first_upset, self.outcomes = career.records, first_upset, career.outcomes
+        self.games, self.wins = np.arange(len(career)), np.flatnonzero(self.outcomes == Outcome.WIN)
 
     @cached_property
     def losses(self) -> Array:
@@ -92,8 +92,8 @@ class Earned(NamedTuple):
 
 
 def achievements_in(ratings: Ratings, career: Career, player_id: int) -> Iterator[Earned]:
-    first_upset = ratings.standings_of(OVERALL, 0, [player_id])["first_upset"][0]
-    course = Course(career.records, first_upset)
+    everyone = ratings.columns(OVERALL)  # Which a profile has read already.
+    course = Course(career, everyone["first_upset"][everyone["player"] == player_id].max(initial=0))
     for achievement in ACHIEVEMENTS:
         for row in achievement.earned_in(course)[:1]:
-            yield Earned(achievement, *career.records[row][["moment", "game"]].tolist())
+            yield Earned(achievement, int(career.records["moment"][row]), int(career.records["game"][row]))

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -78,16 +79,26 @@ class Career:
     def __getitem__(self, games: slice) -> "Career":
         return Career(self.records[games])
 
+    @cached_property
+    def outcomes(self) -> Array:
+        return outcome_of(self.records)
+
+    @cached_property
+    def by_board(self) -> Array:
+        """The rows of the games that had a board: by board, and then oldest first."""
+        order = stable_order(self.records["board"])
+        return order[np.count_nonzero(self.records["board"] == 0) :]
+
     def where(self, wanted: Array) -> "Career":
-        return Career(pick(self.records, wanted))
+        return self if wanted.all() else Career(pick(self.records, wanted))
 
     def having(self, fact: str, value: int) -> "Career":
         """The games of one board, faction, size or outcome."""
-        return self.where((outcome_of(self.records) if fact == "outcome" else self.records[fact]) == value)
+        return self.where((self.outcomes if fact == "outcome" else self.records[fact]) == value)
 
     def games(self) -> list[CareerGame]:
         facts = self.records[["game", "moment", "board", "place", "size"]].tolist()
-        outcomes = map(Outcome, outcome_of(self.records).tolist())
+        outcomes = map(Outcome, self.outcomes.tolist())
         return [CareerGame._make((*game, outcome)) for game, outcome in zip(facts, outcomes, strict=True)]
 
     @property
@@ -96,7 +107,7 @@ class Career:
 
     @property
     def wins(self) -> int:
-        return int((outcome_of(self.records) == Outcome.WIN).sum())
+        return int(np.count_nonzero(self.outcomes == Outcome.WIN))
 
     @property
     def span(self) -> tuple[int, int]:
@@ -105,7 +116,7 @@ class Career:
 
     def wins_by(self, fact: Literal["board", "faction", "size"], most: int | None = None) -> list[Wins]:
         """Most played first."""
-        keys = np.sort(self.records[fact].astype(np.int64) << 1 | (outcome_of(self.records) == Outcome.WIN))
+        keys = np.sort(self.records[fact].astype(np.int64) << 1 | (self.outcomes == Outcome.WIN))
         bounds = run_bounds(keys >> 1)
         ids, games, wins = keys[bounds[:-1]] >> 1, np.diff(bounds), np.add.reduceat(keys & 1, bounds[:-1])
         order = np.argsort(-games, kind="stable")
@@ -135,14 +146,17 @@ class Career:
         return list(map(Mark, *(column.tolist() for column in columns)))
 
     def peak(self, system: System) -> Mark | None:
-        return next(iter(self.marks(system, spread=0)), None)
+        games = np.flatnonzero(system.counted.among(self.records))
+        if not len(games):
+            return None
+        values = system.shown(self.records[system.figure])[games]
+        best = int(values.argmax())
+        return Mark(best + 1, int(self.records["moment"][games[best]]), values[best].item())
 
     def latest_on_boards(self, system: System) -> Array:
         """By board, the last game there that counts for it."""
-        rows = np.flatnonzero(system.counted.among(self.records) & (self.records["board"] > 0))
-        boards = self.records["board"][rows]
-        order = stable_order(boards)
-        return pick(self.records, rows[order[run_bounds(boards[order])[1:] - 1]])
+        rows = pick(self.by_board, np.ascontiguousarray(system.counted.among(self.records))[self.by_board])
+        return pick(self.records, rows[run_bounds(np.ascontiguousarray(self.records["board"])[rows])[1:] - 1])
 
     def on_boards(self, system: System) -> dict[int, int]:
         """The latest figure on each board where the player has a game that counts for it."""

@@ -24,6 +24,7 @@ from ratings.systems.contenders import (
 )
 
 PLACES = len(championship.POINTS)
+FEW_BOARDS = 100  # Someone with more is likely to hold points, and their rank takes every board's holders anyway.
 
 
 class Held(NamedTuple):
@@ -157,15 +158,16 @@ def holdings_on(ratings: Ratings, board_ids: list[int]) -> list[Holding]:
     return as_holdings(ratings.summary(HOLDERS, board_ids))
 
 
-def prospects(ratings: Ratings, career: Career, player_id: int) -> tuple[list[Holding], Reach | None]:
-    """What a player holds, most first, and what they are nearest to winning."""
+def prospects(ratings: Ratings, career: Career, player_id: int, most: int) -> tuple[list[Holding], Reach | None]:
+    """The best so many that a player holds, best first, and what they are nearest to winning."""
     latest = career.latest_on_boards(CHAMPIONSHIP)
     if not len(latest):
         return [], None
-    holders = ratings.summary(HOLDERS)
+    holders = ratings.summary(HOLDERS, latest["board"].tolist() if len(latest) <= FEW_BOARDS else None)
     holders = pick(holders, np.isin(holders["board"], latest["board"]))
-    held = as_holdings(pick(holders, holders["player"] == player_id))
-    return sorted(held, key=lambda each: (-each.points, -each.score)), nearest_points(holders, latest, player_id)
+    held = pick(holders, holders["player"] == player_id)
+    best = np.lexsort((-held["score"], -held["points"].astype(int)))[:most]
+    return as_holdings(pick(held, best)), nearest_points(holders, latest, player_id)
 
 
 def nearest_points(holders: Array, latest: Array, player_id: int) -> Reach | None:

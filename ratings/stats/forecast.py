@@ -71,15 +71,12 @@ def decided_games(ratings: Ratings, system: Elo = ELO) -> Decided:
     """The log holds no guests. That leaves the odds between the others as they were, so one who lost is not missed."""
     if not ratings.has(system):  # It was just switched on.
         return Decided(np.zeros(0), np.zeros(1, int), system.usual_scale)
-    log = ratings.latest(OVERALL, SEATS // ratings.layout.shapes[OVERALL].log.per_page + 1)
+    pages, rating = SEATS // ratings.layout.shapes[OVERALL].log.per_page + 1, f"before.{system.figure}"
+    log = ratings.latest(OVERALL, pages, ["place", "rated", rating])
     bounds = run_bounds(log["game"])
     sizes, winners = np.diff(bounds), np.diff(np.append(0, np.cumsum(log["place"] == 1))[bounds])
     wanted = (sizes > 1) & (winners == 1) & log["rated"][bounds[:-1]]
-    return Decided(
-        log["before"][system.figure][np.repeat(wanted, sizes)],
-        np.append(0, np.cumsum(sizes[wanted])),
-        system.usual_scale,
-    )
+    return Decided(log[rating][np.repeat(wanted, sizes)], np.append(0, np.cumsum(sizes[wanted])), system.usual_scale)
 
 
 class Tenth(NamedTuple):

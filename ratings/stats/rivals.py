@@ -8,6 +8,7 @@ import numpy as np
 
 from leagues.models import Player
 from ratings.choosing import current_season
+from ratings.engine.arrays import pick
 from ratings.engine.reading import Ratings
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_SEASON, OVERALL
@@ -70,7 +71,10 @@ def most_met(
     own, theirs, ids = np.array(list(faced), int).reshape(-1, 3).T
     parts = [RIVALS.of(player.pk, ids, 1, own < theirs, own > theirs)]
     if len(career) > UNTALLIED_GAMES:
-        parts.append(ratings.store.read(RIVALS, [player.pk]))
+        tallied = ratings.store.read(RIVALS, [player.pk])
+        # Anyone else is behind the tally's leaders already, and has nothing to add.
+        enough = min(np.sort(tallied["games"])[-most:], default=0)
+        parts.append(pick(tallied, (tallied["games"] >= enough) | np.isin(tallied["rival"], ids)))
     rivals = RIVALS.added_up(*parts)
     return [row[1:] for row in rivals.take(np.argsort(-rivals["games"], kind="stable")[:most]).tolist()]
 
@@ -82,7 +86,8 @@ def side_by_side(ratings: Ratings, systems: list[System], ids: list[int]) -> dic
         if system in ratings.kept_in(OVERALL):
             standings = overall
         elif system in ratings.kept_in(BY_SEASON) and (season := current_season(ratings.league, table=system)):
-            standings = lines_for(ratings.table_of(system, BY_SEASON, season.pk), season.pk, np.array(ids))
+            table = ratings.table_of(system, BY_SEASON, season.pk, ratings.standings)
+            standings = lines_for(table, season.pk, np.array(ids))
         else:
             continue
         found[system] = np.where(standings[system.counted.games], system.values(standings), np.array(None)).tolist()

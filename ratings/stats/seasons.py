@@ -80,20 +80,18 @@ def seasons_played(ratings: Ratings, player: Player, career: Career, most: int) 
 def values_in(
     ratings: Ratings, systems: list[System], season: Season, player: Player, replayed: Array, with_ranks: bool
 ) -> Iterator[tuple[System, Value]]:
-    who, records = np.array([player.pk]), {each: ratings.seasons.record_of(season.pk, each) for each in systems}
-    for system, record in records.items():
-        table = record.standings_with(who) if record else replayed
-        own = lines_for(table, season.pk, who)
+    who = np.array([player.pk])
+    as_replayed = lines_for(replayed, season.pk, who)
+    for system in systems:
+        record = ratings.seasons.record_of(season.pk, system)
+        own = lines_for(record.standings_with(who), season.pk, who) if record else as_replayed
         if not own[system.counted.games][0]:
             continue
-        line = system.rank(ratings, Choice(season=season)).line_of(player) if with_ranks else None
-        rank = line.rank if line else None
+        found = system.line_of(ratings, Choice(season=season), player) if with_ranks else None
+        rank, to_go = (found.line.rank, found.line.figures.get("games_to_go", 0)) if found else (None, 0)
         if rank_field(system) in (own.dtype.names or ()):
             rank = own[rank_field(system)].item()
         figures = {name: each.item() for name, each in system.measures(own).items()}
         shown = system.columns[0].shown(Line(player.pk, player.name, player.slug, 0, figures))
-        to_go, opening = (
-            line.figures.get("games_to_go", 0) if line else 0,
-            carried_over(ratings.seasons, system, own[0]),
-        )
+        opening = carried_over(ratings.seasons, system, own[0])
         yield system, Value(f"{shown}{system.unit}", rank or None, to_go, [*opening])

@@ -1,6 +1,6 @@
 """What a ranking system says about itself."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from django.db.models import Model, OuterRef, QuerySet, Subquery
 
-from leagues.models import Game, League, Seat, Status
+from leagues.models import Game, League, Player, Seat, Status
 from leagues.words import gettext_lazy as _
 from ratings.engine.batch import Batch
-from ratings.engine.records import Array, PageKind
+from ratings.engine.records import Array, Fields, PageKind
 from ratings.engine.scopes import BY_BOARD, BY_SEASON, OVERALL, Scope
 from ratings.engine.store import Follower, Summary
 from ratings.explanations import Explanation, Passage, Strength
-from ratings.ranking import Line, Ranking
-from ratings.tables import Cell, Choice, Column, Measures, from_standings
+from ratings.ranking import Line, LineAmong, Ranking
+from ratings.tables import Cell, Choice, Column, Measures, Sheet, from_standings, line_from_standings
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -177,29 +177,37 @@ class System:
         """Its table has lines if any of these exists. They are in the order of an index."""
         return self.counted.stored(Game.objects.counted().filter(league=league_id).in_order())
 
-    def measures(self, standings: Array) -> Measures:
-        """What its columns and its order read. "shown" is "value" as pages give it, where that differs."""
+    def merits(self, standings: Fields) -> Measures:
+        """The measures that its order reads, which is all that one player's rank needs of the others."""
         return {"value": standings[self.figure]}
+
+    def measures(self, standings: Fields) -> Measures:
+        """Its merits, and what else its columns read. "shown" is "value" as pages give it, where that differs."""
+        return self.merits(standings)
 
     def rank(self, ratings: "Ratings", choice: Choice) -> Ranking:
         return from_standings(self, ratings, choice)
+
+    def line_of(self, ratings: "Ratings", choice: Choice, player: Player) -> LineAmong | None:
+        if self.is_played:
+            return line_from_standings(self, ratings, choice, player)
+        return self.rank(ratings, choice).line_among(player)
 
     @property
     def header(self) -> list[str]:
         return ["rank", "player", *(column.name for column in self.columns)]
 
-    def row(self, line: Line) -> list[Cell | None]:
-        return [line.rank, line.name, *(column.value(line) for column in self.columns)]
-
     def marks(self, ratings: "Ratings", choice: Choice) -> dict[str, Mapping[int, str]]:
         """Columns of words that only its data has, each by player."""
         return {}
 
-    def sheet(self, ratings: "Ratings", choice: Choice, lines: Sequence[Line]) -> Iterator[Sequence[Cell | None]]:
-        """Its CSV. All that it needs is read at once, so the rows can be streamed afterwards."""
-        marks = self.marks(ratings, choice)
-        rows = ([*self.row(line), *(each.get(line.player) for each in marks.values())] for line in lines)
-        return chain([[*self.header, *marks]], rows)
+    def sheet(self, ratings: "Ratings", choice: Choice, ranking: Ranking, sort: str = "rank") -> Sheet:
+        """Its CSV, read at once so that the rows can be streamed afterwards. Lines would take far longer to make."""
+        (rows, names), marks = ranking.whole(sort), self.marks(ratings, choice)
+        columns: list[Iterable[Cell | None]] = [[rank or None for rank in ranking.ranks(rows).tolist()], names]
+        columns += [column.values(ranking.columns[column.reads][rows]) for column in self.columns]
+        columns += [map(each.get, ranking.columns["player"][rows].tolist()) for each in marks.values()]
+        return chain([[*self.header, *marks]], zip(*columns, strict=True))
 
     def title(self, line: Line) -> str:
         return next((str(column.value(line)) for column in self.columns if column.name == "title"), "")

@@ -12,7 +12,7 @@ from leagues.models import League
 from leagues.models.game_rules import Counts, k_steps
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy
-from ratings.engine.batch import Batch, game_by_game, per_game
+from ratings.engine.batch import Batch, game_by_game
 from ratings.engine.records import Array
 from ratings.explanations import Explanation, Grid, Passage, Step, Strength, plainly
 from ratings.formulas import classic_elo, elo
@@ -42,18 +42,17 @@ class ClassicElo(Elo):
     # It gives no titles, but has Elo's columns so that one program can read either table.
     columns = (
         hundredths("value", label)._replace(shown=itemgetter("shown")),
-        column("title", gettext_lazy("Title"), lambda line: ""),
+        column("title", gettext_lazy("Title"), lambda rating: "", reads="shown"),
         GAMES,
     )
 
     def step(self, batch: Batch) -> None:
         counted = self.counted.among(batch.seats)
         ks = k_for(batch.league, batch.after[self.counted.games][batch.game_order])
-        sizes, tables = batch.games(counted)[1:]
-        seats = zip(batch.seats["side"].tolist(), batch.seats["place"].tolist(), ks.tolist(), strict=True)
-        play = partial(classic_elo.play, batch.league.classic_counts == Counts.PLACES)
-        ratings = batch.standings[self.figure].tolist()
-        batch.set(self.figure, counted, game_by_game(play, ratings, tables, per_game(seats, sizes)))
+        play = partial(classic_elo.play, batch.league.classic_counts == Counts.PLACES, iter(ks.tolist()))
+        games, ratings = batch.games(counted), batch.standings[self.figure].tolist()
+        seats = zip(games.each(batch.seats["side"].tobytes()), games.each(batch.seats["place"].tobytes()), strict=True)
+        batch.set(self.figure, counted, game_by_game(play, ratings, games.tables, seats))
 
     def explain(self, played: Played, seat: int) -> Explanation:
         ratings, places = played.before[self.figure].tolist(), played.seats["place"].tolist()

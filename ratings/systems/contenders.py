@@ -90,18 +90,20 @@ def leading(records: Array, places: int) -> Array:
 def ranked(records: Array, places: int) -> tuple[Array, Array]:
     """The contenders in each board's first so many places, and their ranks."""
     contenders = pick(records, in_contention(records))
-    contenders = pick(contenders, within_reach(contenders, places))
+    contenders = pick(contenders, within_reach(contenders["board"], contenders["score"], places))
     order, ranks = ranks_within(contenders["board"], [contenders[field] for field, _ in ORDER])
     return contenders.take(order[ranks <= places]), ranks[ranks <= places]
 
 
-def within_reach(records: Array, places: int) -> Array:
+def within_reach(boards: Array, scores: Array, places: int) -> Array:
     """Those whose score alone does not keep them out of their board's first places. It spares a far slower sort."""
-    keys = records["board"].astype(np.int64) << 32 | records["score"]
+    keys = boards.astype(np.int64) << 32 | scores
     best = np.sort(keys)
     bounds = run_bounds(best >> 32)
     lowest = best[np.maximum(bounds[1:] - places, bounds[:-1])]
-    return np.asarray(keys >= lowest[np.searchsorted(lowest >> 32, records["board"])])
+    by_board = np.zeros(boards.max(initial=0) + 1, np.int64)
+    by_board[lowest >> 32] = lowest
+    return np.asarray(keys >= by_board[boards])
 
 
 def in_contention(standings: Array) -> Array:
@@ -116,21 +118,23 @@ def as_contenders(standings: Array) -> Array:
     return records
 
 
-def latest_rows(records: Array) -> Array:
+def latest_rows(boards: Array, players: Array) -> Array:
     """Of each player's last record on each board, in order of player. A board's records come together."""
-    players, boards = (np.ascontiguousarray(records[name]) for name in ("player", "board"))
     order = stable_order(players)
     return np.asarray(order[np.roll(run_starts(players[order], boards[order]), -1)])
 
 
 def latest_of_each(records: Array) -> Array:
-    return records.take(latest_rows(records))
+    return records.take(latest_rows(records["board"], records["player"]))
 
 
-def holders_after(history: Array) -> Array:
-    """Most records are out of reach, and are dropped while they are still by board, which is much quicker."""
-    latest = history.take(np.sort(latest_rows(history)))
-    return holders_among(latest_of_each(pick(latest, within_reach(latest, len(championship.POINTS)))))
+def holders_before(history: Array, point: Point) -> Array:
+    """Most records are outdated or out of reach, and three columns say which."""
+    rows = np.flatnonzero(~point.reached(history))
+    boards, players, scores = (np.ascontiguousarray(history[name])[rows] for name in ("board", "player", "score"))
+    latest = latest_rows(boards, players)
+    near = latest[within_reach(boards[latest], scores[latest], len(championship.POINTS))]
+    return holders_among(history.take(rows[near]))
 
 
 def holders(board_standings: Array) -> Array:
@@ -153,5 +157,5 @@ HOLDERS = Summary(
     scope=BY_BOARD,
     of=holders,
     history=CONTENDERS,
-    of_history=holders_after,
+    of_history=holders_before,
 )

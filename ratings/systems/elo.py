@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
+from itertools import repeat
 from operator import itemgetter
 
 import numpy as np
@@ -11,8 +12,8 @@ from django.utils.translation import gettext_noop
 from leagues.models import League
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy
-from ratings.engine.batch import Batch, game_by_game, per_game, wide
-from ratings.engine.records import Array
+from ratings.engine.batch import Batch, game_by_game, wide
+from ratings.engine.records import Array, Fields
 from ratings.explanations import Explanation, Grid, Passage, Step, Strength, plainly
 from ratings.formulas import chances, elo
 from ratings.formulas.numbers import scaled, two_places
@@ -41,16 +42,16 @@ class Elo(System):
     usual_scale = chances.USUAL_SCALE  # For forecasts, until the league's games say otherwise.
     columns = (
         hundredths("value", label)._replace(shown=itemgetter("shown")),
-        column("title", gettext_lazy("Title"), lambda line: elo_title(line["shown"])),
+        column("title", gettext_lazy("Title"), elo_title, reads="shown"),
         GAMES,
     )
     order = ("millionths",)  # So that floating point cannot part two equal ratings.
 
     def step(self, batch: Batch) -> None:
         counted, play = self.counted.among(batch.seats), partial(elo.play, float(batch.league.elo_k))
-        sizes, tables = batch.games(counted)[1:]
-        successes = per_game(elo_successes(batch.seats)[counted].tolist(), sizes)
-        batch.set("elo", counted, game_by_game(play, batch.standings["elo"].tolist(), tables, successes))
+        tables, successes = batch.games(counted).tables, iter(elo_successes(batch.seats)[counted].tolist())
+        ratings = game_by_game(play, batch.standings["elo"].tolist(), tables, repeat(successes, len(tables)))
+        batch.set("elo", counted, ratings)
 
     def shown(self, figures: Array) -> Array:
         return np.asarray(scaled(figures))
@@ -58,9 +59,12 @@ class Elo(System):
     def in_data(self, figures: Array) -> Array:
         return np.asarray(scaled(figures, 100) / 100)
 
-    def measures(self, standings: Array) -> Measures:
+    def merits(self, standings: Fields) -> Measures:
+        return {"millionths": scaled(standings[self.figure], 1_000_000)}
+
+    def measures(self, standings: Fields) -> Measures:
         rating = standings[self.figure]
-        return {"value": scaled(rating, 100), "shown": scaled(rating), "millionths": scaled(rating, 1_000_000)}
+        return {"value": scaled(rating, 100), "shown": scaled(rating), **self.merits(standings)}
 
     def explain(self, played: Played, seat: int) -> Explanation:
         seats, k, ratings = played.seats, played.league.elo_k, played.before["elo"].tolist()
@@ -89,7 +93,7 @@ class Elo(System):
         return Strength(_("Table strength"), int(scaled(level)), _("Mean Elo beforehand"))
 
     def how(self, league: League) -> Iterator[Passage]:
-        k, even = league.elo_k, [elo.success(place, 1, 2) for place in (1, 2)]
+        k, even = league.elo_k, (elo.success(place, 1, 2) for place in (1, 2))
         facts = {"start": figure(elo.START), "spread": elo.SPREAD, "share": plainly(100 * k), "k": plainly(k)}
         facts |= {"kept": plainly(1 - k), "rating": figure(elo.play(float(k), [elo.START] * 2, even)[0])}
         opening = _(

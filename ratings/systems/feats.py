@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ratings.engine.arrays import run_bounds, so_far
+from ratings.engine.arrays import highest_so_far, run_bounds, so_far
 from ratings.engine.batch import Batch
 from ratings.engine.records import Array
 from ratings.engine.scopes import BY_BOARD, OVERALL
@@ -26,8 +26,7 @@ class BoardFeats(System):
         after["last_win"] = latest(won, games, after["last_win"], batch)
         broken = np.maximum.accumulate(np.where(won, -1, index))
         streak = np.where(broken >= first, index - broken, after["streak"] + index - first + 1)
-        # Lifting each player's rows above the last's makes one running maximum start afresh with each of them.
-        best = np.maximum(np.maximum.accumulate(streak + (first << 32)) - (first << 32), after["best_streak"])
+        best = np.maximum(highest_so_far(streak, first), after["best_streak"])
         best_before = np.where(index == first, after["best_streak"], np.roll(best, 1))
         after["best_streak_game"] = latest(best > best_before, games, after["best_streak_game"], batch)
         after["streak"], after["best_streak"] = streak, best

@@ -10,7 +10,7 @@ from leagues.models import League
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy, ngettext
 from ratings.engine.batch import Batch, wide
-from ratings.engine.records import Array
+from ratings.engine.records import Array, Fields
 from ratings.explanations import Explanation, Passage, Step, digits
 from ratings.formulas import h_rating
 from ratings.formulas.numbers import two_places
@@ -40,8 +40,11 @@ class HRating(System):
         values[standings[self.counted.games] == 0] = None
         return values
 
-    def measures(self, standings: Array) -> Measures:
-        return {"value": h_rating.hundredths(standings["won"], standings["lost"]), "wins": standings["wins"]}
+    def merits(self, standings: Fields) -> Measures:
+        return {"value": h_rating.hundredths(standings["won"], standings["lost"])}
+
+    def measures(self, standings: Fields) -> Measures:
+        return {**self.merits(standings), "wins": standings["wins"]}
 
     def explain(self, played: Played, seat: int) -> Explanation:
         place, size, winners = (int(played.seats[field][seat]) for field in ("place", "size", "winners"))

@@ -12,7 +12,7 @@ from leagues.models.game_rules import points_in
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch
-from ratings.engine.records import Array
+from ratings.engine.records import Array, Fields
 from ratings.engine.scopes import BY_SEASON
 from ratings.engine.sides import scores_for_and_against, side_places
 from ratings.explanations import Explanation, Grid, Passage, Step, plainly
@@ -30,7 +30,7 @@ def amount(hundredths: int) -> int | Decimal:
 
 
 def amounts(name: str, label: "StrOrPromise") -> Column:
-    return column(name, label, lambda line: amount(line[name]))
+    return column(name, label, amount)
 
 
 def earned(league: League, seats: Array) -> Array:
@@ -64,7 +64,7 @@ class LeagueTable(System):
         amounts("for", gettext_lazy("For")),
         amounts("against", gettext_lazy("Against")),
     )
-    page_columns = (column("difference", gettext_lazy("Difference"), lambda line: plainly(amount(line["difference"]))),)
+    page_columns = (column("difference", gettext_lazy("Difference"), lambda figure: plainly(amount(figure))),)
     order = ("value", "difference", "for")
 
     def step(self, batch: Batch) -> None:
@@ -78,11 +78,15 @@ class LeagueTable(System):
     def values(self, standings: Array) -> Array:
         return np.asarray(np.vectorize(amount, [object])(standings["table_points"]))
 
-    def measures(self, standings: Array) -> Measures:
-        points, won, drawn, scored, conceded = (standings[field.name] for field in self.fields)
+    def merits(self, standings: Fields) -> Measures:
+        points, _won, _drawn, scored, conceded = (standings[field.name] for field in self.fields)
+        return {"value": points, "difference": scored - conceded, "for": scored}
+
+    def measures(self, standings: Fields) -> Measures:
+        _points, won, drawn, _scored, conceded = (standings[field.name] for field in self.fields)
         played = standings[self.counted.games]
         results = {"played": played, "won": won, "drawn": drawn, "lost": played - won - drawn}
-        return {"value": points, **results, "for": scored, "against": conceded, "difference": scored - conceded}
+        return {**self.merits(standings), **results, "against": conceded}
 
     def explain(self, played: Played, seat: int) -> Explanation:
         def running(words: str, field: str) -> Step:

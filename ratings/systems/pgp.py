@@ -12,8 +12,9 @@ from leagues import limits
 from leagues.models import League
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy
-from ratings.engine.batch import Batch, game_by_game, per_game, wide
-from ratings.engine.records import Array
+from ratings.engine.arrays import first_of_run, highest_so_far, so_far
+from ratings.engine.batch import Batch, wide
+from ratings.engine.records import Array, Fields
 from ratings.engine.scopes import OVERALL
 from ratings.explanations import Explanation, Grid, Passage, Step, Strength, day, digits, plainly, sentences
 from ratings.formulas import pgp
@@ -53,11 +54,32 @@ def is_before(seats: Array, league: League, day: dt.date | None) -> Array:
     return np.asarray(seats["moment"] < (moment_of(league.start_of(day)) if day else START.moment))
 
 
-def pgp_seats(seats: Array, league: League, allowed: Array) -> Iterator[pgp.Seat]:
-    place, tied, submitted = wide(seats, "place", "tied", "submitted")
-    for_turns, is_old = submitted * int(100 * league.points_per_turn), is_before(seats, league, league.old_games_date)
-    stake = pgp.stake(pgp_factors(seats), seats["finished"], for_turns, is_old)
-    return zip(*(column.tolist() for column in (*stake, place + tied - 1, allowed)), strict=True)
+def pgp_stake(seats: Array, league: League) -> pgp.Stake:
+    for_turns = seats["submitted"].astype(np.int64) * int(100 * league.points_per_turn)
+    return pgp.stake(pgp_factors(seats), seats["finished"], for_turns, is_before(seats, league, league.old_games_date))
+
+
+def totals_and_levels(batch: Batch, allowed: Array) -> tuple[Array, Array]:
+    """For each row of `batch.after`. All that a seat's PGP needs of its opponents is their levels, which seldom change.
+
+    So every game is played at once on a guess at the levels, and again on the levels that this gave, until they agree.
+    A pass always puts right the earliest game that was wrong, so the answer is that of playing them one by one.
+    """
+    order, first = batch.order, batch.first
+    place, tied, size = (column[order] for column in wide(batch.seats, "place", "tied", "size"))
+    game = first_of_run(batch.seats["game"])[order]
+    first_beaten, end = game + place + tied - 1, game + size
+    stake, is_first = pgp.Stake(*(part[order] for part in pgp_stake(batch.seats, batch.league))), first == batch.index
+    opening_total, opening_level = wide(batch.after, "pgp", "level")
+    levels = opening_level
+    while True:
+        running = np.append(0, np.cumsum(levels[batch.game_order]))
+        rate = pgp.player_rate(running[end] - running[first_beaten], levels, size)
+        totals = opening_total + so_far(pgp.earned(stake, rate), first)
+        after = np.maximum(opening_level, highest_so_far(pgp.level_reached(totals, allowed), first))
+        guess, levels = levels, np.where(is_first, opening_level, np.roll(after, 1))
+        if np.array_equal(guess, levels):
+            return totals, after
 
 
 class Pgp(System):
@@ -76,7 +98,7 @@ class Pgp(System):
     has_peak, uses_turns = False, True
     columns = (
         column("value", label),
-        column("title", gettext_lazy("Title"), lambda line: pgp_title(line["level"])),
+        column("title", gettext_lazy("Title"), pgp_title, reads="level"),
         GAMES,
         column("played_turns", gettext_lazy("Played turns")),
         hundredths("turn_rate", gettext_lazy("Turn rate")),
@@ -89,17 +111,13 @@ class Pgp(System):
         batch.add("turns_submitted", submitted * since_amnesty)
         batch.add("turns_due", turns * since_amnesty)
         rate = pgp.turn_rate(*wide(batch.after, "turns_submitted", "turns_due"))
-        allowed = pgp.level_allowed(batch.after["played_turns"], rate)[batch.game_order]
-        sizes, tables = batch.games(self.counted.among(batch.seats))[1:]
-        seats = per_game(pgp_seats(batch.seats, batch.league, allowed), sizes)
-        after = game_by_game(pgp.play, batch.standings[["pgp", "level"]].tolist(), tables, seats)
-        careers = np.fromiter(after, [("pgp", np.int64), ("level", np.uint8)], len(after)).take(batch.order)
-        batch.after["pgp"], batch.after["level"] = careers["pgp"], careers["level"]
+        allowed = pgp.level_allowed(batch.after["played_turns"], rate)
+        batch.after["pgp"], batch.after["level"] = totals_and_levels(batch, allowed)
 
-    def measures(self, standings: Array) -> Measures:
+    def measures(self, standings: Fields) -> Measures:
         rate = pgp.turn_rate(standings["turns_submitted"], standings["turns_due"])
         as_stored = {name: standings[name] for name in ("level", "played_turns")}
-        return {"value": standings["pgp"], "turn_rate": rate, **as_stored}
+        return {**self.merits(standings), "turn_rate": rate, **as_stored}
 
     def explain(self, played: Played, seat: int) -> Explanation:
         before, after = played.before[seat], played.after[seat]

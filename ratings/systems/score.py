@@ -7,7 +7,7 @@ from leagues.models import League
 from leagues.words import gettext as _
 from leagues.words import gettext_lazy
 from ratings.engine.batch import Batch, game_by_game
-from ratings.engine.records import Array
+from ratings.engine.records import Array, Fields
 from ratings.explanations import Explanation, Passage, Step, Strength, digits
 from ratings.formulas import h_rating, score
 from ratings.formulas.numbers import half_up
@@ -19,7 +19,7 @@ from ratings.tables import GAMES, WINS, Measures, column, hundredths
 MOST_PAYMENTS = 200
 
 
-def score_order(standings: Array) -> list[Array]:
+def score_order(standings: Fields) -> list[Array]:
     return [standings["score"], h_rating.hundredths(standings["won"], standings["lost"]), standings["last_scored"]]
 
 
@@ -35,13 +35,16 @@ class Score(System):
 
     def step(self, batch: Batch) -> None:
         counted = self.counted.among(batch.seats)
-        firsts, _sizes, tables = batch.games(counted)
-        winners = batch.seats["winners"][firsts].tolist()
+        bounds, tables = batch.games(counted)
+        winners = batch.seats["winners"][counted][bounds[:-1]].tolist()
         batch.set("score", counted, game_by_game(score.play, batch.standings["score"].tolist(), tables, winners))
         batch.set("last_scored", counted, batch.seats["moment"][counted])
 
-    def measures(self, standings: Array) -> Measures:
-        return dict(zip(self.order, score_order(standings), strict=True), wins=standings["wins"])
+    def merits(self, standings: Fields) -> Measures:
+        return dict(zip(self.order, score_order(standings), strict=True))
+
+    def measures(self, standings: Fields) -> Measures:
+        return {**self.merits(standings), "wins": standings["wins"]}
 
     def explain(self, played: Played, seat: int) -> Explanation:
         size, winners = len(played.seats), int(played.seats["winners"][seat])

@@ -2,6 +2,7 @@ import datetime as dt
 import random
 from decimal import Decimal
 
+import numpy as np
 import pytest
 
 from leagues.errors import Refused
@@ -12,6 +13,7 @@ from leagues.services import games
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
+from ratings.ranking import Ranking
 from ratings.systems import SYSTEMS
 from ratings.tables import Choice
 from tests.factories import entrants, hold_event, lines, make_league, play, values
@@ -119,3 +121,28 @@ def test_sorting_filtering_and_paging_never_change_a_rank(league, table, sort):
     else:
         wanted.sort(key=lambda line: direction * line[column])
     assert [line for start in range(0, 30, 4) for line in kept.lines(start, start + 4, sort)] == wanted
+    rows, names = kept.whole(sort)
+    assert (names, kept.ranks(rows).tolist()) == ([line.name for line in wanted], [line.rank for line in wanted])
+
+
+class Numbered:
+    def names(self, player_ids):
+        return [(pk, f"{pk:03}", f"{pk:03}", "") for pk in player_ids]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_page_is_in_order_when_most_players_are_level(seed):
+    chance = random.Random(seed)
+    count, order = chance.randint(1, 80), ("value", "second", "third", "fourth")[: chance.randint(1, 4)]
+    choices = [[1] * chance.randint(1, 30) + [-(2**50), -3, 0, 2, 2**50] for _ in order]
+    merits = [tuple(map(chance.choice, choices)) for _ in range(count)]
+    ranking = Ranking(
+        Numbered(), {"player": np.arange(count), **dict(zip(order, np.array(merits).T, strict=True))}, order
+    )
+    rank = [1 + sum(other > own for other in merits) for own in merits]
+
+    for sort, sign in (("rank", 1), ("-rank", -1)):
+        wanted = [(pk, rank[pk]) for _, pk in sorted((sign * rank[pk], pk) for pk in range(count))]
+        for start in range(count):
+            stop = start + chance.choice([1, 5, 80])
+            assert [(line.player, line.rank) for line in ranking.lines(start, stop, sort)] == wanted[start:stop]

@@ -172,8 +172,10 @@ def records(request: DeskRequest, change: Change) -> dict[str, object]:
 
 
 def item_ids(change: Change, sizes: dict[str, int], start: int, stop: int) -> Iterator[int]:
-    """Kind by kind, so that the index alone finds any page of a million."""
+    """Kind by kind and from the nearer end, so that the index alone finds any page of a million."""
     for kind, size in sizes.items():
-        if start < size and stop > 0:
-            yield from change.items.filter(kind=kind).order_by("id").values_list("id", flat=True)[max(start, 0) : stop]
+        first, last = max(start, 0), min(stop, size)
+        if first < last:
+            ids = change.items.filter(kind=kind).order_by("id").values_list("id", flat=True)
+            yield from ids[first:last] if first <= size - last else sorted(ids.reverse()[size - last : size - first])
         start, stop = start - size, stop - size

@@ -22,6 +22,7 @@ ENCODINGS = [("", gettext_lazy("Work it out")), ("utf-8", "UTF-8"), *CodePage.ch
 EVENT_EXTRAS, GAME_EXTRAS = ("rounds", "days", "players", "weight"), ("event", "board")
 INPUT_TYPES = {"date": "date", "rounds": "number", "days": "number", "players": "number"}
 SEAT_STEMS = ("player", "partner", "score", "place", "result", "faction", "team")
+FEWEST_SEATS_OFFERED, MOST_SEATS_OFFERED = 4, 13
 LONGEST_ANSWER = 500
 LEAST_ORDERING = 3
 LOWEST = ":lowest"
@@ -87,8 +88,9 @@ def typed_fields(report: Report, options: Options) -> list[TypedField]:
 def field_choices(report: Report) -> list[tuple[str, str]]:
     """Every field, with numbered seats to one more than the file has."""
     fields = [field for _header, field, _cells in report.columns]
-    seats = range(1, min(max(3, *(seat_of(field)[1] for field in fields), 0), 12) + 2)
-    numbered = [f"{stem}_{seat}" for seat in seats for stem in SEAT_STEMS]
+    last_seat = max([seat_of(field)[1] for field in fields], default=0)
+    seats = min(max(last_seat + 1, FEWEST_SEATS_OFFERED), MOST_SEATS_OFFERED)
+    numbered = [f"{stem}_{seat}" for seat in range(1, seats + 1) for stem in SEAT_STEMS]
     offered = dict.fromkeys([*LABELS, *numbered, *filter(None, fields)])
     return [("", _("Ignore")), *((field, label_of(field)) for field in offered)]
 
@@ -142,10 +144,12 @@ def fit_to_edit(options: Options, old: list[str], new: list[str]) -> bool:
     """Forget the choices that an edited paste has outdated. Returns whether any line's number was among them."""
     edited = "\n".join(new)
     options.columns = [each for each in options.columns if each[1] in edited or each[1].endswith(")")]
+    if len(old) == len(new):
+        return False
     numbered = [key for key in options.answers if key in (HEADER_LINE, SKIP_LINES) or key.startswith("copies:")]
-    for key in numbered if len(old) != len(new) else ():
+    for key in numbered:
         del options.answers[key]
-    return bool(numbered) and len(old) != len(new)
+    return bool(numbered)
 
 
 class SheetForm(forms.Form):
@@ -158,21 +162,26 @@ class SheetForm(forms.Form):
         self.order = [each for each in options.answers.get(ORDER_BY, "").split(",") if each]
         super().__init__(posted, initial=options.answers | dict(zip(self.order_names(), self.order, strict=False)))
         self.ticked = posted.getlist(LEAVE_OUT) if posted else []
-        asked = {question.key for question in report.questions}
-        is_a_sheet = report.layout != Layout.BG_STATS
-        if is_a_sheet and HEADER_LINE not in asked:
-            self.offer(HEADER_LINE, _("The headers are on"), header_choices(report))
-        if is_a_sheet and LAYOUT not in asked:
-            found = report.layout and LAYOUTS[Layout(report.layout)]
-            self.offer(LAYOUT, _("Layout"), [("", worked_out(found)), *LAYOUTS.items()])
-        for number, name in enumerate(self.order_names()) if is_a_sheet and ORDER_BY not in asked else ():
-            choices = [("", _("Nothing more") if number else _("Work it out")), *order_choices(report)]
-            self.offer(name, _("Then by") if number else _("The order is decided by"), choices)
+        if is_a_sheet := report.layout != Layout.BG_STATS:
+            self.offer_readings(report)
         self.fields[SKIP_LINES] = forms.CharField(
             label=_("Lines to leave out") if is_a_sheet else _("Plays to leave out"),
             help_text=_("Their numbers, such as 3, 7, 10-12."),
             required=False,
         )
+
+    def offer_readings(self, report: Report) -> None:
+        asked = {question.key for question in report.questions}
+        if HEADER_LINE not in asked:
+            self.offer(HEADER_LINE, _("The headers are on"), header_choices(report))
+        if LAYOUT not in asked:
+            found = report.layout and LAYOUTS[Layout(report.layout)]
+            self.offer(LAYOUT, _("Layout"), [("", worked_out(found)), *LAYOUTS.items()])
+        if ORDER_BY not in asked:
+            first, *others = self.order_names()
+            self.offer(first, _("The order is decided by"), [("", _("Work it out")), *order_choices(report)])
+            for name in others:
+                self.offer(name, _("Then by"), [("", _("Nothing more")), *order_choices(report)])
 
     def order_names(self) -> list[str]:
         """Always with one to spare."""
@@ -181,7 +190,7 @@ class SheetForm(forms.Form):
     def offer(self, name: str, label: str, choices: list[tuple[str, object]]) -> None:
         """What was chosen stays on offer even if it no longer fits, so that it is seen and can be taken back."""
         chosen = self.initial.get(name, "")
-        stale = [(chosen, chosen)] * (chosen not in dict(choices))
+        stale = [] if chosen in dict(choices) else [(chosen, chosen)]
         self.fields[name] = forms.ChoiceField(label=label, choices=[*choices, *stale], required=False)
 
     def answers(self) -> dict[str, str]:

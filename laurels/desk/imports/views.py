@@ -62,9 +62,12 @@ def preview_page(request: HttpRequest, upload: Upload, back: str, template: str,
 
 
 def act(request: HttpRequest, upload: Upload, is_busy: bool) -> str:
-    """Returns the preview's address, or nothing once it is discarded."""
+    """Returns the preview's address, or nothing to leave it."""
     action = request.POST.get("action")
-    if action == "discard" and not is_busy:
+    if action == "discard" and is_busy:
+        messages.warning(request, _("That import is already under way, so it was not discarded."))
+        return ""
+    if action == "discard":
         upload.delete()
         messages.info(request, _("The preview is discarded.") if upload.receipt else _("Discarded. Nothing was saved."))
         return ""
@@ -74,8 +77,9 @@ def act(request: HttpRequest, upload: Upload, is_busy: bool) -> str:
         if action == "reset":
             options = Options(encoding="" if upload.name else shown.encoding)
         is_edited = not upload.name and take_edit(request, upload, options)
-        is_confirmed = action in ("publish", "draft") and not is_edited
-        if action in ("publish", "draft") and is_edited:
+        is_confirmed = action in ("publish", "draft")
+        if is_confirmed and is_edited:
+            is_confirmed = False
             messages.warning(request, _("Nothing is saved yet. You have edited the paste, so look once more."))
         options.as_drafts = is_confirmed and action == "draft"
         uploads.proceed(upload, options, is_confirmed, request.POST.get("basis") or (report.basis if report else ""))

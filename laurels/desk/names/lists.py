@@ -101,9 +101,9 @@ def pairs_in(league: League, kind: str) -> list[Pair]:
     """Kept for as long as the names stay the same, however many games are played."""
     every = KINDS[kind].of(league)
     records = league.players.filter(is_anonymised=False) if kind == "player" else every
-    names = raw_rows(records.values_list("id", "plain_name"))
-    key = f"duplicates-{blake2b(to_json(names)).hexdigest()}"
     with collector_paused():
+        names = raw_rows(records.values_list("id", "plain_name"))
+        key = f"duplicates-{blake2b(to_json(names)).hexdigest()}"
         return list(caches["pages"].get_or_set(key, lambda: likely_duplicates(dict(names))[:MOST_PAIRS], None) or [])
 
 

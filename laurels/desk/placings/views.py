@@ -1,5 +1,6 @@
 """Choose the points and tie-breaks, look at the standings, and save them as the event's placings."""
 
+from contextlib import suppress
 from dataclasses import astuple, replace
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from leagues.placings.standings import DRAWN, LOST, WON, Standings
 from leagues.results.entries import EventEntry, event_entries
 from leagues.seasons.dates import require_open
 from leagues.services import events
-from leagues.services.basis import Basis
+from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import editing
 from leagues.words import gettext as _
 from ratings.seasons.explanation import scores_nothing
@@ -51,18 +52,13 @@ def standings(request: DeskRequest, league: League, pk: int) -> HttpResponse:
     context: dict[str, object] = {"event": event, "form": form}
     if form.is_valid():
         with refusals_on(form):
-            if carried is not None and save(request, pk, form.method(), carried):
-                words, link = _("The placings are saved, and will follow the games."), page_of(event)
-                messages.success(request, with_link(words, link, _("See its page")) if link else words)
-                return redirect("desk:events", league.slug)
+            if carried is not None:
+                with suppress(Outdated):
+                    return save(request, event, form.method(), carried)
             with snapshot():
                 context |= preview(event, form.method(), carried)
     context["label"] = typed_names.labels(league, Event, [pk])[pk]
     return render(request, "desk/placings/standings.html", context)
-
-
-def page_of(event: Event) -> str:
-    return "" if event.is_draft else reverse("event", args=[event.league.slug, event.slug])
 
 
 def usual_method(event: Event) -> Method:
@@ -78,14 +74,15 @@ def basis_of(before: EventEntry, after: EventEntry) -> Basis:
     return basis.add("standings", _("the standings"), after.placings)
 
 
-def save(request: DeskRequest, pk: int, method: Method, carried: str) -> bool:
-    """Only if the preview still holds."""
+def save(request: DeskRequest, event: Event, method: Method, carried: str) -> HttpResponse:
     with editing(request.league, request.actor) as edit:
-        before = events.load_own(edit, [pk])[pk]
-        if basis_of(before, placed(pk, before, method)[0]).differences(carried):
-            return False
-        place(edit, pk, method)
-    return True
+        before = events.load_own(edit, [event.pk])[event.pk]
+        basis_of(before, placed(event.pk, before, method)[0]).require(carried)
+        place(edit, event.pk, method)
+    words = _("The placings are saved, and will follow the games.")
+    link = reverse("event", args=[request.league.slug, event.slug])
+    messages.success(request, words if event.is_draft else with_link(words, link, _("See its page")))
+    return redirect("desk:events", request.league.slug)
 
 
 def stop(request: DeskRequest, pk: int) -> HttpResponse:

@@ -66,13 +66,20 @@ def cards_of(league: League, actor: Actor, reports: list[Report]) -> list[Card]:
 
     def card(report: Report) -> Card:
         if report.proposal:
-            return Card(report, proposed(report).name, event=proposed(report))
+            event = proposed(report)
+            return Card(report, event.name, event=event)
         for kind in lines:
             if line := lines[kind].get(getattr(report, f"{kind}_id")):
-                url = reverse(f"desk:{kind}_edit", args=[league.slug, line.id])
-                left_for = "" if report.is_submission else locked(actor, line)
-                said = senders.get(report.claim_id), [each for each in disputes if each.game == report.game_id]
-                return Card(report, line.title, url, line, (), left_for, details.get(report.pk), *said)
+                return Card(
+                    report,
+                    line.title,
+                    reverse(f"desk:{kind}_edit", args=[league.slug, line.id]),
+                    line,
+                    left_for="" if report.is_submission else locked(actor, line),
+                    details=details.get(report.pk),
+                    logger=senders.get(report.claim_id),
+                    disputes=[each for each in disputes if each.game == report.game_id],
+                )
         if not report.is_submission and (asker := senders.get(report.claim_id)):
             url = reverse("desk:player_anonymise", args=[league.slug, asker.pk])
             return Card(report, asker.name, "" if for_staff or asker.is_anonymised else url, left_for=for_staff)
@@ -96,7 +103,7 @@ def from_players(league: League, reports: Sequence[Report]) -> tuple[dict[int | 
 
 
 def details_of(league: League, reports: Sequence[Report]) -> dict[int, Details]:
-    """By the id of each report whose game is waiting, in the same few queries however many there are."""
+    """By the id of each report whose game is waiting."""
     submitted = {report.game_id or 0: report for report in reports if report.is_submission}
     if not submitted or not (drafts := game_entries(league.games.filter(id__among=submitted, is_draft=True))):
         return {}

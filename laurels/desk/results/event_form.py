@@ -20,6 +20,7 @@ from leagues.errors import Refused
 from leagues.models import Event, Game, League, Player
 from leagues.models.league import IN_RANGE
 from leagues.names import matching
+from leagues.results.checks import attendance_faults
 from leagues.results.entries import EventEntry, PlacingEntry, event_entries, spell_teams_alike
 from leagues.results.places import game_places, team_places
 from leagues.results.repeats import announcements_of, similar_events
@@ -161,6 +162,15 @@ class EventForm(ResultForm[EventEntry]):
         places = dict(zip(sides, game_places(list(sides.values())), strict=True))
         for row, placing in enumerate(placings):
             placing.place = places[placing.team or row]
+
+    def show_refusal(self, refusal: Refused) -> None:
+        """Taking an entrant out leaves the last place beyond the field, and this form has a box that mends that."""
+        beyond = set(attendance_faults(self.event))
+        advice = gettext("If you took someone out, tick “%s”.") % self.fields["close_gaps"].label
+        faults = (
+            each._replace(message=f"{each.message} {advice}") if each in beyond else each for each in refusal.faults
+        )
+        super().show_refusal(Refused(*faults))
 
     def ask_about_disqualified(self) -> None:
         """An event has no statuses, so organisers write “DQ” as an award, or beside a pasted name."""

@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from laurels.desk.access import DeskRequest, desk_view
+from laurels.desk.forms import basis_context, carried_basis
 from laurels.desk.lists import PER_PAGE
 from laurels.desk.results.lines import Line, basis_of, lines_of, require_as_shown
 from leagues import text
@@ -44,16 +45,16 @@ def selected(request: DeskRequest, league: League, kind: str) -> HttpResponse:
 
 def delete(request: DeskRequest, kind: str, lines: Sequence[Line]) -> HttpResponse | None:
     """Returns the page that asks, until the results are confirmed as they now are."""
-    ids, basis, carried = [line.id for line in lines], basis_of(lines), None
+    ids, carried = [line.id for line in lines], None
     if "confirmed" in request.POST:
-        carried = request.POST.get("basis")
+        carried = carried_basis(request)
         with suppress(Outdated):
             with editing(request.league, request.actor, Action.DELETE) as edit:
                 require_as_shown(edit.league, kind, ids, carried)
                 (games.delete_games if kind == "game" else events.delete_events)(edit, ids)
             messages.success(request, ngettext("Deleted %s result.", "Deleted %s results.", len(ids)) % len(ids))
             return None
-    context = {"lines": lines, "kind": kind, "basis": basis, "outdated": basis.differences(carried)}
+    context = {"lines": lines, "kind": kind, **basis_context(basis_of(lines), carried)}
     return render(request, "desk/results/delete.html", context)
 
 
@@ -73,7 +74,7 @@ def publish(request: DeskRequest, kind: str, ids: Sequence[int]) -> HttpResponse
     """Returns the page that asks, if there is a question."""
     try:
         with editing(request.league, request.actor) as edit:
-            require_as_shown(edit.league, kind, ids, request.POST.get("basis"))
+            require_as_shown(edit.league, kind, ids, carried_basis(request))
             published, pairs = publish_games(edit, ids) if kind == "game" else publish_events(edit, ids)
             if not {f"{pk} {like}" for pk, like in pairs.items()} <= set(request.POST.getlist("different")):
                 raise Repeats

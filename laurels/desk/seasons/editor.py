@@ -5,17 +5,15 @@ from contextlib import suppress
 
 from django import forms
 from django.contrib import messages
-from django.db import models
 from django.db.models import Count, F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import basis_context, carried_basis, confirmed_basis
+from laurels.desk.forms import basis_context, carried_basis, changes_basis, confirmed_basis, field_changes
 from laurels.seasons import previews
 from laurels.seasons.fields import RULES, fields_of
 from laurels.seasons.previews import SEASON_FIELDS, PlannedTables
@@ -27,7 +25,7 @@ from leagues.models import Action, League, Role, Season
 from leagues.seasons.dates import holds_games, season_holding
 from leagues.seasons.next_season import new_successor
 from leagues.seasons.plans import delete_season, plan_season, save_season
-from leagues.services.basis import Basis, Outdated, field_words
+from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import editing
 from ratings.seasons.rollover import reopen
 
@@ -45,19 +43,6 @@ class ReopenForm(forms.Form):
         widget=forms.Textarea({"rows": 2}),
         help_text=gettext_lazy("This is kept in the history."),
     )
-
-
-def changes_basis(record: models.Model, changes: Mapping[str, object]) -> Basis:
-    """What was typed, and what it would replace."""
-    return Basis().add("typed", _("What you typed"), sorted(changes.items())).add_fields(record, changes)
-
-
-def field_changes(form: EditForm, record: models.Model) -> list[tuple[str, str, str]]:
-    """Label, old value and new, for each field that the form would change."""
-    return [
-        (capfirst(str(form[name].label)), field_words(record, name, form.initial[name]), field_words(record, name, new))
-        for name, new in form.changes().items()
-    ]
 
 
 @desk_view(Role.STAFF)

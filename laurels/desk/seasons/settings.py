@@ -12,8 +12,7 @@ from pydantic_core import to_jsonable_python
 from laurels.configuring.consequences import consequences
 from laurels.configuring.form import SETTINGS, SettingsForm
 from laurels.desk.access import DeskRequest, desk_view
-from laurels.desk.forms import basis_context, confirmed_basis
-from laurels.desk.seasons.editor import changes_basis, field_changes
+from laurels.desk.forms import basis_context, changes_basis, confirmed_basis, field_changes
 from laurels.desk.waiting import job_of, perform, size_of, waiting
 from laurels.jobs import tasks
 from laurels.models import Job

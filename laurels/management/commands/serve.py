@@ -9,6 +9,7 @@ from laurels.accounts.invitations import owner_link, owners
 from laurels.hosting import demo, processes
 from laurels.hosting.backup.taking import upgrade
 from laurels.hosting.health import broker_answers
+from laurels.hosting.memory import usual_web_processes
 from laurels.management.base import LaurelsCommand, progress_bar
 from leagues.errors import Refused
 from leagues.models import League
@@ -22,7 +23,9 @@ class Command(LaurelsCommand):
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--demo", action="store_true", help="add a made-up league to look around")
-        parser.add_argument("--web-processes", type=int, default=2, metavar="N", help="default 2")
+        parser.add_argument(
+            "--web-processes", type=int, default=usual_web_processes(), metavar="N", help="default here: %(default)s"
+        )
         parser.add_argument("--no-worker", action="store_true", help="when workers run elsewhere")
 
     def prepare_database(self) -> None:

@@ -46,6 +46,6 @@ class Command(LaurelsCommand):
                     *(line.row for line in clubs.club_table(choice.season, ranking)),
                 ]
             else:
-                rows = table.sheet(ratings, choice, ranking.lines())
+                rows = table.sheet(ratings, choice, ranking)
         for chunk in csv_chunks(rows):
             self.stdout.write(chunk, ending="")

@@ -38,7 +38,7 @@ class BoardLine(NamedTuple):
 @league_page
 @costly
 def boards(request: HttpRequest, league: League) -> HttpResponse:
-    ratings = Ratings(league)
+    ratings = contents(request).ratings()
     games, known = win_rates.games_by_board(ratings), league.boards.public() if ratings.is_updating else league.boards
     listed = [pk for pk in known.order_by("plain_name").values_list("id", flat=True) if games[pk]]
     rows = page_of(request, sorted(listed, key=lambda pk: -games[pk]), 50)
@@ -64,7 +64,7 @@ def leaders(ratings: Ratings, board_ids: list[int]) -> dict[int, list[Player]]:
 @league_page
 @costly
 def board(request: HttpRequest, league: League, slug: str) -> HttpResponse:
-    found, ratings = at_address(league, Board, slug), Ratings(league)
+    found, ratings = at_address(league, Board, slug), contents(request).ratings()
     systems = [system for system in with_sources(shown_by(league)) if system.by_board]
     systems.sort(key=lambda system: not system.figure)
     room = max(2, sum(bool(system.figure) for system in systems))  # Every running figure; another only to fill a row.

@@ -5,12 +5,11 @@ from django.shortcuts import get_object_or_404
 
 from laurels.hosting.throttle import costly
 from laurels.public.games.what_if import rematch
-from laurels.public.rendering import league_page, show
+from laurels.public.rendering import contents, league_page, show
 from leagues.models import Game, League, Seat, Status
 from leagues.results.cooperative import label_of
 from leagues.results.entries import game_entries
 from leagues.words import gettext as _
-from ratings.engine.reading import Ratings
 from ratings.formulas import championship
 from ratings.stats.championship import swings_in
 from ratings.stats.explain import explain, left_out_of, seats_in_order
@@ -23,7 +22,7 @@ def game(request: HttpRequest, league: League, pk: int) -> HttpResponse:
     seats = seats_in_order(found)
     names = [seat.player.name if seat.player else seat.guest_name or _("Guest") for seat in seats]
     numbers = {seat.player.slug: number for number, seat in enumerate(seats) if seat.player}
-    ratings, opened = Ratings(league), request.GET.get("player", "")
+    ratings, opened = contents(request).ratings(), request.GET.get("player", "")
     explained = explain(ratings, found, names, numbers.get(opened)) if found.counts else None
     parts = [explained.parts(number) if explained and seat.player else [] for number, seat in enumerate(seats)]
     return show(

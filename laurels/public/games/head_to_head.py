@@ -8,7 +8,6 @@ from laurels.public.paging import page_of
 from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import game_lines
 from leagues.models import Board, League
-from ratings.engine.reading import Ratings
 from ratings.stats.rivals import meetings, side_by_side
 
 MOST_BOARDS = 10
@@ -17,7 +16,7 @@ MOST_BOARDS = 10
 @league_page
 @costly
 def head_to_head(request: HttpRequest, league: League) -> HttpResponse:
-    ratings = Ratings(league)
+    ratings = contents(request).ratings()
     picks = pick_players(ratings, request.GET, "ab")
     first, second = (pick.player for pick in picks)
     if not (first and second):

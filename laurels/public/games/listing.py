@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from laurels.hosting.throttle import costly
 from laurels.public.games.picking import pick_from_menu, pick_players
-from laurels.public.rendering import league_page, show
+from laurels.public.rendering import contents, league_page, show
 from laurels.public.results import GameLine, game_lines
 from laurels.web.forms import DayInput
+from leagues.db import whole_numbers
 from leagues.models import Board, Faction, League, Seat
 from leagues.models.games import GameQuerySet
 from leagues.models.league import IN_RANGE
-from ratings.engine.reading import Ratings
 
 PER_PAGE = 25
 # A player or faction with so many seats is sooner met among the next games than all of those seats are read.
@@ -38,7 +38,7 @@ class GamesPage(NamedTuple):
 @league_page
 @costly
 def games(request: HttpRequest, league: League) -> HttpResponse:
-    (pick,) = pick_players(Ratings(league), request.GET, ["player"])
+    (pick,) = pick_players(contents(request).ratings(), request.GET, ["player"])
     board = pick_from_menu(league, Board, request.GET.get("board", ""))
     faction = pick_from_menu(league, Faction, request.GET.get("faction", ""))
     span = Span(request.GET)
@@ -48,13 +48,13 @@ def games(request: HttpRequest, league: League) -> HttpResponse:
         found = found.cooperative() if kind == "cooperative" else found.filter(cooperative="")
     if board.chosen:
         found = found.filter(board=board.chosen)
-    seat = [Q(**{name: each}) for name, each in (("player", pick.player), ("faction", faction.chosen)) if each]
+    seat = Q(*((name, each) for name, each in (("player", pick.player), ("faction", faction.chosen)) if each))
     in_doubt, edges = pick.problem or board.problem or faction.problem, map(span.cleaned_data.get, ("before", "after"))
     page = GamesPage([]) if in_doubt else one_page(league, found, seat, *edges)
     return show(request, "games/games.html", pick=pick, board=board, faction=faction, span=span, **page._asdict())
 
 
-def one_page(league: League, found: GameQuerySet, seat: list[Q], before: int | None, after: int | None) -> GamesPage:
+def one_page(league: League, found: GameQuerySet, seat: Q, before: int | None, after: int | None) -> GamesPage:
     edge_id = after or before
     edge = league.games.public().filter(pk=edge_id).values_list("played_at", "round", "id").first() if edge_id else None
     if edge and after:
@@ -67,16 +67,16 @@ def one_page(league: League, found: GameQuerySet, seat: list[Q], before: int | N
     return GamesPage(lines[:PER_PAGE], has_newer=edge is not None, has_older=len(lines) > PER_PAGE)
 
 
-def first_lines(league: League, games: GameQuerySet, seat: list[Q]) -> list[GameLine]:
-    """One more than a page, of the games that have a seat that meets these conditions, the rarest of them first."""
+def first_lines(league: League, games: GameQuerySet, seat: Q) -> list[GameLine]:
+    """One more than a page, of the games that have such a seat."""
     if not seat:
         return game_lines(league, games, stop=PER_PAGE + 1)
-    seats, times = Seat.objects.filter(seat[0]), games.values_list("played_at", flat=True)
-    # A condition that is negated twice is kept from its index, in which SQLite would go through all of its seats.
+    seats, times = Seat.objects.filter(seat), games.values_list("played_at", flat=True)
     if seats[MANY_SEATS:].exists():
-        nearest = games.filter(Exists(Seat.objects.filter(game=OuterRef("pk")).exclude(~Q(*seat))))
+        nearest = games.filter(Exists(seats.filter(game=OuterRef("pk"))))
         if furthest := times[GAMES_TRIED : GAMES_TRIED + 1]:
             nearest = nearest.filter(played_at__range=sorted([times[0], *furthest]))
         if len(lines := game_lines(league, nearest, stop=PER_PAGE + 1)) > PER_PAGE or not furthest:
             return lines
-    return game_lines(league, games.filter(id__in=seats.exclude(~Q(*seat[1:])).values("game_id")), stop=PER_PAGE + 1)
+    (ids,) = whole_numbers(seats, "game_id")  # Until it has them, PostgreSQL can only guess how many there are.
+    return game_lines(league, games.filter(id__among=ids), stop=PER_PAGE + 1)

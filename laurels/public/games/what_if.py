@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from laurels.hosting.throttle import costly
 from laurels.public.charts import calibration_chart
 from laurels.public.games.picking import pick_from_menu, pick_players
-from laurels.public.rendering import expire_at, league_page, show
+from laurels.public.rendering import contents, expire_at, league_page, show
 from leagues import limits
 from leagues.models import Board, Game, League, Player, Seat
 from ratings.engine.reading import Ratings
@@ -45,7 +45,7 @@ class Answer(NamedTuple):
 @league_page
 @costly
 def what_if(request: HttpRequest, league: League) -> HttpResponse:
-    ratings, form = Ratings(league), WhatIfForm(request.GET)
+    ratings, form = contents(request).ratings(), WhatIfForm(request.GET)
     form.fields["turns"].widget.attrs["placeholder"] = limits.USUAL_TURNS
     if not any(system.uses_turns for system in ratings.systems):
         del form.fields["turns"]
@@ -109,7 +109,7 @@ def current_fit(ratings: Ratings, system: Elo) -> Fit:
 def forecasts(request: HttpRequest, league: League) -> HttpResponse:
     if not (system := forecast.forecaster(league)):
         raise Http404
-    games = forecast.decided_games(Ratings(league), system)
+    games = forecast.decided_games(contents(request).ratings(), system)
     record = forecast.track_record(games)
     telling = [tenth for tenth in record.tenths if tenth.is_telling] if record else []
     return show(

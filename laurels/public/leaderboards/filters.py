@@ -8,7 +8,8 @@ from django.http import QueryDict
 from django_filters.filters import ChoiceFilter, Filter
 from django_filters.filterset import FilterSet
 
-from leagues.models import League, Player
+from laurels.public.contents import Contents
+from leagues.models import Player
 from leagues.words import gettext_lazy as _
 from ratings.choosing import choose, past_day
 from ratings.engine.reading import Ratings
@@ -75,8 +76,8 @@ class Selection:
     ranking: Ranking  # As the filters leave it.
 
     @classmethod
-    def of(cls, league: League, table: System, query: QueryDict) -> "Selection":
-        ratings = Ratings(league, past_day(query.get("as_of", "")))
+    def of(cls, shown: Contents, table: System, query: QueryDict) -> "Selection":
+        league, ratings = shown.league, shown.ratings(past_day(query.get("as_of", "")))
         board, season, faction = (query.get(name, "") for name in ("board", "season", "faction"))
         choice = choose(league, table, board, season, faction, ratings.as_of, query.get("region", ""))
         filters = filters_for(table)(query, ratings)

@@ -5,24 +5,28 @@ template does so for every cell, which takes ten times as long.
 """
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from functools import cached_property, lru_cache
 
 import django_tables2 as tables
 from django.core.paginator import EmptyPage, PageNotAnInteger
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django_tables2.columns import BoundColumn
 from django_tables2.data import TableData
 from markupsafe import Markup, escape
 
 from laurels.public.leaderboards.filters import Selection
-from laurels.web.wording import language, medal
+from laurels.web.wording import medal
+from leagues.words import language
 from ratings.outcomes import Outcome, outcomes
 from ratings.ranking import Line, Ranking
 from ratings.systems.base import System
 from ratings.tables import Cell, Column
 
 OUTCOMES = {Outcome.WIN: _("Won"), Outcome.DRAW: _("Drew"), Outcome.LOSS: _("Lost")}
+NEEDS_NO_ESCAPING = (int, Markup, SafeString, Decimal)
 ON_A_PHONE = ("games", "boards", "played")  # Besides the value, and the column that the table is sorted by.
 
 
@@ -49,12 +53,17 @@ class FigureColumn(tables.Column):
         self.shown = column.shown
 
     def render(self, record: Line) -> Cell:
-        return self.shown(record)
+        return self.shown(record.figures)
 
 
 def figures_of(table: System) -> dict[str, Column]:
     """A title is no column of its own: it goes beside the name, where a phone has room for it."""
     return {column.name: column for column in (*table.columns, *table.page_columns) if column.name != "title"}
+
+
+def as_html(cell: object) -> object:
+    """Most cells need no escaping, which takes longer than all else that is done to them."""
+    return cell if isinstance(cell, NEEDS_NO_ESCAPING) else escape(cell)
 
 
 class RankingTable(tables.Table):
@@ -67,20 +76,25 @@ class RankingTable(tables.Table):
     def lines(self) -> list[Line]:
         return [row.record for row in self.paginated_rows]
 
+    @property
+    def names(self) -> list[str]:
+        return [line.name for line in self.lines]
+
     @cached_property
     def drawn_columns(self) -> list[tuple[BoundColumn, str, str]]:
         """Each with the class of its heading and of its cells."""
         attributes = ((column, column.attrs) for column in self.columns)
         return [(column, attrs["th"]["class"] or "", attrs["td"]["class"] or "") for column, attrs in attributes]
 
-    def drawn_rows(self) -> Iterator[tuple[Line, Markup, Markup]]:
-        """Each line with its cells before and after the name, which is the row's heading."""
+    def drawn_rows(self) -> Iterator[tuple[Line, Markup, str, str, Markup]]:
+        """Each line with its cells before the name, its record and title, which go with that, and its other cells."""
         at = [column.name for column in self.columns].index("name")
         others = [(column, css) for column, _th, css in self.drawn_columns if column.name != "name"]
         columns = [(column.render, css) for column, css in others]  # type: ignore[attr-defined]
         for line in self.lines:
-            cells = [f'<td class="{css}">{escape(render(line))}</td>' for render, css in columns]
-            yield line, Markup("".join(cells[:at])), Markup("".join(cells[at:]))
+            cells = [f'<td class="{css}">{as_html(render(line))}</td>' for render, css in columns]
+            before, after = Markup("".join(cells[:at])), Markup("".join(cells[at:]))
+            yield line, before, self.record_of(line), self.title_of(line), after
 
     def turn_to(self, page: str | int, per_page: int) -> None:
         """Nonsense gives the first page; too far, the last."""
@@ -97,6 +111,9 @@ class RankingTable(tables.Table):
     def record_of(self, line: Line) -> str:
         return ""
 
+    def title_of(self, line: Line) -> str:
+        return ""
+
 
 class Leaderboard(RankingTable):
     name = tables.Column(_("Player"), attrs={"cell": {"class": "name"}})
@@ -108,6 +125,7 @@ class Leaderboard(RankingTable):
         attrs = {"class": "leaderboard"}
 
     def __init__(self, selection: Selection, sort: str) -> None:
+        self.titles = next((column for column in selection.table.columns if column.name == "title"), None)
         figures = []
         for name, column in figures_of(selection.table).items():
             css = "num value" if name == "value" else "num" if name in ON_A_PHONE else "num wide"
@@ -127,11 +145,14 @@ class Leaderboard(RankingTable):
         difference = f"{'+' * bool(line['difference'] > 0)}{self.columns['difference'].column.shown(line)}"
         return f"{record} · {difference}" if line["for"] or line["against"] else record
 
+    def title_of(self, line: Line) -> str:
+        return str(self.titles.value(line.figures)) if self.titles else ""
+
     def render_movement(self, record: Line) -> str:
         return arrow(record.movement, self.language)
 
     def render_form(self, record: Line) -> str:
-        return form_guide(record["form"], self.language)
+        return form_guide(record.figures["form"], self.language)
 
 
 class Embed(RankingTable):

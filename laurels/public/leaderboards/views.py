@@ -1,24 +1,27 @@
 """A table's page, its download and its embed, which all read the same address parameters."""
 
+from functools import partial
+
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from laurels.hosting.throttle import costly, count_as_costly
+from laurels.public.contents import Contents
 from laurels.public.leaderboards.filters import Selection, filters_for
 from laurels.public.leaderboards.find import find
 from laurels.public.leaderboards.table import Embed, Leaderboard, figures_of
 from laurels.public.rendering import contents, league_page, show
-from laurels.public.seasons.events import season_options
 from laurels.public.seasons.leaderboard import season_notes
 from laurels.web.downloads import table_response
 from laurels.web.links import url
 from leagues.db.prepared import prepared
 from leagues.errors import Refused
+from leagues.lasting import lasting
 from leagues.models import Board, Faction, League, Region
 from leagues.names.search import matches
-from ratings.choosing import season_after
+from ratings.choosing import season_after, seasons_in
 from ratings.models import SeasonStanding
 from ratings.systems import SYSTEMS
 from ratings.systems.base import System
@@ -45,7 +48,7 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
     table = table_named(league, name)
     meter(request)
     try:
-        selection = Selection.of(league, table, request.GET)
+        selection = Selection.of(contents(request), table, request.GET)
     except Refused as refusal:
         return no_such_table(request, league, table, refusal)
     found = find(selection, request.GET.get("find", ""))
@@ -60,7 +63,7 @@ def ranking(request: HttpRequest, league: League, name: str) -> HttpResponse:
         board=board,
         found=found,
         tabs=tabs(request),
-        menus=menus(league, table, selection.choice, contents(request).has_regions),
+        menus=menus(contents(request), table, selection.choice),
         season_notes=season
         and not selection.choice.region
         and season_notes(selection.ratings, selection.choice, board.lines),
@@ -103,17 +106,20 @@ def kept_for(table: System, request: HttpRequest) -> dict[str, str | None]:
     return {**{name: request.GET.get(name) for name in names}, "sort": None if sort == "rank" else sort}
 
 
-def menus(league: League, table: System, choice: Choice, has_regions: bool) -> dict[str, list[tuple[str, str]] | None]:
+def menus(shown: Contents, table: System, choice: Choice) -> dict[str, list[tuple[str, str]] | None]:
     """Each picker's values and labels. None for boards where there are too many to list."""
+    league = shown.league
     found: dict[str, list[tuple[str, str]] | None] = {}
     if table.by_board and not choice.season:
         boards = some_boards(league.pk)
         found["board"] = [board[1:] for board in sorted(boards)] if len(boards) <= LONGEST_MENU else None
     if table.has_seasons_in(league) and not choice.board:
-        found["season"] = [*[("", _("All time"))] * (not table.by_season), *season_options(league.pk)]
+        seasons = [(season.name, season.name) for season in reversed(seasons_in(league))]
+        found["season"] = seasons if table.by_season else [("", _("All time")), *seasons]
     if table.by_faction and choice.season:
-        found["faction"] = factions_in(league.pk, choice.season.pk)
-        found["region"] = regions_of(league.pk) if has_regions else []
+        factions = partial(factions_in, must_be_public=True) if shown.is_updating else lasting_factions_in
+        found["faction"] = factions(league.pk, choice.season.pk)
+        found["region"] = regions_of(league.pk) if shown.has_regions else []
     return found
 
 
@@ -128,20 +134,22 @@ def some_boards(league_id: int) -> QuerySet[Board, tuple[str, str, str]]:
 
 
 @prepared
-def factions_in(league_id: int, season_id: int) -> QuerySet[Faction, tuple[str, str]]:
+def factions_in(league_id: int, season_id: int, *, must_be_public: bool = False) -> QuerySet[Faction, tuple[str, str]]:
+    """Once the tables have caught up, a faction that has one is public by its placings."""
     has_table = Exists(SeasonStanding.objects.filter(season=season_id, faction=OuterRef("pk")))
-    return (
-        Faction.objects.public().filter(has_table, league=league_id).order_by("plain_name").values_list("slug", "name")
-    )
+    factions = Faction.objects.public() if must_be_public else Faction.objects.all()
+    return factions.filter(has_table, league=league_id).order_by("plain_name").values_list("slug", "name")
+
+
+lasting_factions_in = lasting(factions_in)
 
 
 @league_page
 @costly
 def download(request: HttpRequest, league: League, name: str) -> StreamingHttpResponse:
     table = table_named(league, name)
-    selection = Selection.of(league, table, request.GET)
-    lines = selection.ranking.lines(sort=sort_in(request, table))
-    rows = table.sheet(selection.ratings, selection.choice, lines)
+    selection = Selection.of(contents(request), table, request.GET)
+    rows = table.sheet(selection.ratings, selection.choice, selection.ranking, sort_in(request, table))
     return table_response(rows, league.slug, name, *selection.choice, selection.ratings.as_of)
 
 
@@ -151,7 +159,7 @@ def embed(request: HttpRequest, league: League, name: str) -> HttpResponse:
     top = request.GET.get("top", "")
     count = min(max(int(top), 1), 100) if top.isdecimal() else 10
     meter(request)
-    selection = Selection.of(league, table_named(league, name), request.GET)
+    selection = Selection.of(contents(request), table_named(league, name), request.GET)
     board = Embed(selection, sort_in(request, selection.table))
     board.turn_to(1, count)
     return show(request, "embed.html", selection=selection, board=board)

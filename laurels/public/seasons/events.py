@@ -32,7 +32,8 @@ class Held:
 def is_ahead(today: dt.date) -> Q:
     """An event with no placings is still to come until its last day is over."""
     length = ExpressionWrapper(Cast("days", IntegerField()) * dt.timedelta(days=1), DurationField())
-    is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & Q(date__gt=Value(today) - length)
+    goes_on = Q(days__gt=1) & Q(date__gt=Value(today) - length)  # Most are spared the sum, which is slow on SQLite.
+    is_not_over = Q(date__gt=today - dt.timedelta(days=limits.DAYS)) & (Q(date__gte=today) | goes_on)
     # The dates come first, so that leaving these out does not look for the placings of every past event.
     return Q(is_not_over, ~is_in_any(Placing.objects.all(), "event"))
 

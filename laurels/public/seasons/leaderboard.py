@@ -3,22 +3,27 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress, pairwise
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from markupsafe import Markup
 from pydantic_core import from_json
 
 from laurels.public.results import names_of
-from laurels.public.seasons.scores import Scores, event_names, split
+from laurels.public.seasons.scores import event_names, split
+from laurels.web.links import url
 from leagues.db.prepared import prepared
+from leagues.lasting import lasting
 from leagues.models import Faction, Player, Season
 from ratings.engine.reading import Ratings
 from ratings.models import SeasonStanding
 from ratings.ranking import Line
 from ratings.seasons.explanation import team_limit
 from ratings.seasons.honours import Outcome, Position
-from ratings.seasons.scores import Counting
+from ratings.seasons.scores import Score
+from ratings.seasons.tables import counting_in, events_until
 from ratings.tables import Choice
 
 # A busy player can have hundreds of scores in a season. A row shows this many of the best.
@@ -41,7 +46,7 @@ class SeasonNotes:
     as_of: dt.date | None
     is_final: bool
     is_overall: bool
-    scores: dict[int, Scores]  # By player.
+    scores: dict[int, tuple[Markup, int]]  # By player: the links to their best, and how many more there are.
     # By player: "rank" or "faction", the way in which they qualify.
     routes: dict[int, str]
     # The player under whom the qualification line is drawn, if it is on this page.
@@ -67,7 +72,9 @@ def season_notes(ratings: Ratings, choice: Choice, lines: Sequence[Line]) -> Sea
     is_in_order = all(above["rank"] <= below["rank"] for above, below in pairwise(lines))
     qualifiers = list(compress(lines, inside))
     last = qualifiers[-1].player if is_in_order and qualifiers and not inside[-1] else None
-    scores, is_final = scores_of(ratings, season, choice.faction, lines), ratings.has_whole(season) and season.is_closed
+    day, events_url = None if ratings.has_whole(season) else ratings.as_of, url("events", ratings.league.slug)
+    listed = [(line.player, line["rank"], line["events"]) for line in lines]
+    scores, is_final = scores_of(season, choice.faction, day, listed, events_url), not day and season.is_closed
     return SeasonNotes(season, ratings.as_of, is_final, not choice.faction, scores, routes, last, leaders)
 
 
@@ -81,31 +88,38 @@ def stored_scores(
     return stored.values_list("player_id", "scores_json", "counting")
 
 
+lasting_names_of = lasting(names_of)
+
+
 def faction_leaders(ratings: Ratings, season: Season, outcome: Outcome) -> list[Leader]:
-    players = names_of(Player, [each.player_id for each in outcome.faction_leaders], ratings.is_updating)
-    factions = names_of(Faction, [each.faction_id or 0 for each in outcome.faction_leaders], ratings.is_updating)
+    names = partial(names_of, must_be_public=True) if ratings.is_updating else lasting_names_of
+    players = names(Player, [each.player_id for each in outcome.faction_leaders])
+    factions = names(Faction, [each.faction_id or 0 for each in outcome.faction_leaders])
     leaders = []
     for each in outcome.faction_leaders:
-        if each.faction_id in factions and each.player_id in players:
+        if each.faction_id and each.faction_id in factions and each.player_id in players:
             route = outcome.routes.get(each.player_id, "")
             route = route if route == "rank" or each.wins_a_place(season) else ""
             leaders.append(Leader(*factions[each.faction_id], *players[each.player_id], each, route))
     return sorted(leaders, key=lambda leader: (-leader.position.total, leader.faction, leader.player))
 
 
-def scores_of(ratings: Ratings, season: Season, faction: Faction | None, lines: Sequence[Line]) -> dict[int, Scores]:
-    counting = Counting.of(season, season.events.all()).for_table(season, faction)
+@lasting
+def scores_of(
+    season: Season, faction: Faction | None, day: dt.date | None, lines: list[tuple[int, int, int]], events_url: str
+) -> dict[int, tuple[Markup, int]]:
+    """Each line is a player, a rank and a number of events. No day means the whole season."""
+    counting = counting_in(season).for_table(season, faction)
     most = min(IN_A_ROW, (counting.best or IN_A_ROW) + MOST_DROPPED_IN_A_ROW)
-    is_whole, ranks = ratings.has_whole(season), [line["rank"] for line in lines]
-    span = (min(ranks), max(ranks)) if is_whole and ranks else (None, None)
-    stored = stored_scores(season.pk, faction.pk if faction else None, [line.player for line in lines], *span)
-    if not is_whole:
-        held = set(season.events.filter(date__lte=ratings.as_of).values_list("id", flat=True))
-        best = {player: [score for score in from_json(text) if score[0] in held] for player, text, _count in stored}
+    ranks, sizes = [rank for _player, rank, _size in lines], {player: size for player, _rank, size in lines}
+    span = (min(ranks), max(ranks)) if ranks and not day else (None, None)
+    stored = stored_scores(season.pk, faction.pk if faction else None, list(sizes), *span)
+    best: dict[int, list[Score]] = {player: from_json(text) for player, text, _count in stored}
+    counts = {player: count for player, _text, count in stored}
+    if day:
+        held = set(events_until(season, day))
+        best = {player: [score for score in own if score[0] in held] for player, own in best.items()}
         counts = {player: counting.arrange(own) for player, own in best.items()}
-    else:
-        best = {player: from_json(text) for player, text, _count in stored}
-        counts = {player: count for player, _text, count in stored}
-    sizes = {line.player: line["events"] for line in lines}
     events = event_names(score for own in best.values() for score in own[:most])
-    return {player: split(own[:most], sizes[player], counts[player], events) for player, own in best.items()}
+    shown = {player: split(own[:most], sizes[player], counts[player], events) for player, own in best.items()}
+    return {player: (scores.links(events_url), scores.more) for player, scores in shown.items()}

@@ -14,7 +14,6 @@ from laurels.web.wording import day, figure, place
 from leagues.db.prepared import prepared
 from leagues.models import Event, League, Player, Scheme, Season
 from ratings.choosing import season_after
-from ratings.engine.reading import Ratings
 from ratings.formulas import season as formula
 from ratings.models import SeasonStanding
 from ratings.seasons.explanation import team_limit
@@ -76,20 +75,20 @@ def routes_of(lines: Sequence[SeasonResult]) -> dict[int, str]:
     return dict.fromkeys(led & eligible, "faction") | by_rank
 
 
-def profile_seasons(ratings: Ratings, player: Player) -> ProfileSeasons | None:
+def profile_seasons(league: League, player: Player) -> ProfileSeasons | None:
     """None for a player with no season results."""
     lines = own_lines(player)
     if not lines:
         return None
     titles = [line for line in lines if line.season.is_closed and line.position.leads]
     routes = routes_of(lines)
-    today = ratings.league.today()
+    today = league.today()
     begun = next((line for line in lines if line.season.first_day <= today), None)
     latest, scores = (begun.season, from_json(begun.scores_json)) if begun else (None, [])
     counting = Counting.of(latest, Event.objects.filter(season=latest)) if latest else Counting(None)
     count = counting.arrange(scores)
     shown = split(scores[:ON_A_PROFILE], len(scores), count, event_names(scores[:ON_A_PROFILE]))
-    advice = advice_for(ratings.league, latest, scores[:count], counting) if latest else ""
+    advice = advice_for(league, latest, scores[:count], counting) if latest else ""
     return ProfileSeasons([line for line in lines if not line.faction], routes, titles, latest, shown, advice)
 
 

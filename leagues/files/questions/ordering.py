@@ -182,7 +182,8 @@ def counted_upwards(contents: Contents) -> set[int | None]:
 
 def disagreements(game: FileGame, lowest_wins: bool, cannot_draw: bool) -> Iterator[str]:
     seats = game.entry.seats
-    if not (order := stated_order(game)):
+    has_more = game.verdicts or [seat for seat in seats if seat.score is not None or seat.status != "finished"]
+    if not has_more or not (order := stated_order(game)):  # Places alone have nothing to disagree with.
         return
     first = min(order)
     leaders = [place == first for place in order]

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from dateutil import parser
@@ -40,11 +41,13 @@ class When(NamedTuple):
         return cls(moment, moment.tzinfo is not None or moment.time() != dt.time.min)
 
     def at(self, zone: dt.tzinfo) -> dt.datetime:
-        return (
-            self.moment.astimezone(zone)
-            if self.moment.tzinfo
-            else dt.datetime.combine(self.moment, self.moment.time(), zone)
-        )
+        return self.moment.astimezone(zone) if self.moment.tzinfo else in_zone(self.moment, zone)
+
+
+@lru_cache(64)
+def in_zone(moment: dt.datetime, zone: dt.tzinfo) -> dt.datetime:
+    """One copy for all of a day's games."""
+    return moment.replace(tzinfo=zone)
 
 
 def simplified(cell: str) -> str:

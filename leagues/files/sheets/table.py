@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from statistics import median_high
 
 from django.utils.translation import gettext as _
@@ -195,7 +195,7 @@ class Table:
         return cls(sheet, findings, header, line, columns, facts_in(above))
 
     def body(self) -> Iterator[Row]:
-        return (each for each in self.sheet.rows() if each[0] > self.header_line)
+        return dropwhile(lambda each: each[0] <= self.header_line, self.sheet.rows())
 
     def skipped_between(self, first: int, last: int) -> int:
         return sum(line in self.sheet.left_out for line in range(first + 1, last))

@@ -12,9 +12,10 @@ from leagues.history.kinds import EVENT, GAME, RESULTS, Row
 from leagues.history.log import Logged, Step, entries, items_about, steps_since
 from leagues.history.undo.undoing import Undoing, altered_since, brought_up_to_date, lacks_fields
 from leagues.models import Action, ChangeItem, Game, PlacesFrom
-from leagues.names.reassigning import CarryOver, batches, entries_in_batches, reassign_placings
+from leagues.names.reassigning import CarryOver, reassign_placings
 from leagues.placings.following import follow_again, typed_details
-from leagues.results.entries import EventEntry, GameEntry
+from leagues.progress import batches
+from leagues.results.entries import EventEntry, GameEntry, entries_in_batches
 from leagues.results.repeats import are_named_alike, differ, game_key, similar_events
 from leagues.seasons.games import announce
 from leagues.services import events, games
@@ -152,8 +153,7 @@ def require_not_entered_again(undoing: Undoing, kind: str, results: list[Logged]
 
 def with_same_keys(undoing: Undoing, kind: str, results: list[Logged]) -> Iterator[Model]:
     stored = RESULTS[kind].of(undoing.edit.league)
-    for start in range(0, len(results), KEYS_AT_A_TIME):
-        some = results[start : start + KEYS_AT_A_TIME]
+    for some in batches(results, KEYS_AT_A_TIME):
         yield from stored.filter(uid__in=[result.uid for result in some])[:1]
         yield from stored.filter(Q(import_key__gt="", import_key__in=[result.import_key for result in some]))[:1]
 

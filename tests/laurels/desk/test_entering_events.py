@@ -84,7 +84,9 @@ def test_someone_can_be_slotted_in_or_taken_out_without_retyping_places(league, 
     url = edit_url(hold_event(league, "Ann", "Bob", "Cy", "Di"))
     fill(staff, url, player_4="Zed", place_4="2.5")
     assert placings(league) == [(1, "Ann"), (2, "Bob"), (3, "Zed"), (4, "Cy"), (5, "Di")]
-    fill(staff, url, player_1="", close_gaps="on")
+    refused = fill(staff, url, player_1="")
+    assert "If you took someone out, tick “Close any gaps in the places”." in refused.text
+    send(staff, refused, close_gaps="on")
     assert placings(league) == [(1, "Ann"), (2, "Zed"), (3, "Cy"), (4, "Di")]
 
 

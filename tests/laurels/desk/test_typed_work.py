@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from leagues.services.editing import COMMAND_LINE, editing
-from tests.browsing import accessibility_faults, sign_in
+from tests.browsing import accessibility_faults, go_back, sign_in
 from tests.factories import PASSWORD, make_league, make_user, play
 
 DESK = "/admin/leagues/club"
@@ -47,14 +47,14 @@ def test_an_event_survives_back_and_a_reload_until_it_is_saved(served, page, clu
     type_in(page, Player=names, Faction=["Elves"])
     page.get_by_role("link", name="Games", exact=True).click()
     page.wait_for_url("**/games/")
-    page.go_back()
+    go_back(page)
     expect(page.get_by_text("what you typed earlier")).to_be_visible()
     page.reload()
     expect(box(page, "Player 12")).to_have_value(names[-1])
     save(page)
     assert list(club.events.get().placings.order_by("place").values_list("player__name", flat=True)) == names
     assert club.factions.get().name == "Elves"
-    page.go_back()
+    go_back(page)
     expect(box(page, "Name")).to_have_value("")
 
 
@@ -64,8 +64,9 @@ def test_a_game_survives_a_question_and_can_be_dropped(served, page, club):
     save(page)
     assert accessibility_faults(page) == []
     page.get_by_role("link", name="Games", exact=True).click()
+    page.wait_for_url("**/games/")
     for _ in range(2):
-        page.go_back()
+        go_back(page)
         expect(box(page, "Score 2")).to_have_value("10")
     page.get_by_role("link", name="Start afresh").click()
     expect(box(page, "Player 1")).to_have_value("")
@@ -130,7 +131,7 @@ def test_the_public_form_survives_back_with_its_extra_rows(served, page, club):
         box(page, f"Player, row {number}").fill(name)
     page.locator(".brand").click()
     page.wait_for_url(f"{served}/leagues/club/")
-    page.go_back()
+    go_back(page)
     expect(box(page, "Player, row 7")).to_have_value("Bob")
     page.get_by_role("button", name="Send to the organisers").click()
     page.get_by_role("link", name="Submit another").click()

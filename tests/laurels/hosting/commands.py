@@ -10,14 +10,13 @@ from tests.processes import ROOT, answers, eventually, free_port
 SETTINGS = ("DATABASE_URL", "REDIS_URL", "LAURELS_URL", "DJANGO_ALLOW_ASYNC_UNSAFE")
 
 
-def start(data, *arguments, under=(), **settings):
+def start(data, *arguments, under=(), outputs=None, **settings):
     """`under` is a program that runs it, such as nohup."""
     environment = {name: value for name, value in os.environ.items() if name not in SETTINGS}
     return subprocess.Popen(
         [*under, sys.executable, ROOT / "manage.py", *arguments],
         env={**environment, "LAURELS_DATA": str(data), **settings},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **(outputs or {})},
         text=True,
         umask=0o022,
     )

@@ -1,7 +1,9 @@
 """Mistakes that a volunteer makes while running a site lose nothing, and are told as they are."""
 
 import gzip
+import signal
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -12,7 +14,7 @@ from laurels.hosting import deleting, launch
 from leagues.models import League
 from tests.factories import make_league, play
 from tests.laurels.desk.filling import signed_in
-from tests.laurels.hosting.commands import fails
+from tests.laurels.hosting.commands import fails, start, succeeds
 
 DELETE = "/admin/leagues/club/delete/"
 
@@ -44,6 +46,20 @@ def test_a_command_names_a_wrong_data_folder_and_a_busy_database(tmp_path):
         other.execute("BEGIN IMMEDIATE")
         said = fails(tmp_path, "create_league", "club", DATABASE_URL=f"sqlite:///{database}?timeout=0")
     assert "Run this again" in said and "restore" not in said
+
+
+def test_a_command_ends_quietly_once_nobody_reads_it(tmp_path):
+    succeeds(tmp_path, "create_league", "club")
+    for arguments, unbuffered, closed in (
+        (["standings", "club", "elo"], "1", "stdout"),  # It finds out while writing,
+        (["configure", "club"], "", "stdout"),  # or when it has finished,
+        (["standings", "--help"], "", "stdout"),  # or on its way out.
+        (["recompute", "club"], "", "stderr"),
+    ):
+        with subprocess.Popen(["true"], stdin=subprocess.PIPE) as reader:
+            reader.wait()
+            process = start(tmp_path, *arguments, outputs={closed: reader.stdin}, PYTHONUNBUFFERED=unbuffered)
+        assert not any(process.communicate()) and process.returncode == 128 + signal.SIGPIPE, arguments
 
 
 def test_a_schema_that_was_never_made_is_named_as_a_cause(tmp_path, postgres):
@@ -87,3 +103,11 @@ def test_the_first_visitor_waits_for_no_template_to_compile(league, client, monk
     launch.warm_up()
     monkeypatch.setattr(pages, "compile", lambda *_: pytest.fail("A template was compiled for a visitor."))
     assert client.get("/leagues/club/").status_code == 200
+
+
+def test_a_table_is_printed_in_utf8_whatever_the_locale(tmp_path):
+    (results := tmp_path / "results.csv").write_text("date,winner,loser\n2025-03-15,Жанна,Zoë\n", encoding="utf-8")
+    succeeds(tmp_path, "create_league", "club")
+    succeeds(tmp_path, "import_results", "club", results)
+    table = succeeds(tmp_path, "standings", "club", "score", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert [line.split(",")[1] for line in table.splitlines()] == ["player", "Жанна", "Zoë"]

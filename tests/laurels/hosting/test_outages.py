@@ -3,6 +3,7 @@
 import os
 import resource
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -69,6 +70,37 @@ def test_without_postgresql_everything_is_a_503_until_it_is_back():
             admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
             assert {each.status for each in at_once(visitor.ask, ["/leagues/club/", "/api/leagues"] * 10)} == {200}
             assert visitor.health()["database"] == "ok"
+
+
+NOTE_WHO_RECOMPUTES = """
+    CREATE TABLE recomputes (pid int);
+    CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN INSERT INTO recomputes VALUES (pg_backend_pid()); RETURN NULL; END';
+    CREATE TRIGGER note AFTER UPDATE OF recomputes ON ratings_tables FOR EACH ROW EXECUTE FUNCTION note()"""
+ADD_WORK = """
+    INSERT INTO leagues_pendingwork (league_id, played_at, round, game_id, created_at)
+    VALUES (1, now(), 0, 0, now())"""
+
+
+def test_a_worker_keeps_its_connection_between_recomputes_and_replaces_a_dead_one():
+    with own_postgres() as (_admin, _name, url):
+        with running("create_league", "club", DATABASE_URL=url) as command:
+            assert command.wait(90) == 0
+        with psycopg.connect(url, autocommit=True) as database, running("worker", DATABASE_URL=url):
+
+            def count(rows):
+                return database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+            def recompute():
+                database.execute(ADD_WORK)
+                eventually(lambda: not count("leagues_pendingwork"))
+
+            database.execute(NOTE_WHO_RECOMPUTES)
+            recompute()
+            time.sleep(0.5)  # For the task to end.
+            assert count("recomputes JOIN pg_stat_activity USING (pid)")
+            database.execute("SELECT pg_terminate_backend(pid, 9000) FROM recomputes")
+            recompute()
 
 
 def family(pid):

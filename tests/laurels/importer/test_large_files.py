@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from laurels.importer import doubles, pipeline, report
+from laurels.importer import pipeline, report
 from laurels.importer.basis import Horizon, basis_of
 from leagues.errors import Stale
 from leagues.files.findings import Options
@@ -92,7 +92,6 @@ def test_new_games_stay_packed_until_they_are_saved(db, monkeypatch):
     """Only those that the preview shows are left unpacked. A loop that is not `in_turn` would leave them all."""
     league, packed = make_league(uses_league_table=True), []
     run(league, "date,winner,loser\n2025-03-01,Di,Ed\n")
-    monkeypatch.setattr(doubles, "MOST_RECALLED", 0)
     monkeypatch.setattr(report, "MOST_GAMES_SHOWN", report.MOST_READ_OUT)
     sheet = "game,date,event,board,player,club,team,place,score\n" + "".join(
         f"{game},2025-04-01,Open,Go,{seat}\n" for game in range(20) for seat in ("Ann,North,a,1,5", "Bob,South,b,2,3")
@@ -104,6 +103,15 @@ def test_new_games_stay_packed_until_they_are_saved(db, monkeypatch):
 
     pipeline.Import(league, COMMAND_LINE, sheet.encode(), Options()).run(save=save)
     assert len(packed) >= 20 - report.MOST_READ_OUT - 1  # And the latest, which speaks for its players' clubs.
+
+
+def test_games_that_the_league_has_stay_packed_too(league):
+    sheet = "game,date,winner,loser\n" + "".join(f"{game},2025-04-01,Ann,Bob\n" for game in range(20))
+    run(league, sheet)
+    file = pipeline.Import(league, COMMAND_LINE, sheet.encode(), Options())
+    plan = file.plan(league, file.contents())
+    assert all(each.pk for each in plan.games)
+    assert sum(each.is_packed for each in plan.games) >= 19  # The first is looked at, in case each game comes twice.
 
 
 def test_an_entry_that_is_kept_past_its_turn_cannot_be_used(league):

@@ -69,8 +69,10 @@ def test_blank_rows_repeated_to_the_end_of_an_ods_are_no_obstacle(league):
 
 
 @pytest.mark.parametrize("letter", ["x", ","])
-def test_a_giant_line_is_refused(league, letter):
-    assert "Line 2: The line is too long" in refusal(league, "date,winner,loser\n" + letter * 1_000_000)
+@pytest.mark.parametrize("line", [2, 101, 250])
+def test_a_giant_line_is_refused(league, letter, line):
+    sheet = "date,winner,loser\n" + "2025-03-15,Ann,Bob\n" * (line - 2) + letter * 1_000_000
+    assert f"Line {line}: The line is too long" in refusal(league, sheet)
 
 
 def test_reading_stops_once_there_are_more_faults_than_anyone_would_read(league):

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+from tests.laurels.hosting.commands import succeeds
 from tests.laurels.importer.files import games, run, xlsx
 
 READ_A_FILE = """
@@ -11,6 +12,19 @@ django.setup()
 from laurels.management.commands.import_results import source_of
 resource.setrlimit(resource.RLIMIT_AS, (1_000_000 * 1024,) * 2)
 print(len(source_of("-")))
+"""
+AN_IMPORTS_JOB = """
+import sys
+from django.contrib.auth.models import User
+from laurels.jobs.tasks import run_job
+from laurels.models import Upload
+from leagues.models import League
+
+league, user = League.objects.get(), User.objects.create_superuser("sam")
+content = "date,winner,loser\\n2025-03-15,Zoë,Bob\\n".encode()
+upload = Upload.objects.create(league=league, user=user, content=content, is_large=True)
+run_job(league.jobs.create(handler="import", arguments={"upload": upload.pk, "confirmed": False}).pk)
+print("Zoë" in Upload.objects.get().report, "laurels.urls" in sys.modules)
 """
 # As the C library does with its archive of locales, before a program has started.
 MAP_A_LARGE_FILE = """
@@ -36,3 +50,8 @@ def test_a_workbook_is_read_where_the_system_maps_a_large_file_into_every_proces
     padding = [[f"remark {number} " * 20] for number in range(3_000)]
     run(league, xlsx([["date", "winner", "loser"], ["2025-03-15", "Ann", "Bob"], *padding]))
     assert games(league) == [{"Ann": 1, "Bob": 2}]
+
+
+def test_an_imports_job_does_not_load_the_pages(tmp_path):
+    succeeds(tmp_path, "create_league", "club")
+    assert succeeds(tmp_path, "shell", "-v0", "-c", AN_IMPORTS_JOB) == "True False\n"

@@ -99,6 +99,25 @@ def test_a_large_file_is_previewed_and_saved_by_the_worker(league, client, send)
     assert games(league) == PLAYED
 
 
+def test_a_second_tab_is_told_that_it_is_too_late_to_discard(league, client, send):
+    url = send(pasted=GAME + "\n" * 400_000)
+    run_job(league.jobs.latest("id").pk)
+    press(client, url, "publish")
+    assert "so it was not discarded" in client.post(url, {"action": "discard"}, follow=True).content.decode()
+    run_job(league.jobs.latest("id").pk)
+    assert games(league) == PLAYED
+
+
+def test_a_large_file_is_fetched_in_parts_that_may_split_a_letter(league, client, send, monkeypatch):
+    monkeypatch.setattr("laurels.importer.uploads.MOST_BYTES_AT_ONCE", 0)
+    monkeypatch.setattr("laurels.importer.uploads.PART", 3)
+    url = send(pasted=GAME.replace("Zelda", "Жанна"))
+    for _step in "preview", "save":
+        run_job(league.jobs.latest("id").pk)
+        press(client, url, "publish")
+    assert games(league) == [{"Жанна": 1, "Bob": 2}]
+
+
 @pytest.mark.parametrize("file", [None, bytes(limits.UPLOAD + 1)], ids=["nothing", "too large"])
 def test_a_form_with_nothing_or_too_much_says_so(league, client, send, file):
     fields = {"file": SimpleUploadedFile("big.csv", file)} if file else {}

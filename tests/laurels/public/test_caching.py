@@ -68,7 +68,7 @@ def test_junk_addresses_cannot_grow_the_cache_or_push_out_a_page_in_use(client, 
     settings.CACHES = {**settings.CACHES, "pages": {**settings.CACHES["pages"], "OPTIONS": {"MAX_BYTES": 30_000}}}
     client.get(HOME)
     cache = caches["pages"]
-    (in_use,) = cache._cache
+    *_its_lasting_parts, in_use = cache._cache
     for number in range(30):
         client.get(f"{HOME}?junk={number}{'x' * 500}")
         assert in_use in cache._cache

@@ -172,3 +172,19 @@ def test_a_profile_names_only_the_boards_that_it_shows(client, league, monkeypat
     text = profile(client, league).text
     assert ["Map 9" in text, "Map 12" in text, "Map 34" in text] == [True, False, True]
     assert len(history(profile(client, league, board="map-12"))) == 1
+
+
+@pytest.mark.parametrize(("many", "tried"), [(500, 1000), (2, 3), (2, 12), (2, 1000)])
+def test_latest_events_and_the_first_win_are_the_same_however_they_are_found(client, league, monkeypatch, many, tried):
+    monkeypatch.setattr("laurels.public.placings.entered.MANY_PLACINGS", many)
+    monkeypatch.setattr("laurels.public.placings.entered.EVENTS_TRIED", tried)
+    for name, day in (("Early draft", "2025-01-01"), ("Late draft", "2025-01-09")):
+        hold_event(league, "Ann", "Bob", name=name, on=day, is_draft=True)
+    hold_event(league, "Bob", "Cat", name="Without her", on="2025-01-09")
+    for number in range(12):  # Two to a day, and she wins every fourth.
+        players = ("Ann", "Bob") if number % 4 == 3 else ("Bob", "Ann")
+        hold_event(league, *players, name=f"Cup {number}", on=f"2025-01-0{2 + number // 2}")
+    page = profile(client, league)
+    listed = [row[:2] for row in page.rows if row[-1].endswith("Jan 2025")]
+    assert listed == [["1" if number % 4 == 3 else "2", f"Cup {number}"] for number in range(11, 3, -1)]
+    assert "Won Cup 3." in page.text

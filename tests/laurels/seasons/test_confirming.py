@@ -6,7 +6,6 @@ import pytest
 
 from laurels.desk.seasons import settings
 from leagues.models import Action
-from leagues.names import reassigning
 from leagues.services.editing import COMMAND_LINE, editing
 from leagues.services.events import delete_events
 from leagues.services.league import change_settings
@@ -208,7 +207,7 @@ def test_one_more_game_does_not_hold_up_a_large_leagues_new_k(circuit, staff, mo
 def moving_zone(circuit, staff, monkeypatch):
     """The answer to confirming Auckland time, for more games than are done at once or in one batch."""
     monkeypatch.setattr("laurels.desk.waiting.MOST_RECORDS_AT_ONCE", 2)
-    monkeypatch.setattr(reassigning, "BATCH", 2)
+    monkeypatch.setattr("leagues.progress.BATCH", 2)
     for number in range(1, 6):
         play(circuit, "Ann", "Bob", on=f"2024-03-0{number}")
     return submit(staff, submit(staff, staff.get(SETTINGS), time_zone="Pacific/Auckland"), confirm="")

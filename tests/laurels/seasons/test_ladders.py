@@ -8,8 +8,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from laurels.importer.pipeline import Import
 from laurels.models import Token
 from leagues.errors import Refused, SeasonClosed
+from leagues.files.findings import Options
 from leagues.history.anonymising import forget
 from leagues.models import Board
 from leagues.names import changing
@@ -25,6 +27,7 @@ from ratings.seasons.rollover import reopen
 from tests.factories import make_league, make_user, play, values
 from tests.laurels.api.conftest import Caller, game
 from tests.laurels.desk.filling import fill as fill_in
+from tests.laurels.importer.files import refusal, run
 from tests.laurels.public.helpers import addresses, body, fill, read
 from tests.laurels.seasons.helpers import calendar, change, close, day, run_jobs, season, submit, words
 from tests.laurels.seasons.test_desk import DESK
@@ -153,13 +156,25 @@ def test_a_season_with_a_record_stays_locked_while_the_ladders_are_off(league, a
     attempt(league)
 
 
-def test_an_import_cannot_add_to_a_record_while_the_ladders_are_off(league, tmp_path):
+@pytest.mark.parametrize("options", [["--update"], ["--update", "--dry-run"]])
+@pytest.mark.parametrize("row", ["2,2024-06-01,Ed,Flo", "1,2024-06-01,Di,Cy", "1,2025-06-01,Cy,Di"])
+def test_an_import_cannot_add_to_a_record_or_change_it_while_the_ladders_are_off(league, row, options):
+    run(league, "game,date,winner,loser\n1,2024-06-01,Cy,Di\n")
     close(league, "2024")
-    before = set_to(league, season_ladders=False)
-    (file := tmp_path / "late.csv").write_text("date,winner,loser\n2024-06-01,Cy,Di\n")
-    with pytest.raises(CommandError, match="2024 is closed"):
-        call_command("import_results", "club", str(file))
-    assert latest(league) == before
+    set_to(league, season_ladders=False)
+    assert "Line 2, column “date”: Season 2024 is closed" in refusal(league, f"game,date,winner,loser\n{row}", *options)
+
+
+@pytest.mark.parametrize("has_a_record", [True, False])
+def test_a_preview_leaves_a_closed_seasons_games_alone_only_if_it_has_a_record(league, has_a_record):
+    run(league, "game,date,winner,loser\n1,2024-06-01,Cy,Di\n2,2024-06-02,Cy,Di\n")
+    set_to(league, season_ladders=has_a_record)
+    close(league, "2024")
+    set_to(league, season_ladders=False)
+    sheet = b"game,date,winner,loser,minutes\n1,2024-06-01,Di,Cy,\n2,2024-06-02,Cy,Di,40\n"
+    report = Import(league, COMMAND_LINE, sheet, Options()).run()
+    assert not report.is_blocked and report.to_save == (0 if has_a_record else 1)
+    assert league.games.get(reference="2").minutes == (None if has_a_record else 40)
 
 
 def test_a_season_that_was_closed_with_the_ladders_off_locks_no_game(league):

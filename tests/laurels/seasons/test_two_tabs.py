@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from playwright.sync_api import expect
 
-from tests.browsing import accessibility_faults, sign_in
+from tests.browsing import accessibility_faults, go_back, sign_in
 from tests.factories import hold_event, make_user, play
 from tests.laurels.seasons.helpers import season
 from tests.laurels.seasons.test_confirming import SETTINGS, colleague_saves, stored
@@ -46,7 +46,7 @@ def settings_in_two_tabs(page, served, league):
 
     one.get_by_label("Elo K", exact=True).fill("0.3")
     press(one, "Preview the changes")
-    one.go_back()
+    go_back(one)
     colleague_saves(league, description="Fridays")
     one.get_by_label("Elo K", exact=True).fill("0.4")
     press(one, "Preview the changes")

@@ -22,6 +22,12 @@ def test_every_value_arrives_in_its_row(league):
     assert list(Seat.objects.filter(player=None).order_by("id").values_list(*COLUMNS)) == rows
 
 
+def test_rows_may_be_all_alike(league):
+    rows = guests(league)[:1] * BLOCK
+    insert_rows(Seat, COLUMNS, rows)
+    assert list(Seat.objects.filter(player=None).values_list(*COLUMNS)) == rows
+
+
 def test_a_row_that_breaks_a_constraint_leaves_none(league):
     rows = guests(league)
     rows[30] = (*rows[30][:4], 0, None, None)

@@ -17,7 +17,7 @@ from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.recompute import catch_up
 from ratings.models import PackedPage, SeasonStanding
 from ratings.seasons.rollover import carry_over
-from ratings.seasons.totals import SeasonLine
+from ratings.seasons.totals import LINE
 
 
 def named(league, name, model=Player):
@@ -62,9 +62,7 @@ def close_seasons(league):
 
 
 def season_lines(league):
-    return sorted(
-        SeasonStanding.objects.filter(season__league=league).values_list("season", *SeasonLine._fields), key=str
-    )
+    return sorted(SeasonStanding.objects.filter(season__league=league).values_list("season", *LINE), key=str)
 
 
 def figures(league):

@@ -319,7 +319,8 @@ class Changes(RuleBasedStateMachine):
                 assert table(name, choice, "rank") == {player: (rank,) for player, rank in ranks.items()}
         for season in league.seasons.all() if league.uses_league_table else ():
             lines = SYSTEMS["league-table"].rank(ratings, Choice(season=season)).lines()
-            found = {line.player: (line.rank, *SYSTEMS["league-table"].row(line)[2:]) for line in lines}
+            figures = SYSTEMS["league-table"].columns
+            found = {line.player: (line.rank, *(each.value(line) for each in figures)) for line in lines}
             is_on_record = season in self.league_tables and not (day and day < season.last_day)
             assert found == (
                 self.league_tables[season] if is_on_record else self.league_table_by_the_rules(season, played)

@@ -28,11 +28,11 @@ def broken(db):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_failing_league_backs_off_and_holds_up_no_other(broken, league, client):
-    with pytest.raises(ValueError, match="buffer size"):
+    with pytest.raises(ValueError, match="cannot reshape"):
         update_tables(broken.pk)
     update_tables(broken.pk)
     tables = TableStatus.objects.get(league=broken)
-    assert (tables.failures, tables.retry_at > timezone.now(), "buffer size" in tables.error) == (1, True, True)
+    assert (tables.failures, tables.retry_at > timezone.now(), "cannot reshape" in tables.error) == (1, True, True)
     assert client.get("/healthz").json()["status"] == "degraded"
 
     play(league, "Cleo", "Dov")
@@ -42,7 +42,7 @@ def test_a_failing_league_backs_off_and_holds_up_no_other(broken, league, client
 
 def test_damaged_pages_are_rebuilt_without_anyone_stepping_in(broken):
     for _ in range(3):
-        with pytest.raises(ValueError, match="buffer size"):
+        with pytest.raises(ValueError, match="cannot reshape"):
             update_tables(broken.pk)
         TableStatus.objects.update(retry_at=timezone.now())
     update_tables(broken.pk)

@@ -12,6 +12,7 @@ from leagues.services.games import add_games
 from ratings.engine.check import differences
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
+from ratings.engine.tallies import UNTALLIED_GAMES
 from ratings.stats import win_rates
 from tests.factories import make_league
 from tests.laurels.public.helpers import read
@@ -76,3 +77,19 @@ def test_win_rates_activity_and_rivals_are_exact_after_corrections(client, db, m
     rows = read(client, "/leagues/club/players/n0/").rows
     for name in ("N1", "N2", "N3", "N4", "N5"):
         assert [name, str(met[name]), str(met[name, 1]), str(met[name, -1])] in rows
+
+
+def test_a_rival_can_come_first_by_early_and_late_games_together(client, league, monkeypatch):
+    monkeypatch.setattr("laurels.public.profile.RIVALS", 2)
+    do(league, matching.add_all, [Player(name=name) for name in ("Ann", "Bob", "Cy", "Dan", "Eve", "Fay")])
+    ids, start = dict(league.players.values_list("name", "id")), dt.datetime(2024, 1, 1, tzinfo=dt.UTC)
+    early, late = ["Cy"] * 3 + ["Bob"] * (UNTALLIED_GAMES - 3), ["Dan"] * 3 + ["Eve"] * 2 + ["Cy", "Fay"]
+    games = [
+        GameEntry(start + dt.timedelta(days=number), [SeatEntry(ids["Ann"], 1), SeatEntry(ids[name], 2)], has_time=True)
+        for number, name in enumerate(early + late)
+    ]
+    do(league, add_games, games)
+    catch_up(league)
+    rows = read(client, "/leagues/club/players/ann/").rows
+    rivals = rows[rows.index(["Player", "Met", "Ahead", "Behind"]) + 1 :]
+    assert [row[:2] for row in rivals] == [["Bob", str(UNTALLIED_GAMES - 3)], ["Cy", "4"]]

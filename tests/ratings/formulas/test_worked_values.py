@@ -58,7 +58,7 @@ def test_championship_points_are_the_lower_of_rank_and_score():
 )
 def test_elo_moves_towards_the_table_level_plus_success(before, places, after):
     successes = [elo.success(place, places.count(place), len(places)) for place in places]
-    assert elo.play(0.06, before, successes) == pytest.approx(after, abs=1e-9)
+    assert elo.play(0.06, before, iter(successes)) == pytest.approx(after, abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -87,12 +87,9 @@ def test_what_a_new_recruit_earns_among_recruits(league, size, place, game, seat
 
 
 def test_a_recruit_who_beats_three_commanders_and_seven_spacemen():
-    places = np.arange(1, 12)
-    stakes = np.broadcast_arrays(*pgp.stake(pgp.factors(places, 11, 100, 100, 100), True, 0, False))
-    seats = list(
-        zip(*(column.tolist() for column in (*stakes, places)), [int(pgp.level_allowed(100, 10_000))] * 11, strict=True)
-    )
-    total, level = pgp.play([(0, 1), *[(9000, 11)] * 3, *[(250, 3)] * 7], seats)[0]
+    stake = pgp.stake(pgp.factors(1, 11, 100, 100, 100), True, 0, False)
+    total = pgp.earned(stake, pgp.player_rate(3 * 11 + 7 * 3, 1, 11))
+    level = pgp.level_reached(total, pgp.level_allowed(100, 10_000))
     assert (total, pgp_title(level)) == (2733, "Ensign")
 
 

@@ -1,6 +1,7 @@
 """Classic Elo: the rules' worked values, a league's own start and K, and the pages that show it."""
 
 import re
+from itertools import repeat
 
 import pytest
 
@@ -29,9 +30,9 @@ def chess_club(**settings):
     ],
 )
 def test_the_worked_values(before, sides, places, counts_places, after):
-    seats = [(side, place, 40) for side, place in zip(sides, places, strict=True)]
+    seats = bytes(sides), bytes(places)
     for each in counts_places:
-        assert classic_elo.play(each, before, seats) == pytest.approx(after, abs=0.005)
+        assert classic_elo.play(each, repeat(40), before, seats) == pytest.approx(after, abs=0.005)
 
 
 def test_k_goes_by_the_players_own_games_in_that_table(db):

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 from django.db import connection
@@ -70,6 +71,16 @@ def test_a_large_import_is_summed_up_and_paged(db, admin_client):
     first, last = (desk("change", latest(league).pk, kind="game", page=page) for page in (1, 60))
     assert words(admin_client.get(last)).count("Game · added") == 20
     assert queries_for(admin_client, first) == queries_for(admin_client, last)
+
+
+def test_the_pages_of_a_change_have_each_record_once_and_in_order(db, admin_client):
+    league = generate("club", Size(games=70, players=25, boards=3, events=0))
+    pages = "".join(admin_client.get(desk("change", latest(league).pk, page=page)).text for page in range(1, 7))
+    shown = [(kind, int(pk)) for kind, pk in re.findall(r"kind=(\w+)&amp;record=(\d+)", pages)]
+    kinds = {"game": league.games, "player": league.players, "board": league.boards}
+    assert [each for each in shown if each[0] in kinds] == [
+        (kind, record.pk) for kind, records in kinds.items() for record in records.order_by("id")
+    ]
 
 
 def test_a_refused_undo_links_to_the_change_in_its_way(league, staff):

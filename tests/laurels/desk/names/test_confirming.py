@@ -7,7 +7,7 @@ from laurels.hosting.backup.taking import back_up
 from laurels.models import Job
 from leagues.history.anonymising import forget
 from leagues.models import Board, PlacesFrom, Player
-from leagues.names import changing, reassigning
+from leagues.names import changing
 from leagues.services.editing import COMMAND_LINE, editing
 from tests.factories import play
 from tests.laurels.desk.filling import signed_in
@@ -64,7 +64,7 @@ def test_renaming_a_board_keeps_a_colleagues_direction_and_difficulty(league, st
 
 
 def test_a_new_direction_keeps_a_colleagues_name_and_reaches_every_batch(league, staff, confirm, monkeypatch):
-    monkeypatch.setattr(reassigning, "BATCH", 2)
+    monkeypatch.setattr("leagues.progress.BATCH", 2)
     for _game in range(3):
         scored_game(league)
     form = staff.get(at(Board, "Delta"))
