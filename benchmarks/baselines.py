@@ -1,12 +1,13 @@
-"""What plain Django does on this machine, on SQLite. Run on its own, it prints R and P as JSON.
+"""What plain Django does on this machine, on SQLite. For each line of input, R or P, it takes that one and prints it.
 
 R: games a second, replaying one rating through the ORM a row at a time, four seats a game, in one transaction.
 P: seconds for a stock django-tables2 page of 50 rows and 8 columns out of 50,000.
 """
 
-import json
 import random
+import sys
 import tempfile
+from collections.abc import Callable
 from typing import Any
 
 import django
@@ -27,7 +28,7 @@ def model(name: str, /, **fields: Any) -> Any:
     return type(name, (models.Model,), {"__module__": __name__, "Meta": meta, **fields})
 
 
-def measure() -> dict[str, float]:
+def baselines() -> dict[str, Callable[[], float]]:
     import django_tables2  # It needs settings.
 
     counts = {name: models.IntegerField(default=10) for name in ("games", "wins", "peak", "points")}
@@ -68,7 +69,7 @@ def measure() -> dict[str, float]:
     urlpatterns.append(path("", page))
     client, chance = Client(), random.Random(1)
     assert client.get("/").content.count(b"<tr") == 51
-    return {"P": median_time(lambda: client.get("/"), 31), "R": GAMES / median_time(replay, 3)}
+    return {"P": lambda: median_time(lambda: client.get("/"), 31), "R": lambda: GAMES / median_time(replay, 3)}
 
 
 if __name__ == "__main__":
@@ -82,4 +83,6 @@ if __name__ == "__main__":
             TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}],
         )
         django.setup()
-        print(json.dumps(measure()))
+        take = baselines()
+        for line in sys.stdin:
+            print(take[line.strip()](), flush=True)

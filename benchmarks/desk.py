@@ -9,6 +9,7 @@ from django.utils.http import urlencode
 
 from benchmarks.pages import Visitor
 from benchmarks.timing import Bench, Figure, median_time
+from laurels.desk.history.views import PER_PAGE
 from leagues.history.undo import undo
 from leagues.models import Action, League, Player
 from leagues.names import matching
@@ -68,6 +69,7 @@ def history(league: League) -> list[str]:
     whole, game = league.changes.order_by("id")[1], league.games.in_order()[0]
     pages = ["", "?who=zzzz", "?action=import", f"?kind=game&record={game.pk}", f"{league.changes.latest('id').pk}/"]
     pages += [f"{whole.pk}/?{each}" for each in ("", "kind=event", "kind=game&page=99999999")]
+    pages += [f"{whole.pk}/?kind=game&page={whole.tally['game'][0] // PER_PAGE // 2}"]  # Furthest from either end.
     return [f"history/{each}" for each in pages]
 
 

@@ -5,7 +5,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,18 +30,38 @@ class Figure(NamedTuple):
         return self.target is None or (self.value >= self.target if self.is_a_rate else self.value <= self.target)
 
 
-class Bench(NamedTuple):
-    """One size's run, with the baselines that were taken just before it."""
+class Bench:
+    """One size's run. A machine's speed wanders, so each figure is held against a baseline taken straight after it."""
 
-    size: str
-    R: float
-    P: float
+    def __init__(self, size: str, baselines: "subprocess.Popen[str]") -> None:
+        self.size, self.baselines = size, baselines
+        self.taken: dict[str, list[float]] = {"R": [], "P": []}
+
+    def take(self, baseline: str) -> float:
+        assert self.baselines.stdin and self.baselines.stdout
+        print(baseline, file=self.baselines.stdin, flush=True)
+        self.taken[baseline].append(float(self.baselines.stdout.readline()))
+        return self.taken[baseline][-1]
+
+    def usual(self, baseline: str) -> float:
+        return statistics.median(self.taken[baseline])
 
     def rate(self, work: str, games: int, seconds: float, **targets: float) -> Figure:
-        return Figure(work, games / seconds / self.R, "R", targets.get(self.size))
+        return Figure(work, games / seconds / self.take("R"), "R", targets.get(self.size))
 
     def pages(self, work: str, seconds: float, **targets: float) -> Figure:
-        return Figure(work, seconds / self.P, "P", targets.get(self.size))
+        return Figure(work, seconds / self.take("P"), "P", targets.get(self.size))
+
+
+@contextmanager
+def bench_for(size: str) -> Iterator[Bench]:
+    """The baselines have a process of their own, because they need other settings."""
+    words = [sys.executable, "-m", "benchmarks.baselines"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT) as baselines:
+        bench = Bench(size, baselines)
+        for baseline in bench.taken:  # It is ready once it has answered.
+            bench.take(baseline)
+        yield bench
 
 
 def everywhere(target: float) -> dict[str, float]:
