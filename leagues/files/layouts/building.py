@@ -232,7 +232,7 @@ def keep_if_played(game: FileGame, bye: str, contents: Contents, unplayed: str =
     statuses = {seat.status for seat in game.entry.seats}
     if (game.entry.bye or (bye and not game.may_be_cooperative)) and game.entry.sides < 2:
         if cells.UNPLAYED in statuses or not keep_bye(game, bye, contents):
-            contents.findings.skip(_("a bye"), game.line)
+            contents.findings.skip(_("a bye") if game.entry.seats else _("no player is named"), game.line)
     elif reason := unplayed or settle_statuses(game.entry):
         is_forfeited = cells.FORFEIT in statuses and cells.UNPLAYED not in statuses
         if not (is_forfeited and keep_walkover(game, contents, is_unclear or bool(unplayed))):

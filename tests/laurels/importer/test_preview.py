@@ -109,6 +109,12 @@ def test_every_skipped_row_is_listed(league, paste):
         assert all(f"Line {line}: a bye" in shown for line in range(3, 33))
 
 
+def test_a_game_without_any_name_is_not_called_a_bye(league, paste):
+    sheet = "Game,Date,Player,Place\n1,2025-03-01,Ann,1\n1,2025-03-01,Bob,2\n2,2025-03-02,,1\n2,2025-03-02,,2\n"
+    for shown in paste(sheet).text, run(league, sheet, "--dry-run"):
+        assert "Skipped 1 (no player is named): line 4." in shown
+
+
 def test_publishing_a_corrected_event_untouched_saves_the_table_shown(league, paste):
     run(league, EVENT)
     tab = paste(SWAPPED)
