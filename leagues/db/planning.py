@@ -3,6 +3,7 @@
 import json
 
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import F, Func, IntegerField, Model, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact, IsNull
 
@@ -39,6 +40,15 @@ def gather_statistics(**signal: object) -> None:
             cursor.execute(GROWN_TABLES, [tables])
             for (table,) in cursor.fetchall():
                 cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
+
+
+def discard_measured_statistics(connection: BaseDatabaseWrapper, **signal: object) -> None:
+    """As a connection opens, which is when SQLite reads them. An operator's ANALYZE describes the UNDESCRIBED too."""
+    ask = connection.connection.execute
+    if connection.vendor == "sqlite" and ask("PRAGMA table_info(sqlite_stat1)").fetchall():
+        described = {table for (table,) in ask("SELECT tbl FROM sqlite_stat1")}
+        if described & UNDESCRIBED:
+            gather_statistics()
 
 
 class Unmeasured(Func):
