@@ -17,7 +17,7 @@ from leagues.names.merging import merge
 from leagues.progress import collector_paused
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.reading import Ratings
-from ratings.seasons.rollover import carry_over
+from ratings.seasons.rollover import relabel_closed
 
 PLAIN_COLUMNS = ("game", "date", "board", "player", "place", "faction", "turns")
 REAL_FILES = ("f1-games.csv", "f1-events.csv", "football-results.csv")
@@ -91,7 +91,7 @@ def twice_over(plain: Path) -> Path:
 
 def undo_the_latest(slug: str) -> None:
     with editing(League.objects.get(slug=slug), COMMAND_LINE, Action.UNDO) as edit, collector_paused():
-        undo(edit, edit.league.changes.latest("id").pk, carry_over)
+        undo(edit, edit.league.changes.latest("id").pk, relabel_closed)
 
 
 def merge_the_busiest(slug: str) -> None:
@@ -99,7 +99,7 @@ def merge_the_busiest(slug: str) -> None:
     standings = Ratings(league).overall
     busiest = Player.objects.get(pk=standings["player"][standings["games"].argmax()])
     with editing(league, COMMAND_LINE, Action.MERGE) as edit, collector_paused():
-        merge(edit, busiest, matching.add_all(edit, [Player(name="Kept")])[0], carry_over)
+        merge(edit, busiest, matching.add_all(edit, [Player(name="Kept")])[0], relabel_closed)
 
 
 def real_files() -> Iterator[Figure]:

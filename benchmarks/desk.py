@@ -18,7 +18,7 @@ from leagues.services import events
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.reading import Ratings
 from ratings.engine.recompute import catch_up
-from ratings.seasons.rollover import carry_over
+from ratings.seasons.rollover import relabel_closed
 
 TARGET = 10
 
@@ -111,5 +111,5 @@ def large_event(bench: Bench, league: League, visitor: Visitor) -> Iterator[Figu
     pages = addresses(league, [f"events/{event.pk}/", "events/add/", f"history/{edit.change.pk}/", "history/"])
     yield bench.pages("Event of 5,000, its form and history", visitor.slowest(pages, 3), site=TARGET, huge=TARGET)
     with editing(league, COMMAND_LINE, Action.UNDO) as undoing:
-        undo(undoing, edit.change.pk, carry_over)
+        undo(undoing, edit.change.pk, relabel_closed)
     catch_up(league)

@@ -9,17 +9,17 @@ from leagues.models import Alias, Event, Game, Named, Player
 from leagues.names import belonging
 from leagues.names.changing import current, is_anonymised
 from leagues.names.matching import N
-from leagues.names.reassigning import CarryOver, leave_closed, reassign
+from leagues.names.reassigning import RelabelClosed, leave_closed, reassign
 from leagues.services.editing import Edit
 
 
-def merge(edit: Edit, duplicate: N, kept: N, carry_over: CarryOver = leave_closed) -> None:
+def merge(edit: Edit, duplicate: N, kept: N, relabel_closed: RelabelClosed = leave_closed) -> None:
     """The duplicate lives on as an alias, so that its name, address and id all lead to the one that is kept."""
     duplicate, kept = current(edit, duplicate), current(edit, kept)
     require_mergeable(duplicate, kept)
     if isinstance(duplicate, Player) and isinstance(kept, Player):
         belonging.before_merging(edit, duplicate, kept)
-    reassign(edit, duplicate, kept, carry_over)
+    reassign(edit, duplicate, kept, relabel_closed)
     trace = Alias(league=edit.league, slug=duplicate.slug, uid=getattr(duplicate, "uid", ""), **{kind_of(kept): kept})
     trace.spell(duplicate.name)
     edit.delete(duplicate)

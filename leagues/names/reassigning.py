@@ -20,14 +20,14 @@ from leagues.services.games import change_games, restate_games
 # Events by id, before and after.
 Reassigned: TypeAlias = Mapping[int, tuple[EventEntry, EventEntry]]
 # Brings a closed season's tables into line with its reassigned events, or refuses. Tables are not this package's.
-CarryOver: TypeAlias = Callable[[Season, Reassigned], None]
+RelabelClosed: TypeAlias = Callable[[Season, Reassigned], None]
 
 
 def leave_closed(season: Season, events: Reassigned) -> None:
     require_open(season)
 
 
-def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = leave_closed) -> None:
+def reassign(edit: Edit, old: Named, new: Named | None, relabel_closed: RelabelClosed = leave_closed) -> None:
     """Drafts and private games included. Given to none, what cannot be without the old one goes too."""
     for reference in KINDS[kind_of(old)].referrers:
         users = reference.users([old.pk]).distinct()
@@ -37,7 +37,7 @@ def reassign(edit: Edit, old: Named, new: Named | None, carry_over: CarryOver = 
             swap(reference, after.values(), old, new)
             for event in (event for event in after.values() if event.game_points):
                 one_each(event)
-            reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, carry_over)
+            reassign_placings(edit, {pk: (before[pk], after[pk]) for pk in before}, relabel_closed)
         elif reference.source is GAME:
             reassign_games(edit, reference, old, new)
         elif new or reference.key.remote_field.on_delete is not CASCADE:
@@ -78,14 +78,14 @@ def leave_board(game: GameEntry, old: Board, new: Board) -> None:
         game.places_from = PlacesFrom.GIVEN
 
 
-def reassign_placings(edit: Edit, events: Reassigned, carry_over: CarryOver) -> None:
+def reassign_placings(edit: Edit, events: Reassigned, relabel_closed: RelabelClosed) -> None:
     """Save events that differ only in whose placings they hold, which a closed season may be able to take."""
     by_season: dict[int, dict[int, tuple[EventEntry, EventEntry]]] = defaultdict(dict)
     for pk, season_id in Event.objects.filter(id__among=events).values_list("id", "season_id"):
         by_season[season_id][pk] = events[pk]
     for season in Season.objects.filter(id__among=by_season):
         if season.is_closed and all(map(has_same_places, by_season[season.pk].values())):
-            carry_over(season, by_season[season.pk])
+            relabel_closed(season, by_season[season.pk])
         else:
             require_open(season)
             edit.seasons.add(season.pk)

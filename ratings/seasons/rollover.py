@@ -82,7 +82,7 @@ def reopen(
         return season
 
 
-def carry_over(season: Season, events: Reassigned) -> None:
+def relabel_closed(season: Season, events: Reassigned) -> None:
     """Refuses unless every player and faction in the tables becomes exactly one, and no two become the same."""
     # Where each event's placing of a player goes: to which player, with which faction.
     destinations = {

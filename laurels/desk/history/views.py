@@ -36,7 +36,7 @@ from leagues.progress import collector_paused
 from leagues.services.basis import Outdated
 from leagues.services.editing import Actor, editing
 from leagues.services.league import games_placed_by_scores, games_without_a_time
-from ratings.seasons.rollover import carry_over
+from ratings.seasons.rollover import relabel_closed
 
 PER_PAGE, PLACINGS_ON_A_PAGE = 20, 250
 
@@ -137,7 +137,7 @@ def undo_size(change: Change) -> int:
 @tasks.registered("undo")
 def take_back(league: League, actor: Actor, change_id: int, basis: str | None = None) -> str:
     with editing(league, actor, Action.UNDO) as edit, collector_paused():
-        kept = undo(edit, change_id, carry_over, basis)
+        kept = undo(edit, change_id, relabel_closed, basis)
     done = gettext("Change %(id)s is undone.") % {"id": change_id}
     staying = gettext("These stay, because they have been used or changed since: %s.") % listed(kept)
     return f"{done} {staying}" if kept else done

@@ -24,7 +24,7 @@ from leagues.names import changing, merging
 from leagues.services.basis import Basis, Outdated
 from leagues.services.editing import Actor, editing
 from leagues.words import gettext as _
-from ratings.seasons.rollover import carry_over
+from ratings.seasons.rollover import relabel_closed
 
 MOST_PASSAGES = 20
 # Anonymising reads the whole history, at about this many records for the cost of changing one.
@@ -84,7 +84,7 @@ def merge_them(league: League, actor: Actor, kind: str, duplicate: int, kept: in
     with editing(league, actor, Action.MERGE) as edit:
         going, staying = (changing.stored(edit, NAMED[kind], pk) for pk in (duplicate, kept))
         merge_basis(going, staying).require(basis)
-        merging.merge(edit, going, staying, carry_over)
+        merging.merge(edit, going, staying, relabel_closed)
     return _("Merged. You can undo this from the history.")
 
 

@@ -11,7 +11,7 @@ from leagues.history.undo import records, results
 from leagues.history.undo.preview import undo_basis
 from leagues.history.undo.undoing import Undoing
 from leagues.models import Action, Change
-from leagues.names.reassigning import CarryOver, leave_closed
+from leagues.names.reassigning import RelabelClosed, leave_closed
 from leagues.seasons.games import give_every_game_a_season
 from leagues.services.editing import Actor, Edit
 from leagues.services.guards import owners
@@ -19,7 +19,9 @@ from leagues.services.guards import owners
 RESULTS_LOOKED_AT = 20
 
 
-def undo(edit: Edit, change_id: int, carry_over: CarryOver = leave_closed, basis: str | None = None) -> list[str]:
+def undo(
+    edit: Edit, change_id: int, relabel_closed: RelabelClosed = leave_closed, basis: str | None = None
+) -> list[str]:
     """Returns the names of what the change added on the way, but which stays because something else now uses it.
 
     `basis` is the `undo_basis` that the person was shown.
@@ -34,7 +36,7 @@ def undo(edit: Edit, change_id: int, carry_over: CarryOver = leave_closed, basis
         undo_basis(change).require(basis)
     records.put_back(undoing)
     with cache_for(undoing.steps["game"].records.size):
-        results.put_back(undoing, carry_over if origin(change).action == Action.MERGE else None)
+        results.put_back(undoing, relabel_closed if origin(change).action == Action.MERGE else None)
     staying = records.remove_added(undoing)
     if "league" in change.tally:
         give_every_game_a_season(edit)

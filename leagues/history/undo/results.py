@@ -12,7 +12,7 @@ from leagues.history.kinds import EVENT, GAME, RESULTS, Row
 from leagues.history.log import Logged, Step, entries, items_about, steps_since
 from leagues.history.undo.undoing import Undoing, altered_since, brought_up_to_date, lacks_fields
 from leagues.models import Action, ChangeItem, Game, PlacesFrom
-from leagues.names.reassigning import CarryOver, reassign_placings
+from leagues.names.reassigning import RelabelClosed, reassign_placings
 from leagues.placings.following import follow_again, typed_details
 from leagues.progress import batches
 from leagues.results.entries import EventEntry, GameEntry, entries_in_batches
@@ -43,19 +43,19 @@ def edits(undoing: Undoing, kind: str, ids: Sequence[int]) -> list[Step]:
     return [brought_up_to_date(step, stored[step.pk]) if step.pk in stored else step for step in steps]
 
 
-def put_back(undoing: Undoing, carry_over: CarryOver | None) -> None:
-    """With `carry_over`, the results are known to differ only by a merge."""
+def put_back(undoing: Undoing, relabel_closed: RelabelClosed | None) -> None:
+    """With `relabel_closed`, the results are known to differ only by a merge."""
     edit, played, held = undoing.edit, undoing.steps["game"], undoing.steps["event"]
     for ids in batches(played.added):
         games.delete_games(edit, ids)
     if restored := restorable(undoing, "event", held.deleted):
         events.add_events(edit, restored, held.deleted)
         outdate_forms("event", held.deleted)
-    revert_events(undoing, edits(undoing, "event", held.edited), carry_over)
+    revert_events(undoing, edits(undoing, "event", held.edited), relabel_closed)
     replaced = set()
     for ids in batches(played.edited):
         steps = edits(undoing, "game", ids)
-        if carry_over:
+        if relabel_closed:
             earlier(undoing, steps)
             replaced |= games.restate_games(edit, {step.pk: step.before for step in steps})
         else:
@@ -90,15 +90,15 @@ def revert_games(undoing: Undoing, steps: list[Step]) -> None:
     games.change_games(undoing.edit, {step.pk: step.before for step in steps if step.pk not in followers})
 
 
-def revert_events(undoing: Undoing, steps: list[Step], carry_over: CarryOver | None) -> None:
+def revert_events(undoing: Undoing, steps: list[Step], relabel_closed: RelabelClosed | None) -> None:
     stored = entries(EVENT, [step.pk for step in steps]) if steps else {}
-    for step in (step for step in steps if step.before.game_points and step.after.game_points and not carry_over):
+    for step in (step for step in steps if step.before.game_points and step.after.game_points and not relabel_closed):
         # Someone whose games have gone since may have gone from the league too.
         wanted = {each.player_id for each in (*stored[step.pk].placings, *typed_details(step.before))}
         step.before.placings = [each for each in step.before.placings if each.player_id in wanted]
     earlier(undoing, steps)
-    if carry_over:
-        reassign_placings(undoing.edit, {step.pk: (stored[step.pk], step.before) for step in steps}, carry_over)
+    if relabel_closed:
+        reassign_placings(undoing.edit, {step.pk: (stored[step.pk], step.before) for step in steps}, relabel_closed)
     elif steps:
         events.change_events(undoing.edit, {step.pk: step.before for step in steps})
 

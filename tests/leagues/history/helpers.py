@@ -16,7 +16,7 @@ from leagues.services import events, games
 from leagues.services.editing import COMMAND_LINE, editing
 from ratings.engine.recompute import catch_up
 from ratings.models import PackedPage, SeasonStanding
-from ratings.seasons.rollover import carry_over
+from ratings.seasons.rollover import relabel_closed
 from ratings.seasons.totals import LINE
 
 
@@ -37,11 +37,11 @@ def latest(league):
 
 def merge(league, duplicate, kept, model=Player):
     pair = named(league, duplicate, model), named(league, kept, model)
-    return do(league, merging.merge, *pair, carry_over, action=Action.MERGE)
+    return do(league, merging.merge, *pair, relabel_closed, action=Action.MERGE)
 
 
 def undo(league, change, actor=COMMAND_LINE):
-    return do(league, take_back, change.pk, carry_over, action=Action.UNDO, actor=actor)
+    return do(league, take_back, change.pk, relabel_closed, action=Action.UNDO, actor=actor)
 
 
 def correct(league, game, actor=COMMAND_LINE, **fields):
