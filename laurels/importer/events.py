@@ -96,6 +96,10 @@ def awaits_standings(stored: EventEntry, event: EventEntry) -> bool:
     return not stored.placings and (bool(event.placings) or (is_bare and stored.is_draft == event.is_draft))
 
 
+def has_places(event: EventEntry) -> bool:
+    return any(each.place for each in event.placings)
+
+
 def shares_entrants(stored: EventEntry, event: EventEntry) -> bool:
     return 2 * len(set(order_of(stored)) & set(order_of(event))) >= len(stored.placings)
 

@@ -20,6 +20,7 @@ from laurels.importer.events import (
     Seasons,
     awaits_standings,
     group_games,
+    has_places,
     shares_entrants,
 )
 from laurels.importer.filling import fill_details
@@ -306,6 +307,8 @@ class Plan:
             return _("There are corrections made on the site, which the file would overwrite.")
         if self.events and not all(shares_entrants(each.before, each.source.entry) for each in changed):
             return _("Most of the entrants differ. If this is another event, give it another name.")
+        if self.events and any(has_places(each.before) and not has_places(each.source.entry) for each in changed):
+            return _("An event would lose all its places, and so its season points.")
         if self.events and any(each.source.entry.teams and not each.before.teams for each in changed):
             return _("An event of single players would become a team event, which changes its season points.")
         if any(map(self.is_locked, changed)):

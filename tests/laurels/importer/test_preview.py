@@ -115,6 +115,15 @@ def test_a_game_without_any_name_is_not_called_a_bye(league, paste):
         assert "Skipped 1 (no player is named): line 4." in shown
 
 
+def test_a_sheet_whose_ranks_were_cleared_leaves_the_events_places_unless_told(league, paste):
+    sheet = "Event,Date,Rank,Player\nOpen,2025-03-01,{},Ann\nOpen,2025-03-01,{},Bob\n"
+    run(league, sheet.format(1, 2))
+    tab = paste(sheet.format("", ""))
+    assert "would lose all its places" in tab.text
+    tab.press("publish")
+    assert places(league.events.get().placings.all()) == ANN_WINS
+
+
 def test_publishing_a_corrected_event_untouched_saves_the_table_shown(league, paste):
     run(league, EVENT)
     tab = paste(SWAPPED)
