@@ -170,8 +170,13 @@ def second_editor(request: DeskRequest, form: ResultForm[E], refusal: Stale) -> 
     if stored is None:
         form.show_refusal(refusal)
         return page(request, form)
-    merged = type(form)(form.league, over_theirs(form, stored), stored)
+    data, overruled = over_theirs(form, stored)
+    merged = type(form)(form.league, data, stored)
     merged.add_error(None, str(refusal))
+    if overruled:
+        message = _("You both changed the same part of the order, and the form has only yours. They had: %(places)s.")
+        places = ", ".join(f"{row['player']} {row['place'] or '–'}" for row in overruled)
+        merged.add_error(None, message % {"places": places})
     return page(request, merged, differences=differences(type(form)(form.league, form.posted, stored)))
 
 

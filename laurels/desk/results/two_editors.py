@@ -1,35 +1,34 @@
 """Two people have edited one result. The second sees where they differ, and writes only what they changed."""
 
-import re
 from collections.abc import Sequence
-from itertools import groupby, islice, zip_longest
+from itertools import islice, zip_longest
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from laurels.desk.results.form import E, ResultForm, Stored
-from laurels.desk.results.rows import Opened, Who, unpacked, who_is_in
+from laurels.desk.results.rows import Opened, unpacked, who_is_in
+from laurels.desk.results.two_orders import Rows, in_one_order
 from laurels.web import rows
 from laurels.web.rows import Row
 
-Rows = dict[Who, Row]
-NUMBER = re.compile(r"\d{0,6}\.?\d{1,6}")
+MOST_LISTED = 20
 
 
-def over_theirs(form: ResultForm[E], stored: Stored[E]) -> QueryDict:
-    """What is stored now, with only what this form's user changed since it was opened."""
+def over_theirs(form: ResultForm[E], stored: Stored[E]) -> tuple[QueryDict, list[Row]]:
+    """What is stored now, with only what this form's user changed. And the stored rows whose new place that undoes."""
     theirs, data = type(form)(form.league, form.posted, stored), form.posted.copy()
-    cells = theirs.based_on(stored)
+    cells, overruled = theirs.based_on(stored), list[Row]()
     if opened := unpacked(form.cleaned_data["opened"]):
         cells |= {name: value for name, value in theirs.stored_fields().items() if not changed(form, name, opened)}
-        merged = merged_rows(opened.rows, taken_rows(form), theirs.stored_rows)
+        merged, overruled = merged_rows(opened.rows, taken_rows(form), theirs.stored_rows)
         merged += rows.numbered([{}] * (len(form.rows) - len(merged)), len(merged) + 1)
         cells |= rows.as_inputs(merged, form.columns)
         data.setlist("show", sorted(form.switched_on | rows.columns_used(merged)))
     for name, value in cells.items():
         data[name] = value
-    return data
+    return data, overruled[:MOST_LISTED]
 
 
 def changed(form: ResultForm[E], name: str, opened: Opened) -> bool:
@@ -51,7 +50,7 @@ def differences(form: ResultForm[E]) -> list[tuple[str, str]]:
         if stored != typed and (stored or rows.is_taken(typed)):
             cells = [f"{each.field.label} {stored[each.name]}" for each in form.columns if stored.get(each.name)]
             found.append((_("Row %(number)s") % {"number": number}, ", ".join(cells) or _("blank")))
-    return list(islice(found, 20))
+    return list(islice(found, MOST_LISTED))
 
 
 def as_words(form: ResultForm[E], name: str) -> str:
@@ -63,11 +62,13 @@ def as_words(form: ResultForm[E], name: str) -> str:
     return str(value or _("blank"))
 
 
-def merged_rows(opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Sequence[Row]) -> list[Row]:
+def merged_rows(
+    opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Sequence[Row]
+) -> tuple[list[Row], list[Row]]:
     """Theirs, with my changes on top. A row is known by its player, since a save can put the rows in another order."""
     before, mine, theirs = by_player(opened), by_player(my_rows), by_player(their_rows)
     if list(mine.items()) == list(before.items()):
-        return list(their_rows)
+        return list(their_rows), []
     merged: Rows = {}
     for who, row in mine.items():
         if who in before and who in theirs:
@@ -75,32 +76,10 @@ def merged_rows(opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Seque
         elif row != before.get(who):
             merged[who] = row
     merged |= {who: row for who, row in theirs.items() if who not in before and who not in mine}
-    # Places make sense only together: half of mine and half of theirs would be ties that neither of us meant.
-    is_reordered = any(row["place"] != before[who]["place"] for who, row in mine.items() if who in before)
-    leading, other = (mine, theirs) if is_reordered or theirs == before else (theirs, mine)
-    return with_places(merged, leading, other)
+    placed, overruled = in_one_order(merged, before, mine, theirs)
+    return placed, [theirs[who] for who in overruled]
 
 
 def by_player(found: Sequence[Row]) -> Rows:
     taken = [row for row in found if rows.is_taken(row)]
     return dict(zip(who_is_in(taken), taken, strict=True))
-
-
-def with_places(merged: Rows, leading: Rows, other: Rows) -> list[Row]:
-    """Someone whom only the other side has stays behind those who were ahead of them there, and keeps any tie."""
-    places, typed = places_in(leading, merged), places_in(other, merged)
-    held, ahead = set(places.values()), 0.0
-    for place, group in groupby(sorted(typed, key=typed.__getitem__), typed.__getitem__):
-        level = list(group)
-        free = place if place > ahead else int(ahead) + 1
-        slot = (max(ahead, free - 1) + free) / 2 if free in held else free
-        slot = next((places[who] for who in level if who in places), slot)
-        places |= {who: slot for who in level if who not in leading}
-        ahead = max(ahead, *(places.get(who, 0) for who in level))
-    cells = {who: row["place"] for who, row in (other | leading).items()}
-    cells |= {who: f"{place:g}" for who, place in places.items() if who not in leading}
-    return [row | {"place": cells[who]} for who, row in merged.items()]
-
-
-def places_in(side: Rows, merged: Rows) -> dict[Who, float]:
-    return {who: float(row["place"]) for who, row in side.items() if who in merged and NUMBER.fullmatch(row["place"])}
