@@ -20,6 +20,7 @@ from leagues.results.entries import GameEntry, game_entries
 from leagues.services import games
 from leagues.services.claims import actor_of
 from leagues.services.editing import Edit, editing
+from leagues.text import name_key
 from leagues.words import gettext as _
 from ratings.moments import EPOCH
 
@@ -47,13 +48,18 @@ class Earlier(NamedTuple):
 
 
 def as_told(game: GameEntry, unknown: UnknownNames) -> object:
-    seats = sorted(zip(game.seats, unknown.factions, strict=True), key=lambda each: each[0].player_id or 0)
+    seats = sorted(
+        zip(game.seats, map(name_key, unknown.factions), strict=True), key=lambda each: each[0].player_id or 0
+    )
     bare = replace(game, played_at=EPOCH, has_time=False, seats=[], uid="", is_draft=False, places_from="")
-    return bare, seats, unknown.board
+    return bare, seats, name_key(unknown.board)
 
 
-def earlier_games(claim: Claim, league: League, game: GameEntry) -> list[Earlier]:
-    """Likeliest first. Of those that wait, that is the oldest, and of the others the newest."""
+def earlier_games(claim: Claim, league: League, game: GameEntry, new_board: str) -> list[Earlier]:
+    """Likeliest first. Of those that wait, that is the oldest, and of the others the newest.
+
+    A board that the league lacks may be misspelt, so it rules no game out.
+    """
     twins = set(twins_of(league, game))
     if not (ids := twins | rivals_of(claim, league, game)):
         return []
@@ -61,7 +67,10 @@ def earlier_games(claim: Claim, league: League, game: GameEntry) -> list[Earlier
     waiting = {pk: each for pk, each in logged.items() if claim.player_id in each.confirmers(league)}
     entries = game_entries(league.games.filter(id__among=ids - logged.keys()))
     entries |= {pk: each.game for pk, each in logged.items()}
-    order = sorted(entries, key=lambda pk: (pk not in waiting, pk not in twins, pk if pk in waiting else -pk))
+    alike = {pk for pk, each in logged.items() if new_board and name_key(each.unknown.board) == name_key(new_board)}
+    order = sorted(
+        entries, key=lambda pk: (pk not in alike, pk not in waiting, pk not in twins, pk if pk in waiting else -pk)
+    )
     return [Earlier(pk, entries[pk], logged.get(pk), pk in twins, waiting.get(pk)) for pk in order]
 
 
@@ -103,7 +112,8 @@ def log_game(claim: Claim, submission: Submission, other_games: Collection[int] 
             raise NotAllowed(_("Players do not log games in this league."))
         if sent := league.games.filter(uid=game.uid).first():  # A second tap.
             return sent.pk
-        earlier = [each for each in earlier_games(claim, league, game) if each.pk not in other_games]
+        found = earlier_games(claim, league, game, submission.unknown.board)
+        earlier = [each for each in found if each.pk not in other_games]
         for each in earlier:
             if each.confirmable and each.is_confirmed_by(submission):
                 return logged_games.publish(edit, each.confirmable)

@@ -58,7 +58,7 @@ class LogForm(SubmissionForm):
             message = _("You can log only games that you played in. Add yourself, %(name)s.")
             self.add_error(None, message % {"name": self.claim.player.name})
             return
-        found = new_games.earlier_games(self.claim, self.league, self.game)
+        found = new_games.earlier_games(self.claim, self.league, self.game, self.submission.unknown.board)
         if found and not any(each.is_confirmed_by(self.submission) for each in found):
             self.earlier, self.other_games = found[0], [each.pk for each in found]
             self.answer = self.ask_if_same(found[0])

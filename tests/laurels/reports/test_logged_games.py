@@ -219,6 +219,16 @@ def test_two_players_who_log_the_same_game_make_one_and_a_rematch_is_another(lea
     assert (league.games.count(), published(league)) == (2, 2)
 
 
+def test_a_game_on_a_new_board_is_matched_by_that_boards_name_in_any_case(league, ann, bob):
+    log(ann, league, "Ann", "Bob", board="Hive")
+    asked = log(ann, league, "Ann", "Bob", board="Brass")
+    log(ann, league, "Ann", "Bob", board="Brass", **choice(asked, "another"))
+    asked = log(bob, league, "Bob", "Ann", board="brass")
+    assert "Brass" in asked.text.split("is there already")[1].split("<")[0]
+    assert "yours confirms it" in log(bob, league, "Ann", "Bob", board="brass").text
+    assert [game.board.name for game in league.games.public()] == ["Brass"]
+
+
 @pytest.mark.parametrize("way", ["trust", "organiser"])
 def test_the_second_to_log_a_game_is_asked_where_nothing_waits_for_them(league, ann, bob, way):
     publish_by(league, way)
