@@ -17,7 +17,7 @@ from laurels.desk.results.lines import lines_of
 from laurels.desk.results.questions import unmarked
 from laurels.desk.results.receipts import tell_saved
 from laurels.desk.results.rows import stored_rows, unpacked
-from laurels.desk.results.two_editors import differences, over_theirs
+from laurels.desk.results.two_editors import MOST_LISTED, differences, over_theirs
 from laurels.web.forms import ANOTHER, SAME, ask_if_repeated, mark_saved
 from laurels.web.rows import columns_used
 from leagues.errors import Refused, Stale
@@ -28,6 +28,7 @@ from leagues.seasons.dates import require_open
 from leagues.seasons.games import require_unlocked
 from leagues.services.editing import Edit, editing
 from leagues.services.guards import owners, require_version
+from leagues.text import first_few
 
 # The address chooses the kind of entry, so only here is it unknown.
 FORMS: dict[str, type[ResultForm[Any]]] = {"game": GameForm, "event": EventForm}
@@ -174,9 +175,8 @@ def second_editor(request: DeskRequest, form: ResultForm[E], refusal: Stale) -> 
     merged = type(form)(form.league, data, stored)
     merged.add_error(None, str(refusal))
     if overruled:
-        message = _("You both changed the same part of the order, and the form has only yours. They had: %(places)s.")
-        places = ", ".join(f"{row['player']} {row['place'] or '–'}" for row in overruled)
-        merged.add_error(None, message % {"places": places})
+        message = _("You both changed the same rows, and there the form has only your version. They had: %(rows)s.")
+        merged.add_error(None, message % {"rows": first_few(overruled, MOST_LISTED)})
     return page(request, merged, differences=differences(type(form)(form.league, form.posted, stored)))
 
 

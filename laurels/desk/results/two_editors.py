@@ -1,5 +1,6 @@
 """Two people have edited one result. The second sees where they differ, and writes only what they changed."""
 
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from itertools import islice, zip_longest
 
@@ -8,7 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from laurels.desk.results.form import E, ResultForm, Stored
-from laurels.desk.results.rows import Opened, unpacked, who_is_in
+from laurels.desk.results.rows import Opened, Who, unpacked, who_is_in
 from laurels.desk.results.two_orders import Rows, in_one_order
 from laurels.web import rows
 from laurels.web.rows import Row
@@ -16,10 +17,10 @@ from laurels.web.rows import Row
 MOST_LISTED = 20
 
 
-def over_theirs(form: ResultForm[E], stored: Stored[E]) -> tuple[QueryDict, list[Row]]:
-    """What is stored now, with only what this form's user changed. And the stored rows whose new place that undoes."""
+def over_theirs(form: ResultForm[E], stored: Stored[E]) -> tuple[QueryDict, list[str]]:
+    """What is stored now, with only what this form's user changed. And what that undoes of the other's changes."""
     theirs, data = type(form)(form.league, form.posted, stored), form.posted.copy()
-    cells, overruled = theirs.based_on(stored), list[Row]()
+    cells, overruled = theirs.based_on(stored), list[str]()
     if opened := unpacked(form.cleaned_data["opened"]):
         cells |= {name: value for name, value in theirs.stored_fields().items() if not changed(form, name, opened)}
         merged, overruled = merged_rows(opened.rows, taken_rows(form), theirs.stored_rows)
@@ -28,7 +29,7 @@ def over_theirs(form: ResultForm[E], stored: Stored[E]) -> tuple[QueryDict, list
         data.setlist("show", sorted(form.switched_on | rows.columns_used(merged)))
     for name, value in cells.items():
         data[name] = value
-    return data, overruled[:MOST_LISTED]
+    return data, overruled
 
 
 def changed(form: ResultForm[E], name: str, opened: Opened) -> bool:
@@ -64,22 +65,42 @@ def as_words(form: ResultForm[E], name: str) -> str:
 
 def merged_rows(
     opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Sequence[Row]
-) -> tuple[list[Row], list[Row]]:
+) -> tuple[list[Row], list[str]]:
     """Theirs, with my changes on top. A row is known by its player, since a save can put the rows in another order."""
-    before, mine, theirs = by_player(opened), by_player(my_rows), by_player(their_rows)
+    before = by_player(opened)
+    mine, theirs = (retyped_from(before, by_player(each)) for each in (my_rows, their_rows))
     if list(mine.items()) == list(before.items()):
         return list(their_rows), []
+    if theirs == before:
+        return list(mine.values()), []
     merged: Rows = {}
     for who, row in mine.items():
         if who in before and who in theirs:
             merged[who] = theirs[who] | {name: cell for name, cell in row.items() if cell != before[who].get(name)}
-        elif row != before.get(who):
+        elif who not in before or row | {"place": before[who]["place"]} != before[who]:
+            # One whom they took out comes back only if I changed more than the place.
             merged[who] = row
     merged |= {who: row for who, row in theirs.items() if who not in before and who not in mine}
-    placed, overruled = in_one_order(merged, before, mine, theirs)
-    return placed, [theirs[who] for who in overruled]
+    placed, moved = in_one_order(merged, before, mine, theirs)
+    both = [who for who in merged if who in before and who in theirs]
+    retyped = [who for who in both if theirs[who]["player"] not in (before[who]["player"], merged[who]["player"])]
+    removed = [row for who, row in before.items() if who in merged and who not in theirs]
+    overruled = [_("%(player)s taken out") % row for row in removed]
+    overruled += [f"{theirs[who]['player']} {theirs[who]['place'] or '–'}" for who in dict.fromkeys(retyped + moved)]
+    return placed, overruled
 
 
 def by_player(found: Sequence[Row]) -> Rows:
     taken = [row for row in found if rows.is_taken(row)]
     return dict(zip(who_is_in(taken), taken, strict=True))
+
+
+def retyped_from(before: Rows, after: Rows) -> Rows:
+    """A new name in the place of one that has gone is the same row, corrected."""
+    gone: dict[str, deque[Who]] = defaultdict(deque)
+    for who in (who for who in before if who not in after):
+        gone[before[who]["place"]].append(who)
+    return {
+        gone[row["place"]].popleft() if who not in before and gone[row["place"]] else who: row
+        for who, row in after.items()
+    }

@@ -10,7 +10,7 @@ from tests.laurels.desk.filling import fill, send, signed_in
 
 EVENTS = "/admin/leagues/club/events/"
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
-CLASH = "You both changed the same part of the order"
+CLASH = "You both changed the same rows"
 
 
 def at(**places):
@@ -23,8 +23,9 @@ def both_edit(league):
 
     def edit(places, theirs, mine):
         league.events.all().delete()
+        attendance = 60 if max(places) > len(places) else ""
         pasted = "\n".join(f"{place}. {name}" for place, name in zip(places, NAMES, strict=False))
-        fill(staff, f"{EVENTS}add/", name="Open", date="2025-01-01", pasted=pasted)
+        fill(staff, f"{EVENTS}add/", name="Open", date="2025-01-01", pasted=pasted, attendance=attendance)
         event = league.events.get()
         opened = staff.get(f"{EVENTS}{event.pk}/")
         assert fill(staff, f"{EVENTS}{event.pk}/", **theirs).status_code == 302
@@ -41,7 +42,7 @@ def both_edit(league):
         ([1, 2, 3, 4, 4], at(Ann=2, Bob=1), at(Ed=3), {"Bob": 1, "Ann": 2, "Cy": 3, "Ed": 3, "Di": 5}),
         ([1, 2, 3, 4], at(Di=2.5), at(Bob=0.5), {"Bob": 1, "Ann": 2, "Di": 3, "Cy": 4}),
         ([1, 2, 3, 4], at(Cy="", Di=3), at(Ann=2, Bob=1), {"Bob": 1, "Ann": 2, "Di": 3, "Cy": None}),
-        ([1, 2, 3], at(Ann=2, Bob=1), at(Ann=2, Bob=1, Cy=2), {"Bob": 1, "Ann": 2, "Cy": 2}),
+        ([1, 2, 3], at(Ann=2, Bob=1), at(Ann="2.", Bob=1, Cy=2), {"Bob": 1, "Ann": 2, "Cy": 2}),
         (
             [1, 2, 3, 4, 4, 4],
             {"player_3": "Zed"},
@@ -54,6 +55,26 @@ def both_edit(league):
             at(Ann=2, Bob=1),
             {"Bob": 1, "Ann": 2, "Zed": 3, "Cy": 4, "Di": 5},
         ),
+        (
+            [1, 2, 3, 4, 5],
+            {"player_5": "Zed", "place_5": 0.5, **at(Di=5, Ed=4)},
+            at(Ann=2, Bob=1),
+            {"Zed": 1, "Bob": 2, "Ann": 3, "Cy": 4, "Ed": 5, "Di": 6},
+        ),
+        (
+            [1, 2, 3, 4, 5],
+            {"player_0": "", "close_gaps": "on", **at(Di=5, Ed=4)},
+            at(Bob=3, Cy=2),
+            {"Cy": 1, "Bob": 2, "Ed": 3, "Di": 4},
+        ),
+        ([1, 2, 3], {"player_0": "Zed"}, at(Ann=2, Bob=1), {"Bob": 1, "Zed": 2, "Cy": 3}),
+        ([1, 2, 17, 45], at(Ann=2, Bob=1, Di=44), at(Cy=18), {"Bob": 1, "Ann": 2, "Cy": 18, "Di": 44}),
+        (
+            [1, 2, 17],
+            {"player_3": "Zed", "place_3": 10},
+            {"player_3": "Yan", "place_3": 5},
+            {"Ann": 1, "Bob": 2, "Yan": 5, "Zed": 10, "Cy": 17},
+        ),
     ],
 )
 def test_changes_to_different_stretches_are_both_kept(both_edit, places, theirs, mine, saved):
@@ -61,10 +82,29 @@ def test_changes_to_different_stretches_are_both_kept(both_edit, places, theirs,
     assert found == saved and CLASH not in told
 
 
-def test_in_the_same_stretch_mine_is_shown_and_theirs_is_named(both_edit):
-    told, found = both_edit([1, 2, 3], at(Ann=2, Bob=1), at(Bob=3, Cy=2))
-    assert CLASH in told and "They had: Bob 1, Ann 2." in told
-    assert found == {"Ann": 1, "Cy": 2, "Bob": 3}
+@pytest.mark.parametrize(
+    ("theirs", "mine", "named", "saved"),
+    [
+        (at(Ann=2, Bob=1), at(Bob=3, Cy=2), "Bob 1, Ann 2", ["Ann", "Cy", "Bob"]),
+        ({"player_1": "Zed"}, {"player_1": "Yan"}, "Zed 2", ["Ann", "Yan", "Cy"]),
+        ({"player_3": "Zed", "place_3": 1.5}, {"player_3": "Zed"}, "Zed 2", ["Ann", "Bob", "Cy", "Zed"]),
+        ({"player_1": "", "close_gaps": "on"}, {"award_1": "Best sport"}, "Bob taken out", ["Ann", "Bob", "Cy"]),
+    ],
+)
+def test_where_both_changed_a_row_mine_is_shown_and_theirs_is_named(both_edit, theirs, mine, named, saved):
+    told, found = both_edit([1, 2, 3], theirs, mine)
+    assert CLASH in told and f"They had: {named}." in told
+    assert found == {name: place for place, name in enumerate(saved, 1)}
+
+
+def test_teams_keep_one_place_each():
+    def as_rows(*teams):
+        return [{"player": f"{team}{n}", "team": team, "place": str(place)} for team, place in teams for n in (1, 2)]
+
+    before = [("A", 1), ("B", 2), ("C", 3), ("D", 4)]
+    mine, theirs = [("A", 2), ("B", 1), ("C", 3), ("D", 4)], [("Z", 1), ("A", 2), ("B", 3), ("D", 4), ("C", 5)]
+    merged, overruled = merged_rows(as_rows(*before), as_rows(*mine), as_rows(*theirs))
+    assert merged == as_rows(("A", 3), ("B", 2), ("C", 5), ("D", 4), ("Z", 1)) and not overruled
 
 
 def test_each_may_shuffle_their_own_end_of_the_table(both_edit):
@@ -104,6 +144,6 @@ def test_no_tie_is_made_up_and_no_overtaking_is_lost_unsaid():
         mine, theirs = edited("Yan"), edited("Zed")
         merged, overruled = merged_rows(as_rows(NAMES), as_rows(mine), as_rows(theirs))
         places = {row["player"]: float(row["place"]) for row in merged}
-        assert len(set(places.values())) == len(places), (mine, theirs)
+        assert sorted(places.values()) == list(range(1, len(places) + 1)), (mine, theirs)
         kept = overtakings(sorted(places, key=places.get))
         assert overtakings(mine) <= kept and (overruled or overtakings(theirs) <= kept), (mine, theirs)
