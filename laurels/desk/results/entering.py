@@ -171,12 +171,12 @@ def second_editor(request: DeskRequest, form: ResultForm[E], refusal: Stale) -> 
     if stored is None:
         form.show_refusal(refusal)
         return page(request, form)
-    data, overruled = over_theirs(form, stored)
+    data, clashes = over_theirs(form, stored)
     merged = type(form)(form.league, data, stored)
     merged.add_error(None, str(refusal))
-    if overruled:
-        message = _("You both changed the same rows, and there the form has only your version. They had: %(rows)s.")
-        merged.add_error(None, message % {"rows": first_few(overruled, MOST_LISTED)})
+    if clashes:
+        message = _("You both changed the same rows, so check those: the form cannot hold both. They had: %(rows)s.")
+        merged.add_error(None, message % {"rows": first_few(clashes, MOST_LISTED)})
     return page(request, merged, differences=differences(type(form)(form.league, form.posted, stored)))
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from laurels.desk.results.form import E, ResultForm, Stored
 from laurels.desk.results.rows import Opened, Who, unpacked, who_is_in
-from laurels.desk.results.two_orders import Rows, in_one_order
+from laurels.desk.results.two_orders import Rows, TwoOrders
 from laurels.web import rows
 from laurels.web.rows import Row
 
@@ -18,18 +18,18 @@ MOST_LISTED = 20
 
 
 def over_theirs(form: ResultForm[E], stored: Stored[E]) -> tuple[QueryDict, list[str]]:
-    """What is stored now, with only what this form's user changed. And what that undoes of the other's changes."""
+    """What is stored now, with only what this form's user changed. Also what is stored wherever both changed a row."""
     theirs, data = type(form)(form.league, form.posted, stored), form.posted.copy()
-    cells, overruled = theirs.based_on(stored), list[str]()
+    cells, clashes = theirs.based_on(stored), list[str]()
     if opened := unpacked(form.cleaned_data["opened"]):
         cells |= {name: value for name, value in theirs.stored_fields().items() if not changed(form, name, opened)}
-        merged, overruled = merged_rows(opened.rows, taken_rows(form), theirs.stored_rows)
+        merged, clashes = merged_rows(opened.rows, taken_rows(form), theirs.stored_rows)
         merged += rows.numbered([{}] * (len(form.rows) - len(merged)), len(merged) + 1)
         cells |= rows.as_inputs(merged, form.columns)
         data.setlist("show", sorted(form.switched_on | rows.columns_used(merged)))
     for name, value in cells.items():
         data[name] = value
-    return data, overruled
+    return data, clashes
 
 
 def changed(form: ResultForm[E], name: str, opened: Opened) -> bool:
@@ -73,6 +73,8 @@ def merged_rows(
         return list(their_rows), []
     if theirs == before:
         return list(mine.values()), []
+    if any(confuses_guests(before, by_player(each)) for each in (my_rows, their_rows)):
+        return list(mine.values()), [described(row, {}) for row in theirs.values()]
     merged: Rows = {}
     for who, row in mine.items():
         if who in before and who in theirs:
@@ -81,13 +83,27 @@ def merged_rows(
             # One whom they took out comes back only if I changed more than the place.
             merged[who] = row
     merged |= {who: row for who, row in theirs.items() if who not in before and who not in mine}
-    placed, moved = in_one_order(merged, before, mine, theirs)
-    both = [who for who in merged if who in before and who in theirs]
-    retyped = [who for who in both if theirs[who]["player"] not in (before[who]["player"], merged[who]["player"])]
-    removed = [row for who, row in before.items() if who in merged and who not in theirs]
-    overruled = [_("%(player)s taken out") % row for row in removed]
-    overruled += [f"{theirs[who]['player']} {theirs[who]['place'] or '–'}" for who in dict.fromkeys(retyped + moved)]
-    return placed, overruled
+    orders = TwoOrders(merged, before, mine, theirs)
+    lost = {who: cells for who in before if who in theirs and (cells := lost_cells(who, before, theirs, merged))}
+    clashes = [_("%(player)s taken out") % row for who, row in before.items() if who in merged and who not in theirs]
+    clashes += [described(theirs[who], lost.get(who, {})) for who in dict.fromkeys([*lost, *orders.clashes])]
+    return orders.rows, clashes
+
+
+def lost_cells(who: Who, before: Rows, theirs: Rows, merged: Rows) -> Row:
+    """What they changed in a row, other than its place, and I changed otherwise or took out."""
+    kept = before[who].items() | merged.get(who, {}).items()
+    return {name: cell for name, cell in theirs[who].items() if name != "place" and (name, cell) not in kept}
+
+
+def described(row: Row, lost: Row) -> str:
+    cells = ", ".join(cell for name, cell in lost.items() if cell and name not in ("player", "guest"))
+    return f"{row['player'] or _('Guest')} {row['place'] or '–'}" + (f" ({cells})" if cells else "")
+
+
+def confuses_guests(before: Rows, after: Rows) -> bool:
+    """Guests of one name are known only by counting them, which fails once one has gone."""
+    return any(count > 1 and (name, count) not in after for name, count in before)
 
 
 def by_player(found: Sequence[Row]) -> Rows:

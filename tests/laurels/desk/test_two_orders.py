@@ -68,6 +68,9 @@ def both_edit(league):
             {"Cy": 1, "Bob": 2, "Ed": 3, "Di": 4},
         ),
         ([1, 2, 3], {"player_0": "Zed"}, at(Ann=2, Bob=1), {"Bob": 1, "Zed": 2, "Cy": 3}),
+        ([1, 2, 5, 10], at(Di=6), {"player_2": ""}, {"Ann": 1, "Bob": 2, "Di": 6}),
+        ([1, 2, 5, 10], at(Di=6), at(Cy=4), {"Ann": 1, "Bob": 2, "Cy": 4, "Di": 6}),
+        ([1, 10, 20], at(Bob=25), {"player_3": "Yan", "place_3": 15}, {"Ann": 1, "Yan": 15, "Cy": 20, "Bob": 25}),
         ([1, 2, 17, 45], at(Ann=2, Bob=1, Di=44), at(Cy=18), {"Bob": 1, "Ann": 2, "Cy": 18, "Di": 44}),
         (
             [1, 2, 17],
@@ -88,6 +91,8 @@ def test_changes_to_different_stretches_are_both_kept(both_edit, places, theirs,
         (at(Ann=2, Bob=1), at(Bob=3, Cy=2), "Bob 1, Ann 2", ["Ann", "Cy", "Bob"]),
         ({"player_1": "Zed"}, {"player_1": "Yan"}, "Zed 2", ["Ann", "Yan", "Cy"]),
         ({"player_3": "Zed", "place_3": 1.5}, {"player_3": "Zed"}, "Zed 2", ["Ann", "Bob", "Cy", "Zed"]),
+        ({"player_1": "Zed"}, {"player_1": "", "close_gaps": "on"}, "Zed 2", ["Ann", "Cy"]),
+        ({"score_1": 12}, {"score_1": 11}, "Bob 2 (12)", ["Ann", "Bob", "Cy"]),
         ({"player_1": "", "close_gaps": "on"}, {"award_1": "Best sport"}, "Bob taken out", ["Ann", "Bob", "Cy"]),
     ],
 )
@@ -97,14 +102,32 @@ def test_where_both_changed_a_row_mine_is_shown_and_theirs_is_named(both_edit, t
     assert found == {name: place for place, name in enumerate(saved, 1)}
 
 
+def test_where_only_some_are_listed_nobody_gets_a_place_that_neither_typed(both_edit):
+    told, found = both_edit([1, 10, 20], at(Bob=19), at(Cy=12))
+    assert "They had: Bob 19." in told and found == {"Ann": 1, "Bob": 10, "Cy": 12}
+
+
+def test_a_new_entrant_who_follows_a_tie_to_another_place_is_pointed_out(both_edit):
+    told, _found = both_edit([1, 2, 3], at(Ann=2, Bob=1), {"player_3": "Yan", "place_3": 1})
+    assert "They had: Ann 2." in told
+
+
+def test_guests_who_cannot_be_told_apart_are_not_merged():
+    def as_rows(*names):
+        return [{"player": name, "guest": "" if name else "on", "place": str(at)} for at, name in enumerate(names, 1)]
+
+    mine = as_rows("Ann", "", "Di")
+    assert merged_rows(as_rows("Ann", "", ""), mine, as_rows("Ann", "Bob", "")) == (mine, ["Ann 1", "Bob 2", "Guest 3"])
+
+
 def test_teams_keep_one_place_each():
     def as_rows(*teams):
         return [{"player": f"{team}{n}", "team": team, "place": str(place)} for team, place in teams for n in (1, 2)]
 
     before = [("A", 1), ("B", 2), ("C", 3), ("D", 4)]
     mine, theirs = [("A", 2), ("B", 1), ("C", 3), ("D", 4)], [("Z", 1), ("A", 2), ("B", 3), ("D", 4), ("C", 5)]
-    merged, overruled = merged_rows(as_rows(*before), as_rows(*mine), as_rows(*theirs))
-    assert merged == as_rows(("A", 3), ("B", 2), ("C", 5), ("D", 4), ("Z", 1)) and not overruled
+    merged, clashes = merged_rows(as_rows(*before), as_rows(*mine), as_rows(*theirs))
+    assert merged == as_rows(("A", 3), ("B", 2), ("C", 5), ("D", 4), ("Z", 1)) and not clashes
 
 
 def test_each_may_shuffle_their_own_end_of_the_table(both_edit):
@@ -142,8 +165,8 @@ def test_no_tie_is_made_up_and_no_overtaking_is_lost_unsaid():
     chance = random.Random(1)
     for _ in range(2000):
         mine, theirs = edited("Yan"), edited("Zed")
-        merged, overruled = merged_rows(as_rows(NAMES), as_rows(mine), as_rows(theirs))
+        merged, clashes = merged_rows(as_rows(NAMES), as_rows(mine), as_rows(theirs))
         places = {row["player"]: float(row["place"]) for row in merged}
         assert sorted(places.values()) == list(range(1, len(places) + 1)), (mine, theirs)
         kept = overtakings(sorted(places, key=places.get))
-        assert overtakings(mine) <= kept and (overruled or overtakings(theirs) <= kept), (mine, theirs)
+        assert overtakings(mine) <= kept and (clashes or overtakings(theirs) <= kept), (mine, theirs)
