@@ -6,8 +6,9 @@ from django.http import HttpRequest
 from ninja import Query
 
 from laurels.api import schemas
-from laurels.api.reading import USUAL, Drafts, Limit, league_at, page, readable, reads
+from laurels.api.reading import USUAL, Drafts, Limit, page, readable, reads
 from laurels.api.showing import Shown, events_shown, games_shown, name_shown
+from laurels.web.finding import league_at
 from leagues.history import feed
 from leagues.models import League
 

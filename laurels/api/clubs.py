@@ -5,11 +5,12 @@ from pydantic import BaseModel, Field
 
 from laurels.api import schemas
 from laurels.api.mentions import Names
-from laurels.api.reading import USUAL, After, Limit, Offset, Text, by_slug, league_at, only, page, reads
+from laurels.api.reading import USUAL, After, Limit, Offset, Text, by_slug, only, page, reads
 from laurels.api.showing import Shown, name_shown
 from laurels.api.tokens import editing_by_token
 from laurels.api.writing import writes
 from laurels.hosting.throttle import count_as_costly
+from laurels.web.finding import league_at
 from leagues.models import Action, Club, Player, Region
 from leagues.names.belonging import GROUPS, move
 from ratings.choosing import choose, past_day

@@ -10,9 +10,10 @@ from ninja import Query
 
 from laurels.api import schemas
 from laurels.api.clubs import belonging_shown  # This also puts tables/clubs ahead of the address for any table.
-from laurels.api.reading import USUAL, After, Limit, Offset, Search, Text, by_slug, league_at, page, player_at, reads
+from laurels.api.reading import USUAL, After, Limit, Offset, Search, Text, by_slug, page, player_at, reads
 from laurels.api.showing import Shown, games_shown, name_shown
 from laurels.hosting.throttle import count_as_costly
+from laurels.web.finding import league_at
 from leagues.models import Game, League, Named, Visibility
 from leagues.names import references
 from leagues.names.search import likeliest, words_of

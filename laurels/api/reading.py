@@ -15,9 +15,9 @@ from laurels.accounts.visibility import may_see
 from laurels.api.base import api, problems
 from laurels.api.showing import Shown
 from laurels.api.tokens import refusal_without_token
+from laurels.web.finding import leagues_at
 from laurels.web.links import in_full
 from leagues.db import snapshot
-from leagues.db.prepared import prepared
 from leagues.lasting import keeping
 from leagues.models import Event, Game, League, Named, Player
 
@@ -97,22 +97,12 @@ def readable(results: QuerySet[R], drafts: bool) -> QuerySet[R]:
     return shown.filter(is_private=False) if results.model is Game else shown  # type: ignore[misc]
 
 
-@prepared
-def leagues_at(slug: str) -> QuerySet[League]:
-    return League.objects.filter(slug=slug).order_by()
-
-
 @contextmanager
 def one_moment(slug: str) -> Iterator[League | None]:
     with snapshot():
         found: League | None = next(iter(leagues_at.records(slug)), None)
         with keeping(found) if found else nullcontext():
             yield found
-
-
-def league_at(slug: str) -> League:
-    found: list[League] = leagues_at.records(slug)
-    return only(found)
 
 
 def player_at(league: League, slug: str) -> Player:

@@ -18,7 +18,6 @@ from laurels.api.reading import (
     Limit,
     Search,
     Text,
-    league_at,
     only,
     page,
     player_at,
@@ -26,6 +25,7 @@ from laurels.api.reading import (
     reads,
 )
 from laurels.api.showing import Shown, events_shown, games_shown, with_placings
+from laurels.web.finding import league_at
 from leagues.errors import Fault, Refused
 from leagues.models import Board, Game
 from leagues.names.search import containing

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import compress
 
 from django.db.models import QuerySet
-from django.http import Http404
 
 from leagues.db.planning import has_first
 from leagues.db.prepared import prepared
@@ -45,11 +44,6 @@ class Contents:
         return any(each.name == table for each in self.tables)
 
 
-@prepared
-def league_at(slug: str) -> QuerySet[League]:
-    return League.objects.filter(slug=slug).order_by()
-
-
 @lasting
 @prepared
 def any_group(league_id: int) -> QuerySet[League, object]:
@@ -69,13 +63,6 @@ def facts_of(league_id: int, *, systems: tuple[System, ...], has_groups: bool) -
         *(system.results(league_id) for system in systems),
     )
     return states(league_id, *map(has_first, facts))
-
-
-def league_named(slug: str) -> League:
-    found: list[League] = league_at.records(slug)
-    if not found:
-        raise Http404
-    return found[0]
 
 
 def contents_of(league: League) -> Contents:

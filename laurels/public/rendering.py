@@ -24,7 +24,8 @@ from django.views.decorators.http import require_safe
 
 from laurels.accounts.visibility import may_see
 from laurels.public.caching import CacheStamp
-from laurels.public.contents import Contents, contents_of, league_named
+from laurels.public.contents import Contents, contents_of
+from laurels.web.finding import league_at
 from laurels.web.links import url
 from laurels.web.pages import render_page
 from leagues import text, words
@@ -47,7 +48,7 @@ def league_page(view: View) -> View:
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
         with snapshot():
-            found = league_named(league)
+            found = league_at(league)
             if found.is_public:
                 vars(request)["stamp"] = CacheStamp.of(found)
                 return read(request, found, arguments)
@@ -58,7 +59,7 @@ def league_page(view: View) -> View:
         if not may_see(request, league):
             return turned_away(request)
         with snapshot():
-            return read(request, league_named(league), arguments)
+            return read(request, league_at(league), arguments)
 
     def read(request: HttpRequest, league: League, arguments: dict[str, object]) -> HttpResponseBase:
         with keeping(league):
@@ -72,7 +73,7 @@ def form_page(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
-        found = league_named(league)
+        found = league_at(league)
         if found.is_public or may_see(request, league):
             return answer(view, request, contents_of(found), arguments)
         return turned_away(request)
@@ -85,7 +86,7 @@ def link_page(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, league: str, **arguments: object) -> HttpResponseBase:
-        found = contents_of(league_named(league))
+        found = contents_of(league_at(league))
         return answer(view, request, replace(found, is_shown=found.league.is_public), arguments)
 
     return never_cache(page)

@@ -67,13 +67,13 @@ def merged_rows(
     opened: Sequence[Row], my_rows: Sequence[Row], their_rows: Sequence[Row]
 ) -> tuple[list[Row], list[str]]:
     """Theirs, with my changes on top. A row is known by its player, since a save can put the rows in another order."""
-    before = by_player(opened)
-    mine, theirs = (retyped_from(before, by_player(each)) for each in (my_rows, their_rows))
+    before, *edited = map(by_player, (opened, my_rows, their_rows))
+    mine, theirs = (retyped_from(before, each) for each in edited)
     if list(mine.items()) == list(before.items()):
         return list(their_rows), []
     if theirs == before:
         return list(mine.values()), []
-    if any(confuses_guests(before, by_player(each)) for each in (my_rows, their_rows)):
+    if any(confuses_guests(before, each) for each in edited):
         return list(mine.values()), [described(row, {}) for row in theirs.values()]
     merged: Rows = {}
     for who, row in mine.items():
